@@ -1,0 +1,19 @@
+"""Per-student notebook assignments, and their grading.
+
+The names here are what an exercise is written with. They load on first use, so that the command
+starts quickly and the process that runs students' code never imports the marking.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .authoring import Choice, Function, Mistake, Numeric, Problem, exercise, require, tex
+
+__all__ = ["Choice", "Function", "Mistake", "Numeric", "Problem", "exercise", "require", "tex"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'gramian' has no attribute {name!r}")
+    return getattr(import_module(".authoring", __name__), name)

@@ -10,7 +10,9 @@ import pytest
 import gramian_reference as ref
 
 DATA = Path(__file__).parents[3] / "shared" / "data"
-pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="../shared/data is not beside the project")
+pytestmark = pytest.mark.skipif(
+    not DATA.is_dir(), reason="../shared/data is not beside the project"
+)
 NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
 NIST += [f"Wampler{i}" for i in range(1, 6)]
 

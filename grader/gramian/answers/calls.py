@@ -1,0 +1,121 @@
+"""What a notebook's variable or function is seen to hold or do."""
+
+import dis
+import io
+import types
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .values import BLANK, BOUNDS, Bounds, Plain, plain, text
+
+
+@dataclass(frozen=True)
+class Fault:
+    """An exception, or with `limit` a limit or a crash, and where in the notebook it struck."""
+
+    message: str
+    cell: int | None = None
+    line: int | None = None
+    limit: bool = False
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call of a student's function."""
+
+    value: Plain = None
+    fault: Fault | None = None
+    printed: bool = False
+    changed_input: bool = False
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A part's one answer. A function's `calls` are on its example, then on its hidden inputs."""
+
+    value: Plain
+    calls: tuple[Call, ...] = ()
+    globals_read: tuple[str, ...] = ()
+    changed_later: bool = False
+
+
+class Listener(io.TextIOBase):
+    """Stands in for the screen, and keeps only the amount printed."""
+
+    written = 0
+
+    def write(self, s: str) -> int:
+        self.written += len(s)
+        return len(s)
+
+
+def look_up(namespace: Mapping[str, Any], name: str, bounds: Bounds = BOUNDS) -> Plain:
+    value = namespace.get(name, ...)
+    return BLANK if _is_stub(value) else plain(value, bounds)
+
+
+def _is_stub(value: object) -> bool:
+    if not isinstance(value, types.FunctionType):
+        return False
+    code = value.__code__
+    if code.co_names:
+        return code.co_names == ("NotImplementedError",)
+    return all(
+        step.opname in ("RESUME", "NOP", "RETURN_VALUE")
+        or (step.opname.endswith("_CONST") and step.argval in (None, ...))
+        for step in dis.get_instructions(code)
+    )
+
+
+def globals_read(function: object) -> tuple[str, ...]:
+    """The notebook's own data that a function reaches for, beyond its arguments."""
+    if not isinstance(function, types.FunctionType):
+        return ()
+    data = (np.ndarray, pd.Series, pd.DataFrame, list, int, float)
+
+    def loads(code: types.CodeType) -> Iterator[str]:
+        if names := {n for n in code.co_names if isinstance(function.__globals__.get(n), data)}:
+            steps = dis.get_instructions(code)
+            yield from names & {s.argval for s in steps if s.opname == "LOAD_GLOBAL"}
+        for constant in code.co_consts:
+            if isinstance(constant, types.CodeType):
+                yield from loads(constant)
+
+    return tuple(sorted(set(loads(function.__code__))))
+
+
+def arguments(source: str) -> Sequence[Any]:
+    """Fresh values from the source of an argument list, which only the grader ever writes."""
+    return list(eval(f"[{source}]", {"np": np, "pd": pd}))
+
+
+def call(function: Any, values: Sequence[Any], bounds: Bounds = BOUNDS) -> Call:
+    """Call a function. What it raises is left to the caller, who knows where its code is."""
+    before, screen = plain(values), Listener()
+    with redirect_stdout(screen):
+        result = plain(function(*values), bounds)
+    return Call(result, printed=screen.written > 0, changed_input=plain(values) != before)
+
+
+def error_message(error: BaseException) -> str:
+    try:
+        detail = text(error.msg if isinstance(error, SyntaxError) else error, 500)
+    except Exception:
+        detail = ""
+    return text(type(error).__name__, 80) + (f": {detail}" if detail else "")
+
+
+def observe(namespace: Mapping[str, Any], name: str, inputs: Sequence[str] = ()) -> Answer:
+    """An answer as seen from inside the student's own kernel, which is where otter runs tests."""
+    found, calls = namespace.get(name), []
+    for source in inputs if callable(found) else ():
+        try:
+            calls.append(call(found, arguments(source)))
+        except (Exception, SystemExit) as error:
+            calls.append(Call(fault=Fault(error_message(error))))
+    return Answer(look_up(namespace, name), tuple(calls), globals_read(found))

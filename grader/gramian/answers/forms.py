@@ -1,0 +1,120 @@
+"""Reading an answer, which is separate from judging it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .calls import Answer
+from .values import FUNCTION, Plain, describe, is_blank
+
+Array = NDArray[np.float64]
+# A part's public description: "reader" names a function in READERS, and the rest are its options.
+Form = Mapping[str, Any]
+
+NEGLIGIBLE = 1e-6
+
+
+class WrongFormError(Exception):
+    """Its message completes a sentence that begins with the answer's name."""
+
+
+def shape_in_words(shape: Sequence[int]) -> str:
+    if len(shape) == 1:
+        return f"a vector with {shape[0]} entries"
+    if len(shape) == 2:
+        return f"a {shape[0]} × {shape[1]} matrix"
+    return f"an array of shape {tuple(shape)}" if shape else "a single number"
+
+
+def _numbers(value: Plain) -> Plain:
+    """Nested lists of numbers, with [x] read as x: `[model.intercept_, model.coef_]` is meant."""
+    if isinstance(value, list):
+        entries = [entry if type(entry) is float else _numbers(entry) for entry in value]
+        return entries[0] if len(entries) == 1 else entries
+    if not isinstance(value, float | bool):
+        raise ValueError
+    return value
+
+
+def as_array(value: Plain) -> Array | None:
+    """The numbers in a value, without dimensions of size one; None if it holds anything else."""
+    try:
+        return None if isinstance(value, bool) else np.array(_numbers(value), dtype=float)
+    except ValueError:
+        return None
+
+
+def squeezed(shape: Sequence[int]) -> tuple[int, ...]:
+    return tuple(n for n in shape if n != 1)
+
+
+def is_close(given: Array | None, key: Array, tolerance: float) -> bool:
+    """Each entry is within `tolerance` of the key's, as a fraction of it. NaN never is."""
+    if given is None or squeezed(given.shape) != squeezed(key.shape):
+        return False
+    # The last factor keeps a value exactly at the stated limit from failing on a rounding error.
+    allowed = np.maximum(tolerance * np.abs(key), NEGLIGIBLE) * (1 + 1e-9)
+    return bool((np.abs(given.reshape(key.shape) - key) <= allowed).all())
+
+
+def read_array(value: Plain, shape: Sequence[int]) -> Array:
+    array, wanted = as_array(value), shape_in_words(shape)
+    if array is None and isinstance(value, list):
+        raise WrongFormError(f"should be {wanted}, but its entries are uneven or not all numbers")
+    if array is None:
+        raise WrongFormError(f"should be {wanted}, but it is {describe(value)}")
+    if array.shape != squeezed(shape):
+        raise WrongFormError(f"should be {wanted}, but it is {shape_in_words(array.shape)}")
+    if not np.isfinite(array).all():
+        raise WrongFormError("holds NaN or infinity")
+    return array.reshape(shape)
+
+
+def read_letter(value: Plain, letters: str) -> str:
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    typed = isinstance(value, str) and re.fullmatch(r"[(\[]?([A-Z])[)\].:]*", value.strip().upper())
+    if not typed or typed[1] not in letters:
+        raise WrongFormError(f'should be one letter in quotes, from "A" to "{letters[-1]}"')
+    return typed[1]
+
+
+def read_function(answer: Answer, example: str, expected: Plain, tolerance: float) -> None:
+    if answer.value != FUNCTION or not answer.calls:
+        raise WrongFormError(f"should be a function, but it is {describe(answer.value)}")
+    tried, key, where = answer.calls[0], np.array(expected), f"on the example ({example})"
+    if tried.fault:
+        raise WrongFormError(f"failed {where}. {tried.fault.message}")
+    if tried.value is None:
+        done = "printed its result" if tried.printed else "returned nothing"
+        raise WrongFormError(f"{done} {where}; it needs a `return`")
+    try:
+        result = read_array(tried.value, key.shape)
+    except WrongFormError as error:
+        raise WrongFormError(f"returned a result {where} that {error}") from None
+    if not is_close(result, key, tolerance):
+        raise WrongFormError(f"returned {result.tolist()} {where}, not {key.round(6).tolist()}")
+    if tried.changed_input:
+        raise WrongFormError(f"changed its arguments {where}")
+
+
+READERS: dict[str, Callable[..., object]] = {
+    "array": lambda answer, shape: read_array(answer.value, shape),
+    "letter": lambda answer, letters: read_letter(answer.value, letters),
+    "function": read_function,
+}
+
+
+def complaint(name: str, answer: Answer, form: Form) -> str | None:
+    """What the public check has to say against an answer, if anything."""
+    if is_blank(answer.value):
+        return f"{name} is not answered yet."
+    options = dict(form)
+    try:
+        READERS[options.pop("reader")](answer, **options)
+    except WrongFormError as error:
+        return f"{name} {error}."
+    return None

@@ -1,0 +1,108 @@
+"""Live Python objects, reduced to plain data of a bounded size."""
+
+import hashlib
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+# None, a bool, a float, a string, a list of these, or {"type": name} for anything else.
+Plain = Any
+
+BLANK = {"type": "ellipsis"}
+FUNCTION = {"type": "function"}
+TOO_LARGE = {"type": "too large"}
+
+
+class Bounds(NamedTuple):
+    entries: int = 250_000
+    depth: int = 8
+
+
+BOUNDS = Bounds()
+
+
+class _TooLargeError(Exception):
+    pass
+
+
+def plain(value: object, bounds: Bounds = BOUNDS) -> Plain:
+    """Only the contents survive, so nothing that an object claims about equality matters."""
+    room = bounds.entries
+
+    def spend(entries: int) -> None:
+        nonlocal room
+        room -= entries
+        if room < 0:
+            raise _TooLargeError
+
+    def reduce(item: Any, depth: int) -> Plain:
+        spend(1)
+        if depth > bounds.depth:
+            raise _TooLargeError
+        library = type(item).__module__.partition(".")[0]
+        if item is None:
+            return None
+        if isinstance(item, bool | np.bool_):
+            return bool(item)
+        if isinstance(item, int | float | np.integer | np.floating):
+            return _number(item)
+        if isinstance(item, str):
+            spend(len(item))
+            return text(item)
+        if isinstance(item, list | tuple | range):
+            return [reduce(entry, depth + 1) for entry in item]
+        if isinstance(item, np.ndarray) and item.dtype.kind in "iuf" and library == "numpy":
+            spend(math.prod(max(n, 1) for n in item.shape))
+            if depth + item.ndim > bounds.depth:
+                raise _TooLargeError
+            return item.astype(float).tolist()
+        if isinstance(item, np.ndarray) or (library == "pandas" and hasattr(item, "to_numpy")):
+            if math.prod(max(n, 1) for n in np.shape(item)) > room:
+                raise _TooLargeError
+            array = np.asarray(item)
+            return reduce(array if array.dtype.kind in "iuf" else array.tolist(), depth + 1)
+        if library in ("fractions", "decimal", "sympy"):
+            return reduce(item.tolist(), depth + 1) if hasattr(item, "tolist") else _number(item)
+        if isinstance(item, dict) and list(item) == ["type"]:
+            return {"type": text(item["type"], 80)}
+        return FUNCTION if callable(item) else {"type": text(type(item).__name__, 80)}
+
+    try:
+        return reduce(value, 0)
+    except _TooLargeError:
+        return TOO_LARGE
+    except Exception:
+        return {"type": text(type(value).__name__, 80)}
+
+
+def _number(value: Any) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf
+
+
+def text(value: object, length: int | None = None) -> str:
+    """A string that can be stored and shown: half a surrogate pair cannot."""
+    return str(value)[:length].encode(errors="replace").decode()
+
+
+def digest(value: object) -> str:
+    """A fingerprint of a value's contents."""
+    return hashlib.sha256(ascii(plain(value, Bounds(10**7))).encode()).hexdigest()[:16]
+
+
+def is_blank(value: Plain) -> bool:
+    """Whether the `...` of the handout is still there."""
+    if isinstance(value, list):
+        return bool(value) and all(map(is_blank, value))
+    return bool(value == BLANK)
+
+
+def describe(value: Plain) -> str:
+    if isinstance(value, dict):
+        return f"of type {value['type']}"
+    if isinstance(value, list):
+        return "a list"
+    return {str: "text", float: "a number"}.get(type(value), str(value))

@@ -1,0 +1,1 @@
+"""An assignment's folder: its settings, its roster and its private files."""

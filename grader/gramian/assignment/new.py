@@ -1,0 +1,66 @@
+"""Starting an assignment from one of a bank's ready ones."""
+
+import csv
+import io
+import re
+from importlib.resources import files
+from pathlib import Path
+
+from faker import Faker
+
+from ..authoring.bank import installed_banks
+from ..errors import GramianError, suggest
+from ..files import replacing_file
+from ..variants.issued import Issued
+from .folder import ISSUED, ROSTER, SETTINGS
+
+STARTER = "starter"
+
+
+def ready_assignments() -> dict[str, str]:
+    """The text of each `assignments/*.toml` in the installed banks, by name."""
+    folders = [files(bank) / "assignments" for bank in installed_banks()]
+    found = [file for folder in folders if folder.is_dir() for file in folder.iterdir()]
+    return {f.name[:-5]: f.read_text("utf-8") for f in found if f.name.endswith(".toml")}
+
+
+def sample_roster(size: int) -> str:
+    fake, text = Faker("en_US"), io.StringIO()
+    fake.seed_instance(245)
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["id", "name", "email"])
+    for number in range(1, size + 1):
+        first, last = fake.first_name(), fake.last_name()
+        email = f"{first[0]}{last}{number}@example.edu".lower()
+        writer.writerow([f"s{number:02}", f"{first} {last}", email])
+    return text.getvalue()
+
+
+def _write(path: Path, text: str) -> None:
+    with replacing_file(path) as draft:
+        draft.write_text(text, "utf-8")
+
+
+def new_assignment(folder: Path, template: str = STARTER, students: int = 5) -> None:
+    """A roster that is already there is kept."""
+    ready = ready_assignments()
+    if template not in ready:
+        raise GramianError(f'no ready assignment is called "{template}"{suggest(template, ready)}')
+    if (folder / SETTINGS).exists():
+        raise GramianError(f"{folder / SETTINGS} exists already; choose another folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    ignore = folder / ".gitignore"
+    earlier = ignore.read_text("utf-8") + "\n" if ignore.exists() else ""
+    _write(ignore, earlier + (files(__package__) / "gitignore.txt").read_text("utf-8"))
+    if not (folder / ROSTER).exists():
+        _write(folder / ROSTER, sample_roster(students))
+    if not (folder / ISSUED).exists():
+        with replacing_file(folder / ISSUED) as draft, Issued(draft, create=True) as issued:
+            issued.start_class()
+            issued.commit()
+    with Issued(folder / ISSUED) as issued:
+        name = re.sub(r"[^A-Za-z0-9_]+", "-", folder.resolve().name).strip("-_")[:60] or "homework"
+        head = (files(__package__) / "head.toml").read_text("utf-8")
+        _write(
+            folder / SETTINGS, head.format(name=name, class_id=issued.class_id) + ready[template]
+        )

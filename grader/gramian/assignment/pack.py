@@ -1,0 +1,83 @@
+"""Everything that git leaves out, as one file to back up or to give to a colleague."""
+
+import shutil
+import sqlite3
+import tempfile
+import zipfile
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+from ..errors import GramianError
+from ..files import replacing_file
+from ..variants.issued import Issued
+from .folder import (
+    GRADEBOOK,
+    ISSUED,
+    PRIVATE,
+    SETTINGS,
+    check_class,
+    locked,
+    open_assignment,
+)
+from .settings import read_settings
+
+LABEL = b"gramian pack, format 1"
+MAX_BYTES = 20 * 2**30
+
+
+def pack(folder: Path, target: Path | None = None) -> Path:
+    with open_assignment(folder) as assignment:
+        target = target or folder / f"{assignment.settings.name}.gramian"
+        if target.exists() and not _is_pack(target):
+            raise GramianError(f"{target} exists and is not a pack; choose another name")
+        if (folder / GRADEBOOK).exists():
+            # Reading it rolls back whatever a killed command left unfinished.
+            with closing(sqlite3.connect(folder / GRADEBOOK)) as gradebook:
+                gradebook.execute("PRAGMA schema_version")
+        paths = [
+            p for name in PRIVATE for p in (folder / name, *sorted((folder / name).rglob("*")))
+        ]
+        with replacing_file(target) as draft:
+            draft.touch(mode=0o600)
+            with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as out:
+                out.comment = LABEL
+                for path in filter(Path.is_file, paths):
+                    out.write(path, path.relative_to(folder))
+    return target
+
+
+def _is_pack(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            return archive.comment == LABEL and ISSUED in archive.namelist() and size <= MAX_BYTES
+    except zipfile.BadZipFile:
+        return False
+
+
+def unpack(folder: Path, source: Path) -> Path | None:
+    """Returns the folder to which the files that it replaced were moved, if there were any."""
+    if not _is_pack(source):
+        raise GramianError(f"{source} is not a whole pack, as `gramian pack` writes them")
+    with locked(folder), tempfile.TemporaryDirectory(".draft", ".unpack", folder) as name:
+        draft = Path(name)
+        try:
+            shutil.unpack_archive(source, draft, "zip")
+        except zipfile.BadZipFile as error:
+            raise GramianError(f"{source} is damaged: {error}") from None
+        with Issued(draft / ISSUED) as issued:
+            check_class(read_settings(folder / SETTINGS)[0].class_id, issued)
+        names = [*PRIVATE, f"{ISSUED}-journal", f"{GRADEBOOK}-journal"]
+        aside = folder / f".{datetime.now():%Y-%m-%d-%H%M%S-%f}.old"
+        # The secret leaves first and arrives last, so a folder that is half done is refused.
+        for name in sorted(names, key=lambda name: name != ISSUED):
+            if (folder / name).exists():
+                aside.mkdir(exist_ok=True)
+                (folder / name).rename(aside / name)
+        for name in sorted(PRIVATE, key=lambda name: name == ISSUED):
+            if (draft / name).is_file():
+                (draft / name).chmod(0o600)
+            if (draft / name).exists():
+                (draft / name).rename(folder / name)
+    return aside if aside.exists() else None

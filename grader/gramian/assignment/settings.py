@@ -1,0 +1,144 @@
+"""assignment.toml."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any
+
+import tomli
+from pydantic import BaseModel, Field, ValidationError
+
+from ..authoring.bank import Bank, installed_banks, load_bank
+from ..errors import GramianError, suggest
+from ..files import read_text
+from ..running.limits import Limits
+from ..variants.question import Question
+
+MAX_QUESTIONS = 200
+Place = Sequence[str | int]
+
+
+class Settings(BaseModel, extra="forbid", frozen=True):
+    name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,59}$")]
+    title: str = ""
+    introduction: str = ""
+    class_id: str = ""
+    banks: list[str] = []
+    packages: list[Annotated[str, Field(pattern=r"^[A-Za-z_][\w.]*$")]] = []
+    files: list[str] = []
+    allow_otter_on_gradescope: bool = False
+    limits: Limits = Limits()
+    question: Annotated[list[Question], Field(min_length=1, max_length=MAX_QUESTIONS)]
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.name
+
+
+def _line_of(text: str, place: Place) -> int | None:
+    """The line that sets the most of `place`, such as ("question", 2, "points")."""
+    table: list[str | int] = []
+    counts: dict[str, int] = {}
+    best: tuple[int, int | None] = 0, None
+    for number, line in enumerate(text.split("\n"), 1):
+        if header := re.match(r"\s*(\[\[?)\s*([\w.-]+)\s*\]", line):
+            first, *rest = header[2].split(".")
+            counts[first] = counts.get(first, -1) + (header[1] == "[[")
+            here = table = [first, *([counts[first]] if counts[first] >= 0 else []), *rest]
+        elif key := re.match(r"""\s*["']?([\w.-]+)["']?\s*=""", line):
+            here = [*table, *key[1].split(".")]
+        else:
+            continue
+        if here == list(place[: len(here)]) and len(here) > best[0]:
+            best = len(here), number
+    return best[1]
+
+
+def _explain(error: Any) -> str:
+    place = error["loc"]
+    names = [step for step in place if isinstance(step, str)]
+    if error["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+        tables = {"limits": Limits.model_fields, "question": [f.name for f in fields(Question)]}
+        known = tables[place[0]] if len(place) > 1 else Settings.model_fields
+        if len(place) > 1 and place[-1] in Settings.model_fields:
+            return f'"{place[-1]}" belongs at the top, above the first line in [brackets]'
+        return f'unknown setting "{place[-1]}"{suggest(place[-1], known)}'
+    if names == ["question"] and error["type"] != "too_long":
+        return "each question needs a [[question]] line, followed by its exercise"
+    if error["type"] == "missing":
+        return f'"{names[-1]}" is missing'
+    if names == ["name"]:
+        return '"name" names files, so it takes up to 60 letters, digits, dots, "-" and "_"'
+    if names[:2] == ["question", "points"]:
+        return '"points" is a number, or a table such as { w_star = 3 }'
+    return f'"{names[-1]}": {error["msg"][0].lower()}{error["msg"][1:]}'
+
+
+class _MisfitError(Exception):
+    """A place in the file, and what is wrong there."""
+
+
+def _checked(question: Question, number: int, bank: Bank) -> Question:
+    def misfit(key: str, message: str) -> Exception:
+        return _MisfitError(("question", number, *key.split(".")), message)
+
+    name = question.exercise
+    if name not in bank:
+        raise misfit("exercise", f'no exercise is called "{name}"{suggest(name, bank)}')
+    points = question.points
+    for value in points.values() if isinstance(points, dict) else [points or 0]:
+        if not 0 <= value < math.inf:
+            raise misfit("points", f"points must be 0 or more, not {value:g}")
+    known = bank[name].parameters
+    for key, value in question.parameters.items():
+        if key not in known:
+            raise misfit(
+                f"parameters.{key}", f'"{name}" has no parameter "{key}"{suggest(key, known)}'
+            )
+        kinds = {float: (int, float), tuple: (list,), type(None): (type(value),)}
+        if type(value) not in kinds.get(type(known[key]), (type(known[key]),)):
+            raise misfit(f"parameters.{key}", f'"{key}" takes a value like {known[key]!r}')
+    changed = {key: value for key, value in question.parameters.items() if value != known[key]}
+    return replace(question, parameters=changed)
+
+
+def _check_paths(settings: Settings, folder: Path) -> None:
+    for key, names in (("banks", settings.banks), ("files", settings.files)):
+        for name in names:
+            path = PurePosixPath(name)
+            if path.is_absolute() or ".." in path.parts or not path.parts:
+                raise _MisfitError(
+                    (key,), f'"{name}" must be a path inside the assignment\'s folder'
+                )
+            if not (folder / name).exists():
+                near = [p.relative_to(folder).as_posix() for p in (folder / name).parent.glob("*")]
+                raise _MisfitError((key,), f'there is no file "{name}"{suggest(name, near)}')
+
+
+def read_settings(path: Path) -> tuple[Settings, Bank]:
+    text = read_text(path)
+    try:
+        settings = Settings.model_validate(tomli.loads(text))
+        _check_paths(settings, path.parent)
+        bank = load_bank(installed_banks(), [path.parent / name for name in settings.banks])
+        questions = [_checked(question, i, bank) for i, question in enumerate(settings.question)]
+        used = [question.exercise for question in questions]
+        for i, name in enumerate(used):
+            if name in used[:i]:
+                raise _MisfitError(("question", i, "exercise"), f'"{name}" is already a question')
+        return settings.model_copy(update={"question": questions}), bank
+    except (tomli.TOMLDecodeError, RecursionError) as error:
+        at = re.fullmatch(r"(.*) \(at (line \d+).*", str(error))
+        hint = " (use straight quotes)" if re.search("= *[“”‘’]", text) else ""
+        where, what = (f", {at[2]}", at[1]) if at else ("", error)
+        raise GramianError(f"{path.name}{where}: not valid TOML: {what}{hint}") from None
+    except ValidationError as error:
+        # A misspelt name is also a missing one, and the misspelling is the cause.
+        first = min(error.errors(), key=lambda found: found["type"] == "missing")
+        place, message = first["loc"], _explain(first)
+    except _MisfitError as error:
+        place, message = error.args
+    line = _line_of(text, place)
+    raise GramianError(f"{path.name}{f', line {line}' if line else ''}: {message}")

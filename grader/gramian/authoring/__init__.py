@@ -1,0 +1,10 @@
+"""What exercises are made of, and how each kind of part is marked."""
+
+from .choice import Choice
+from .exercise import Problem, exercise, require
+from .function import Function
+from .marks import Mistake
+from .numeric import Numeric
+from .typeset import tex
+
+__all__ = ["Choice", "Function", "Mistake", "Numeric", "Problem", "exercise", "require", "tex"]

@@ -1,0 +1,53 @@
+"""Finding exercises: in installed banks, and in an instructor's own files."""
+
+import hashlib
+import pkgutil
+import sys
+import traceback
+from collections.abc import Iterable
+from importlib import import_module, metadata, util
+from pathlib import Path
+from types import ModuleType
+
+from ..errors import GramianError
+from .exercise import Exercise
+
+Bank = dict[str, Exercise]
+
+
+def installed_banks() -> list[str]:
+    """The names of the packages that declare the `gramian.banks` entry point."""
+    return sorted({point.module for point in metadata.entry_points(group="gramian.banks")})
+
+
+def _run_file(path: Path) -> ModuleType:
+    name = "gramian_own_" + hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]
+    spec = util.spec_from_file_location(name, path)
+    assert spec
+    sys.modules[name] = module = util.module_from_spec(spec)
+    try:
+        # Compiled here, since cached bytecode can miss an edit made within the same second.
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    except Exception as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+        line = frames[-1].lineno if frames else getattr(error, "lineno", 1)
+        cause = getattr(error, "msg", error)
+        raise GramianError(f"{path.name}, line {line}: {type(error).__name__}: {cause}") from error
+    return module
+
+
+def _package_modules(name: str) -> list[ModuleType]:
+    package = import_module(name)
+    inside = pkgutil.walk_packages(getattr(package, "__path__", []), f"{name}.")
+    return [package, *(import_module(module.name) for module in inside)]
+
+
+def load_bank(packages: Iterable[str], files: Iterable[Path] = ()) -> Bank:
+    """Every exercise by name. An instructor's own takes the place of an installed namesake."""
+    modules = [module for name in packages for module in _package_modules(name)]
+    return {
+        found.name: found
+        for module in [*modules, *map(_run_file, files)]
+        for found in vars(module).values()
+        if isinstance(found, Exercise)
+    }

@@ -1,0 +1,114 @@
+"""A part with lettered options, one of them right."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from string import ascii_uppercase
+from typing import NamedTuple
+
+import numpy as np
+
+from ..answers.calls import Answer
+from ..answers.forms import Form, WrongFormError, read_letter
+from ..answers.values import Plain
+from .marks import CORRECT, WRONG, Mark, Mistake
+from .part import Attempt, Earlier, Part, Sample
+from .typeset import show
+
+
+class Option(NamedTuple):
+    role: str
+    text: str
+    mark: Mark
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Part):
+    """`answer` is the right option. `mistakes` and `others` are the wrong ones, named or not."""
+
+    answer: str
+    _: KW_ONLY
+    mistakes: Mapping[Mistake, str] = field(default_factory=dict)
+    others: Sequence[str] = ()
+    options: Mapping[str, Option] = field(default_factory=dict, repr=False)
+
+    def _declared(self) -> list[Option]:
+        options = [Option("", self.answer, CORRECT)]
+        # Redrawing when a mistake gives the key could remove a whole family of variants.
+        options += [
+            Option(mistake.name, text, Mark.of(mistake))
+            for mistake, text in self.mistakes.items()
+            if text != self.answer
+        ]
+        options += [Option(str(i), text, WRONG) for i, text in enumerate(self.others)]
+        texts = [" ".join(option.text.split()) for option in options]
+        if twice := [text for text in texts if texts.count(text) > 1]:
+            raise ValueError(f'"{self.name}" has two equal options: {twice[0]}')
+        if not 2 <= len(options) <= len(ascii_uppercase):
+            raise ValueError(f'"{self.name}" needs from 2 to 26 options')
+        return options
+
+    def lay_out(self, stream: Callable[[], np.random.Generator]) -> Plain:
+        options = self._declared()
+        return [[options[i].role, options[i].text] for i in stream().permutation(len(options))]
+
+    def laid_out(self, layout: Plain) -> "Choice":
+        """Each letter keeps its text if the key is corrected, and its role if the wording is."""
+        declared, issued = self._declared(), {text for _, text in layout}
+        by_text = {option.text: option for option in declared}
+        reworded = {option.role: option for option in declared if option.text not in issued}
+        found = [by_text.get(text) or reworded.get(role) for role, text in layout]
+        options = {ascii_uppercase[i]: option for i, option in enumerate(found) if option}
+        if not len(options) == len(layout) == len(declared):
+            raise ValueError(f'the options of "{self.name}" are not the ones that were issued')
+        return replace(self, options=options)
+
+    @property
+    def form(self) -> Form:
+        return {"reader": "letter", "letters": "".join(self.options)}
+
+    @property
+    def instructions(self) -> str:
+        listed = "\n".join(f"- {self._lettered(letter)}" for letter in self.options)
+        return f"{listed}\n\n*Set `{self.name}` to the letter of your choice, in quotes.*"
+
+    def _lettered(self, letter: str) -> str:
+        return f"**{letter}.** {self.options[letter].text}"
+
+    @property
+    def credits(self) -> set[float]:
+        return {mistake.credit for mistake in self.mistakes}
+
+    @property
+    def chance(self) -> float:
+        return sum(self.credit_by_wording.values()) / len(self.options)
+
+    @property
+    def credit_by_wording(self) -> Mapping[str, float]:
+        return {option.text: option.mark.credit or 0 for option in self.options.values()}
+
+    @property
+    def key(self) -> str:
+        return next(letter for letter, option in self.options.items() if option.mark is CORRECT)
+
+    def judge(self, answer: Answer, earlier: Earlier) -> Mark:
+        return self.options[read_letter(answer.value, "".join(self.options))].mark
+
+    def samples(self) -> Iterator[Sample]:
+        for letter, option in self.options.items():
+            yield Sample(
+                f"option {letter}", Answer(letter), letter == self.key, option.mark.mistake
+            )
+
+    def attempts(self) -> Iterator[Attempt]:
+        yield Attempt(f'{self.name} = "{self.key}"')
+        yield Attempt(f"{self.name} = '{self.key.lower()}'")
+        for letter, option in self.options.items():
+            if option.mark.mistake:
+                yield Attempt(f'{self.name} = "{letter}"', option.mark.mistake)
+
+    def compare(self, answer: Answer) -> dict[str, str]:
+        try:
+            given = self._lettered(read_letter(answer.value, "".join(self.options)))
+        except WrongFormError:
+            given = show(answer.value)
+        return {"You gave": given, "Expected": self._lettered(self.key)}

@@ -1,0 +1,128 @@
+"""Values and authors' functions, written out as code for a notebook."""
+
+import ast
+import builtins
+import linecache
+import math
+import textwrap
+from collections.abc import Callable, Iterable
+from functools import cache
+from types import CodeType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+WIDTH = 88
+
+
+def literal(value: Any) -> str:
+    """An expression that makes the value, given `np` and `pd`."""
+    if isinstance(value, pd.DataFrame):
+        return f"pd.DataFrame({literal(value.to_dict('list'))}{_index(value.index)})"
+    if isinstance(value, pd.Series):
+        name = "" if value.name is None else f", name={value.name!r}"
+        return f"pd.Series({literal(value.tolist())}{name}{_index(value.index)})"
+    if isinstance(value, np.ndarray):
+        return f"np.array({literal(value.tolist())})"
+    if isinstance(value, np.generic):
+        return literal(value.item())
+    if isinstance(value, list):
+        return _bracketed("[", map(literal, value), "]")
+    if isinstance(value, tuple):
+        return _bracketed("(", map(literal, value), ",)" if len(value) == 1 else ")")
+    if isinstance(value, dict):
+        return _bracketed("{", (f"{literal(k)}: {literal(v)}" for k, v in value.items()), "}")
+    if isinstance(value, float) and not math.isfinite(value):
+        return f'float("{value}")'
+    if value is None or isinstance(value, int | float | str):
+        return repr(value)
+    raise TypeError(f"a {type(value).__name__} cannot be written into a notebook")
+
+
+def _index(index: "pd.Index[Any]") -> str:
+    usual = isinstance(index, pd.RangeIndex) and (index.start, index.step) == (0, 1)
+    return "" if usual else f", index={literal(index.tolist())}"
+
+
+def _bracketed(opening: str, entries: Iterable[str], closing: str) -> str:
+    lines = [""]
+    for entry in entries:
+        if lines[-1] and len(lines[-1]) + len(entry) > WIDTH - 8:
+            lines.append("")
+        lines[-1] += f", {entry}" if lines[-1] else entry
+    body = ",\n".join(lines)
+    if "\n" in body:
+        body = "\n" + textwrap.indent(body, "    ") + "\n"
+    return opening + body + closing
+
+
+def parameters(function: Callable[..., Any]) -> tuple[str, ...]:
+    """The names of the arguments that have no default."""
+    code = function.__code__
+    return code.co_varnames[: code.co_argcount - len(function.__defaults__ or ())]
+
+
+@cache
+def _definitions(filename: str) -> tuple[str, list[ast.FunctionDef | ast.Lambda]]:
+    source = "".join(linecache.getlines(filename))
+    nodes = ast.walk(ast.parse(source))
+    return source, [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
+
+
+def _stands_alone(node: ast.FunctionDef | ast.Lambda) -> bool:
+    body = node.body if isinstance(node.body, list) else [node.body]
+    inside = [child for statement in body for child in ast.walk(statement)]
+    known = {"np", "pd", *vars(builtins), *(argument.arg for argument in node.args.args)}
+    known |= {child.arg for child in inside if isinstance(child, ast.arg)}
+    known |= {child.asname or child.name for child in inside if isinstance(child, ast.alias)}
+    names = [child for child in inside if isinstance(child, ast.Name)]
+    known |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return not node.args.defaults and all(name.id in known for name in names)
+
+
+@cache
+def _body(filename: str, code: CodeType) -> tuple[str, str] | None:
+    source, definitions = _definitions(filename)
+    found = [node for node in definitions if node.lineno == code.co_firstlineno]
+    if len(found) != 1 or not _stands_alone(node := found[0]):
+        return None
+    if isinstance(node, ast.Lambda):
+        result = ast.get_source_segment(source, node.body) or ""
+        return "", f"({result})" if "\n" in result else result
+    last, lines = node.body[-1], source.split("\n")
+    if not isinstance(last, ast.Return) or last.lineno == node.lineno:
+        return None
+    start = node.body[0].end_lineno if ast.get_docstring(node) else None
+    if start is None:
+        start = node.body[0].lineno - 1
+        while lines[start - 1].lstrip().startswith("#"):
+            start -= 1
+    steps = textwrap.dedent("".join(f"{line}\n" for line in lines[start : last.lineno - 1]))
+    ending = textwrap.dedent("\n".join(lines[last.lineno - 1 : last.end_lineno]))
+    return steps, ending.removeprefix("return ")
+
+
+def as_cell(function: Callable[..., Any], name: str) -> str | None:
+    """The function's body with its result assigned to `name`.
+
+    None unless it needs only its arguments, `np` and `pd`, and starts on a line of its own.
+    """
+    body = _body(function.__code__.co_filename, function.__code__)
+    return body and f"{body[0]}{name} = {body[1]}"
+
+
+def as_definition(function: Callable[..., Any], name: str) -> str | None:
+    """The function under another name and without annotations, on the terms of `as_cell`."""
+    body = _body(function.__code__.co_filename, function.__code__)
+    header = f"def {name}({', '.join(parameters(function))}):\n"
+    return body and header + textwrap.indent(f"{body[0]}return {body[1]}", "    ")
+
+
+def standalone(code: str | None, name: str) -> str:
+    if code is None:
+        raise ValueError(
+            f'a solution to "{name}" goes into notebooks, so it must start on a line of its own, '
+            "end with its return, and use only its arguments, np and pd"
+        )
+    return code

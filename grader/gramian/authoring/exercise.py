@@ -1,0 +1,81 @@
+"""An exercise: a draw, from a random source to givens, and a pose, from givens to a problem."""
+
+import inspect
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from .part import Part, check_name
+
+
+class RedrawError(Exception):
+    """These givens make a poor question, and others should be drawn."""
+
+
+def require(condition: object, reason: str = "a require() was not met") -> None:
+    """In a draw or a pose: unless the condition holds, draw again."""
+    if not condition:
+        raise RedrawError(reason)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A story in Markdown, its parts, and the variables that the notebook defines for them."""
+
+    story: str
+    parts: Sequence[Part]
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        scope, parts = dict(self.given), []
+        for name in scope:
+            check_name(name)
+        for part in self.parts:
+            if part.name in scope:
+                raise ValueError(f'the name "{part.name}" is used twice')
+            parts.append(replace(part, scope=dict(scope)))
+            scope[part.name] = parts[-1]
+        if not parts:
+            raise ValueError("a problem needs at least one part")
+        object.__setattr__(self, "parts", tuple(parts))
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    title: str
+    topic: str
+    draw: Callable[..., Mapping[str, Any]]
+    pose: Callable[..., Problem]
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """What an assignment can set, with the defaults: the draw's arguments after the first."""
+        _, *rest = inspect.signature(self.draw).parameters.values()
+        return {parameter.name: parameter.default for parameter in rest}
+
+    def blame(self, error: BaseException) -> str:
+        """An exception in one line, at the last place where it passed through the author's code."""
+        folder = Path(self.pose.__code__.co_filename).parent
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if Path(frame.filename).parent == folder]
+        place = f"{Path(own[-1].filename).name}, line {own[-1].lineno}: " if own else ""
+        return f"{place}{type(error).__name__}: {error}"
+
+
+def exercise(
+    draw: Callable[..., Mapping[str, Any]], *, topic: str = ""
+) -> Callable[[Callable[..., Problem]], Exercise]:
+    """Declare a pose, whose docstring's first line is the question's title.
+
+    `draw(rng, **parameters)` returns the pose's arguments by name: numbers, strings, lists,
+    dictionaries and numpy arrays. They are stored, and never drawn again.
+    """
+
+    def declare(pose: Callable[..., Problem]) -> Exercise:
+        title = (inspect.getdoc(pose) or pose.__name__.replace("_", " ").capitalize()).split("\n")
+        return Exercise(pose.__name__, title[0].rstrip("."), topic, draw, pose)
+
+    return declare

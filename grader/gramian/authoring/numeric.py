@@ -1,0 +1,182 @@
+"""A part whose answer is a number, a vector or a matrix."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..answers.calls import Answer
+from ..answers.forms import Array, Form, as_array, is_close, read_array
+from ..answers.values import plain
+from ..errors import suggest
+from . import accuracy, follow_through
+from .code import as_cell, literal, parameters, standalone
+from .marks import CORRECT, WRONG, Mark, Mistake, Outcome
+from .part import Attempt, Earlier, Part, Sample
+from .typeset import show, tex
+
+# The values that a student may have worked from, in place of the keys of earlier parts.
+Basis = Mapping[str, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Numeric(Part):
+    """`answer` and each mistake are a value, or a function that computes one.
+
+    Such a function names its arguments after the problem's data and its earlier numeric parts.
+    An `answer` that takes earlier parts is followed through from what the student gave for them.
+    `solutions` are functions too, by any number of routes; the first goes into solution notebooks.
+    """
+
+    answer: Any
+    _: KW_ONLY
+    mistakes: Mapping[Mistake, Any] = field(default_factory=dict)
+    solutions: Sequence[Callable[..., Any]] = ()
+    tolerance: float = accuracy.TOLERANCE
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        accuracy.check_tolerance(self.tolerance)
+
+    def _argument(self, name: str, basis: Basis) -> Any:
+        if name not in self.scope:
+            raise ValueError(f'"{self.name}" asks for "{name}"{suggest(name, self.scope)}')
+        found = self.scope[name]
+        return basis.get(name, found.key).copy()[()] if isinstance(found, Numeric) else found
+
+    def _value(self, rule: Any, basis: Basis) -> Array:
+        if callable(rule):
+            rule = rule(*(self._argument(name, basis) for name in parameters(rule)))
+        return np.asarray(rule, dtype=float)
+
+    def _value_if_any(self, rule: Any, basis: Basis) -> Array:
+        """A student's earlier answer may be one that nothing follows from: a singular matrix."""
+        try:
+            with np.errstate(all="ignore"):
+                return self._value(rule, basis)
+        except (ArithmeticError, ValueError):
+            if not basis:
+                raise
+            return np.full(self.key.shape, np.nan)
+
+    @cached_property
+    def key(self) -> Array:
+        return accuracy.as_key(self._value(self.answer, {}), self.name)
+
+    @cached_property
+    def mistaken(self) -> dict[Mistake, Array]:
+        return {mistake: self._value(rule, {}) for mistake, rule in self.mistakes.items()}
+
+    @cached_property
+    def builds_on(self) -> "list[Numeric]":
+        names = parameters(self.answer) if callable(self.answer) else ()
+        return [part for name in names if isinstance(part := self.scope.get(name), Numeric)]
+
+    @property
+    def form(self) -> Form:
+        return {"reader": "array", "shape": list(self.key.shape)}
+
+    @property
+    def instructions(self) -> str:
+        each = "Each entry must be" if self.key.ndim else "It must be"
+        text = (
+            f"{each} {accuracy.tolerance_in_words(self.tolerance)}, so "
+            f"{accuracy.digits_needed(self.tolerance)} significant digits are enough."
+        )
+        if self.builds_on:
+            names = " and ".join(f"`{part.name}`" for part in self.builds_on)
+            text += f" Right work from a serious attempt at {names} also earns full marks."
+        kind = [
+            "a number",
+            "a vector (a list or an array)",
+            "a matrix (an array or a list of rows)",
+        ]
+        return f"*Set `{self.name}` to {kind[self.key.ndim]}. {text}*"
+
+    @property
+    def credits(self) -> set[float]:
+        return {mistake.credit for mistake in self.mistakes}
+
+    def _bases(self, earlier: Earlier) -> tuple[Basis, Basis, list[str]]:
+        """Earlier answers as typed, the same before any rounding, and those known only as typed."""
+        typed, unrounded, inexact = {}, {}, []
+        for part in self.builds_on:
+            if part.name not in earlier:
+                continue
+            answer, mark = earlier[part.name]
+            value = as_array(answer.value)
+            if value is None or value.shape != part.key.squeeze().shape:
+                continue
+            value = value.reshape(part.key.shape)
+            if mark.outcome is Outcome.CORRECT:
+                typed[part.name] = value
+            elif mark.credit or mark.mistake or follow_through.is_plausible(value, part.key):
+                typed[part.name] = unrounded[part.name] = value
+                named = part.mistaken.get(mark.mistake) if mark.mistake else None
+                if named is not None and is_close(value, named, part.tolerance):
+                    unrounded[part.name] = named.reshape(part.key.shape)
+                else:
+                    inexact.append(part.name)
+        return typed, unrounded, inexact
+
+    def judge(self, answer: Answer, earlier: Earlier) -> Mark:
+        given = as_array(answer.value)
+
+        def matches(value: Array) -> bool:
+            return bool(np.isfinite(value).all()) and is_close(given, value, self.tolerance)
+
+        if matches(self.key):
+            return CORRECT
+        typed, unrounded, inexact = self._bases(earlier)
+        bases = [basis for basis in (typed, unrounded) if basis]
+        follows = Mark(Outcome.FOLLOWS, 1.0, f"This is right for your {' and '.join(typed)}.")
+        if any(matches(self._value_if_any(self.answer, basis)) for basis in bases):
+            return follows
+        for mistake, value in self.mistaken.items():
+            if matches(value):
+                return Mark.of(mistake)
+        for mistake, rule in self.mistakes.items():
+            if any(matches(self._value_if_any(rule, basis)) for basis in bases):
+                return Mark.of(mistake)
+        if accuracy.is_broadcast(given, self.key):
+            return Mark.of(accuracy.BROADCAST)
+        given = read_array(answer.value, self.key.shape)
+        if inexact and follow_through.within_rounding(
+            given, lambda b: self._value_if_any(self.answer, b), unrounded, inexact, self.tolerance
+        ):
+            return follows
+        return WRONG
+
+    def samples(self) -> Iterator[Sample]:
+        yield Sample("the key", Answer(self.key.tolist()), right=True)
+        for route in self.solutions:
+            value = plain(self._value(route, {}))
+            yield Sample(f"the solution {route.__name__}", Answer(value), right=True)
+        alone = {mistake: [value] for mistake, value in self.mistaken.items()}
+        accuracy.require_apart(self.name, [self.key], alone, self.tolerance)
+        for mistake, value in self.mistaken.items():
+            yield Sample(mistake.name, Answer(value.tolist()), mistake=mistake)
+        for label, [value] in accuracy.worthless([self.key], self.tolerance):
+            yield Sample(label, Answer(value))
+
+    def _typed(self, value: Array) -> str:
+        digits = accuracy.digits_needed(self.tolerance) + 2
+        rounded = [float(f"{v:.{digits}g}") if abs(v) > 1e-11 else 0.0 for v in value.flat]
+        array = np.reshape(rounded, value.shape)
+        array = (
+            array.astype(int) if all(v.is_integer() and abs(v) < 1e15 for v in rounded) else array
+        )
+        return f"{self.name} = {literal(array if array.ndim else array.item())}"
+
+    def attempts(self) -> Iterator[Attempt]:
+        for route in self.solutions:
+            yield Attempt(standalone(as_cell(route, self.name), self.name))
+        yield Attempt(self._typed(self.key))
+        for mistake, rule in self.mistakes.items():
+            code = as_cell(rule, self.name) if callable(rule) else None
+            yield Attempt(code or self._typed(self.mistaken[mistake]), mistake)
+
+    def compare(self, answer: Answer) -> dict[str, str]:
+        return {"You gave": show(answer.value), "Expected": f"${tex(self.key)}$"}

@@ -1,0 +1,125 @@
+"""What every kind of part provides."""
+
+import keyword
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..answers.calls import Answer
+from ..answers.forms import Form, WrongFormError
+from ..answers.values import TOO_LARGE, Plain, is_blank
+from .marks import Mark, Mistake, Outcome
+
+RESERVED = {"np", "pd", "otter", "grader", "public_checks", "HANDOUT", "sys", "In", "Out"}
+
+# The answers to earlier parts, each with its mark.
+Earlier = Mapping[str, tuple[Answer, Mark]]
+
+
+class Sample(NamedTuple):
+    """An answer whose mark is known beforehand: right, a named mistake, or else worth nothing."""
+
+    label: str
+    answer: Answer
+    right: bool = False
+    mistake: Mistake | None = None
+
+
+class Attempt(NamedTuple):
+    """An answer cell as a student might write it."""
+
+    code: str
+    mistake: Mistake | None = None
+
+
+def check_name(name: str) -> None:
+    if not name.isidentifier() or not name.isascii() or keyword.iskeyword(name):
+        raise ValueError(f'"{name}" cannot be the name of a Python variable')
+    if name in RESERVED:
+        raise ValueError(f'"{name}" is a name that the handout itself uses')
+
+
+@dataclass(frozen=True, eq=False)
+class Part(ABC):
+    """One thing for the student to define. `prompt` and `why` are Markdown with $…$ mathematics."""
+
+    name: str
+    prompt: str
+    _: KW_ONLY
+    why: str = ""
+    points: float = 1.0
+    # The problem's data and its earlier parts, by name. Problem fills it in.
+    scope: Mapping[str, Any] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        check_name(self.name)
+
+    def lay_out(self, stream: Callable[[], np.random.Generator]) -> Plain:
+        """Whatever this kind leaves to chance, such as an order of options, to be stored."""
+        return None
+
+    def laid_out(self, layout: Plain) -> "Part":
+        return self
+
+    @property
+    @abstractmethod
+    def form(self) -> Form:
+        """What the public check knows. Students can read it."""
+
+    @property
+    @abstractmethod
+    def instructions(self) -> str:
+        """Markdown that follows the prompt: how to answer, and how that is judged."""
+
+    @property
+    def stub(self) -> str:
+        return f"{self.name} = ..."
+
+    @property
+    def calls(self) -> Sequence[str]:
+        """For a function, the source of its argument lists: the example, then the hidden ones."""
+        return ()
+
+    @property
+    @abstractmethod
+    def credits(self) -> set[float]:
+        """Every share of the points, short of all, that an answer can earn."""
+
+    @property
+    def chance(self) -> float:
+        """The credit that an answer picked at random earns on average."""
+        return 0.0
+
+    @property
+    def credit_by_wording(self) -> Mapping[str, float]:
+        """For a kind with options: what each earns, for a student who goes by its text alone."""
+        return {}
+
+    @abstractmethod
+    def judge(self, answer: Answer, earlier: Earlier) -> Mark:
+        """Mark an answer that is neither blank nor too large. May raise WrongFormError."""
+
+    @abstractmethod
+    def samples(self) -> Iterator[Sample]:
+        """Answers with which to verify a variant, the right ones first."""
+
+    @abstractmethod
+    def attempts(self) -> Iterator[Attempt]:
+        """Right and mistaken answer cells. The first is the model solution."""
+
+    @abstractmethod
+    def compare(self, answer: Answer) -> dict[str, str]:
+        """For feedback: what was given and what was expected, as Markdown under their headings."""
+
+    def mark(self, answer: Answer, earlier: Earlier) -> Mark:
+        if is_blank(answer.value):
+            return Mark(Outcome.NOT_ATTEMPTED)
+        if answer.value == TOO_LARGE:
+            return Mark(Outcome.OVER_LIMIT, detail="The answer is too large or too deeply nested.")
+        try:
+            return self.judge(answer, earlier)
+        except WrongFormError as error:
+            return Mark(Outcome.WRONG_FORM, detail=f"{self.name} {error}.")

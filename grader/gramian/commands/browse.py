@@ -1,0 +1,46 @@
+"""`gramian list` and `gramian verify`: choosing exercises by name, file or assignment."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..authoring.bank import installed_banks, load_bank
+from ..authoring.exercise import Exercise
+from ..errors import GramianError, suggest
+from ..variants.question import Question
+from ..variants.stress import Verdict
+
+
+def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
+    """Each target is an exercise, a Python file or an assignment's folder. None means the bank."""
+    bank, chosen = load_bank(installed_banks()), []
+    for target in targets or bank:
+        path = Path(target)
+        if target in bank:
+            chosen.append((Question(target), bank[target]))
+        elif path.suffix == ".py":
+            if not (own := load_bank([], [path])):
+                raise GramianError(f"{path} defines no @exercise")
+            chosen += [(Question(name), exercise) for name, exercise in own.items()]
+        elif (path / "assignment.toml").is_file():
+            from ..assignment.settings import read_settings
+
+            settings, own = read_settings(path / "assignment.toml")
+            chosen += [(question, own[question.exercise]) for question in settings.question]
+        else:
+            raise GramianError(f'no exercise is called "{target}"{suggest(target, bank)}')
+    return chosen
+
+
+def in_words(verdict: Verdict) -> str:
+    lines = [
+        f"{'ok  ' if verdict.passed else 'FAIL'} {verdict.exercise:<28}"
+        f"{verdict.distinct:>6} distinct {verdict.redraw_rate:>4.0%} redrawn"
+    ]
+    if guess := verdict.best_guess:
+        lines[0] += f"   best guess {guess.earns:>4.0%}, chance {guess.chance:.0%}"
+        if verdict.is_guessable:
+            lines.append(f'     "{guess.part}" can be guessed: always answer {guess.answer}')
+    if verdict.failures:
+        count = f"{len(verdict.failures)} of {verdict.variants}"
+        lines.append(f"     {count} failed, first {verdict.failures[0]}")
+    return "\n".join(lines)

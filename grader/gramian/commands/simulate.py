@@ -1,0 +1,73 @@
+"""`gramian simulate`: a class's submissions, written as students would write them."""
+
+import random
+from dataclasses import replace
+from pathlib import Path
+
+from ..assignment.folder import Assignment, open_assignment
+from ..assignment.roster import Student
+from ..authoring.part import Part
+from ..errors import GramianError
+from ..files import MANIFEST, recover_folder, replacing_folder
+from ..release.archive import zipped
+from ..release.notebook import notebooks
+
+# In every class of this many, one sends nothing, one a classmate's notebook, one a damaged file.
+MISHAPS_EVERY = 30
+
+
+def _answer(part: Part, skill: float, rng: random.Random) -> str:
+    attempts = list(part.attempts())
+    right = [attempt.code for attempt in attempts if not attempt.mistake]
+    wrong = [attempt.code for attempt in attempts if attempt.mistake]
+    if rng.random() < skill:
+        return rng.choice(right)
+    code, slip = rng.choice(right), rng.random()
+    if slip < 0.08 or not wrong:
+        return part.stub
+    if slip < 0.14 and code.endswith(")"):
+        return code[:-1]
+    if slip < 0.22 and "    return " in code:
+        return code.replace("    return ", "    result = ") + "\n    print(result)"
+    return rng.choice(wrong)
+
+
+def _filled_in(assignment: Assignment, student: Student, rng: random.Random) -> bytes | None:
+    if not (variant := assignment.issued.variant_of(student.id)):
+        return None
+    paper = assignment.paper(assignment.issued.latest(variant))
+    if faults := [item for item in paper.items if item.fault]:
+        raise GramianError(f'"{faults[0].name}" cannot be posed: {faults[0].fault}')
+    handout, _ = notebooks(assignment.settings, paper, student, assignment.stamp(paper.handout))
+    skill = rng.betavariate(6, 2)
+    answers = {f"answer:{part.name}": _answer(part, skill, rng) for part in paper.parts}
+    cells = [
+        cell | {"source": answers[tags[0]]} if (tags := cell["metadata"].get("tags")) else cell
+        for cell in handout.cells
+    ]
+    return replace(handout, cells=cells, metadata=handout.metadata | {"simulated": True}).as_file()
+
+
+def simulate(folder: Path, out: Path, seed: int = 0) -> int:
+    """Returns the number of submissions."""
+    if out.exists() and any(out.iterdir()) and not (out / MANIFEST).exists():
+        raise GramianError(f"{out} has files in it, which may be real submissions; choose another")
+    with open_assignment(folder, built=True) as assignment:
+        out = out.resolve()
+        if out.is_relative_to(folder.resolve() / "release") or out == folder.resolve() / "results":
+            raise GramianError(f"{out} belongs to the assignment; choose another folder")
+        out.parent.mkdir(parents=True, exist_ok=True)
+        recover_folder(out)
+        with replacing_folder(out) as draft:
+            earlier = None
+            for number, student in enumerate(assignment.roster):
+                rng = random.Random(f"{seed} {student.id}")
+                own = _filled_in(assignment, student, rng)
+                mishaps = {12: None, 18: earlier, 24: own and own[: len(own) // 2]}
+                if (sent := mishaps.get(number % MISHAPS_EVERY, own)) and rng.random() < 0.2:
+                    export = zipped({f"{assignment.settings.name}.ipynb": sent})
+                    (draft / f"{student.id}.zip").write_bytes(export)
+                elif sent:
+                    (draft / f"{student.id}.ipynb").write_bytes(sent)
+                earlier = own
+            return sum(1 for _ in draft.iterdir())

@@ -1,0 +1,66 @@
+"""A private SQLite file with a format version."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from .errors import GramianError
+
+Self = TypeVar("Self", bound="Database")
+
+
+class Database:
+    """Changes count only once they are committed. Threads can share one."""
+
+    FORMAT: ClassVar[int]
+    SCHEMA: ClassVar[str]
+
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        self.path, self._lock = path, threading.Lock()
+        if create:
+            path.touch(mode=0o600)
+        with self._guarded():
+            self._connection = sqlite3.connect(
+                f"{path.resolve().as_uri()}?mode=rw", uri=True, check_same_thread=False
+            )
+            [(found,)] = self._connection.execute("PRAGMA user_version")
+            if create and found == 0:
+                found = self.FORMAT
+                script = f"BEGIN; {self.SCHEMA} PRAGMA user_version = {found}; COMMIT;"
+                self._connection.executescript(script)
+        if found > self.FORMAT:
+            raise GramianError(f"{path}: a later Gramian wrote this (format {found}); upgrade")
+        if found < 1:
+            raise GramianError(f"{path}: this file is empty; restore it from a pack")
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except sqlite3.DatabaseError as error:
+            raise GramianError(f"{self.path}: {error}") from error
+
+    def run(self, statement: str, *values: object) -> list[Any]:
+        with self._guarded():
+            return self._connection.execute(statement, values).fetchall()
+
+    def value(self, statement: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        with self._guarded():
+            row = self._connection.execute(statement, values).fetchone()
+        return row and row[0]
+
+    def commit(self) -> None:
+        with self._guarded():
+            self._connection.commit()
+
+    def __enter__(self: Self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with self._lock:
+            self._connection.close()

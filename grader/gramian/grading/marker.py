@@ -1,0 +1,107 @@
+"""Running one notebook and marking it against one paper."""
+
+import base64
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from ..answers.calls import Answer
+from ..answers.values import BLANK, digest, is_blank
+from ..authoring.marks import Mark, Outcome
+from ..intake.notebook import Notebook
+from ..running.job import Job, Observation
+from ..variants.marking import mark_item
+from ..variants.paper import Paper
+from .causes import Causes
+from .result import Marked, Note, Stop
+
+Observer = Callable[[Job], Observation]
+
+
+@dataclass(frozen=True)
+class Script:
+    """A notebook with its marks."""
+
+    notebook: Notebook
+    parts: list[Marked]
+    notes: list[Note]
+    stops: list[Stop]
+
+    @property
+    def score(self) -> float:
+        return sum(part.score or 0 for part in self.parts)
+
+    @property
+    def max_score(self) -> float:
+        return sum(part.item.points for part in self.parts if part.counts)
+
+    @property
+    def answered(self) -> dict[str, str]:
+        given = [part for part in self.parts if not is_blank(part.answer.value)]
+        return {
+            p.item.name: repr((p.answer.value, [c.value for c in p.answer.calls])) for p in given
+        }
+
+
+def _with_cause(name: str, answer: Answer, mark: Mark, causes: Causes) -> tuple[Mark, Stop | None]:
+    fault = None
+    if mark.outcome is Outcome.NOT_ATTEMPTED and (fault := causes.behind(name)):
+        mark = Mark(Outcome.OVER_LIMIT if fault.limit else Outcome.RAISED)
+    elif raised := next((call.fault for call in answer.calls if call.fault), None):
+        fault = causes.root(raised, len(causes.cells))
+    return mark, causes.placed(fault) if fault else None
+
+
+def _marks(paper: Paper, seen: Observation, causes: Causes) -> Iterator[Marked]:
+    earlier: dict[str, tuple[Answer, Mark]] = {}
+    for section in paper.sections:
+        for item in section.items:
+            answer = seen.answers.get(item.name, Answer(BLANK))
+            earlier[item.name] = answer, mark_item(section, item, answer, earlier)
+            mark, stop = _with_cause(item.name, *earlier[item.name], causes)
+            counts = item.in_handout or not is_blank(answer.value)
+            yield Marked(section, item, answer, mark, stop, counts)
+
+
+def _notes(paper: Paper, seen: Observation, parts: list[Marked]) -> Iterator[Note]:
+    if seen.abandoned:
+        text = (
+            f"The notebook could not be run to its end, so staff will look at it. {seen.abandoned}."
+        )
+        yield Note("unfinished", text, review=True)
+    changed = [
+        n for n, value in paper.given.items() if seen.data.get(n) not in (None, digest(value))
+    ]
+    if changed:
+        text = f"The notebook changed the given {' and '.join(changed)}."
+        yield Note("data-changed", f"{text} Answers are marked against the data as it was issued.")
+    if added := [part.item.name for part in parts if not part.counts]:
+        text = "Added after this notebook was handed out, and left out of its total"
+        yield Note("earlier-handout", f"{text}: {', '.join(added)}.")
+    for part in parts:
+        if part.mark.outcome is Outcome.GRADER_FAULT:
+            text = f"The grader failed on {part.item.name}"
+            staff = f"{text}: {part.mark.detail}"
+            yield Note(f"grader-fault:{part.item.name}", f"{text}. That is not your fault.", staff)
+    said = " ".join(fault.message for fault in seen.errors.values())
+    for name in sorted(set(re.findall(r"No module named '(\w+)", said)))[:3]:
+        yield Note(f"no-module:{name}", f"The notebook imports {name}, which the grader lacks.")
+
+
+def job_for(notebook: Notebook, paper: Paper, support_files: Mapping[str, bytes]) -> Job:
+    own = {name: base64.b64decode(data) for name, data in notebook.files.items()}
+    parts = {item.name: item.part.calls if item.part else () for item in paper.items}
+    return Job(notebook.cells, parts, list(paper.given), {**own, **support_files})
+
+
+def mark_notebook(
+    notebook: Notebook, paper: Paper, support_files: Mapping[str, bytes], observe: Observer
+) -> Script:
+    seen = observe(job := job_for(notebook, paper, support_files))
+    causes = Causes(notebook.cells, seen.errors, job.files)
+    parts = list(_marks(paper, seen, causes))
+    return Script(notebook, parts, list(_notes(paper, seen, parts)), causes.first_errors())
+
+
+def noted(script: Script, *notes: Note) -> Script:
+    return replace(script, notes=[*notes, *script.notes])

@@ -1,0 +1,131 @@
+"""The code cells of a notebook, or of its export as a script."""
+
+import ast
+import codeop
+import json
+import re
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from ..answers.values import text
+from ..running.protocol import Cell
+from ..variants.stamp import find_stamp
+from .archive import MB, UnreadableError
+
+MAX_CELLS = 5_000
+MAX_CODE_BYTES = 20 * MB
+MAX_SCRIPT_BYTES = 2 * MB
+# Parsed JSON takes many times the room of its text.
+MAX_CONTAINERS, MAX_VALUES = 1_000_000, 10_000_000
+MARKER = re.compile(r"^# ?(?:In ?\[[ \d*]*\]:?|%%).*\n", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Notebook:
+    name: str
+    cells: list[Cell]
+    stamp: str = ""
+    simulated: bool = False
+    # Files that came with it and that its code mentions, in base64.
+    files: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def code(self) -> str:
+        return "\n".join(cell.source for cell in self.cells)
+
+
+def _decoded(data: bytes) -> str:
+    return data.decode(json.detect_encoding(data), "replace")
+
+
+def _notebook(
+    name: str, cells: list[Cell], stamp: object = "", simulated: bool = False
+) -> Notebook:
+    if len(cells) > MAX_CELLS or sum(len(cell.source) for cell in cells) > MAX_CODE_BYTES:
+        limits = f"{MAX_CELLS:,} cells or {MAX_CODE_BYTES // MB} MB"
+        raise UnreadableError(f"its code is over the limit of {limits}")
+    cells = [Cell(re.sub("\r\n?", "\n", text(cell.source)), cell.answers) for cell in cells]
+    found = find_stamp("\n".join(cell.source for cell in cells))
+    return Notebook(name, cells, text(found or stamp or "", 120), simulated)
+
+
+def _within(value: Any, key: str, kind: type) -> Any:
+    found = value.get(key) if isinstance(value, dict) else None
+    return found if isinstance(found, kind) else kind()
+
+
+def _cell(cell: Any) -> Cell:
+    source = _within(cell, "source", str) or "".join(map(str, _within(cell, "source", list)))
+    tags = map(text, _within(_within(cell, "metadata", dict), "tags", list)[:100])
+    return Cell(source, tuple(tag[7:] for tag in tags if tag.startswith("answer:")))
+
+
+def looks_like_notebook(data: bytes) -> bool:
+    return _decoded(data[:64]).lstrip().startswith("{") and '"cell_type"' in _decoded(data[:MB])
+
+
+def read_notebook(name: str, data: bytes) -> Notebook:
+    if data.count(b"[") + data.count(b"{") > MAX_CONTAINERS or data.count(b",") > MAX_VALUES:
+        raise UnreadableError("it holds too much saved output; clear the outputs and save it")
+    try:
+        document = json.loads(_decoded(data), strict=False)
+        cells = [
+            c for c in _within(document, "cells", list) if _within(c, "cell_type", str) == "code"
+        ]
+        if not cells:
+            raise UnreadableError("it has no code cells")
+        ours = _within(_within(document, "metadata", dict), "gramian", dict)
+        return _notebook(name, list(map(_cell, cells)), ours.get("handout"), "simulated" in ours)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError(why_not_a_notebook(data, error)) from None
+
+
+def why_not_a_notebook(data: bytes, error: Exception | None = None) -> str:
+    start = data[:1000].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+    if not data.strip(b"\0 \t\r\n"):
+        return "it is empty"
+    if start.startswith(b"%pdf"):
+        return "it is a PDF, not a notebook"
+    if start.startswith((b"<!doctype", b"<html")):
+        return "it is a web page, not a notebook"
+    if re.search(b"^<<<<<<< ", data, re.MULTILINE):
+        return "it has merge-conflict markers (<<<<<<<) in it"
+    if error and start.startswith(b"{"):
+        return f"its JSON is truncated or damaged ({error})"
+    return "it is not a notebook"
+
+
+def _statements(script: str) -> list[str]:
+    """A script with no cell markers is cut up, so that one error does not cost all the rest."""
+    lines = script.split("\n")
+    try:
+        nodes = ast.parse(script).body
+        first = [min(n.lineno for n in (s, *getattr(s, "decorator_list", ()))) - 1 for s in nodes]
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        first = [0]
+        for number, line in enumerate(lines):
+            if (
+                re.match(r"(?!else|elif|except|finally)[\w@]", line)
+                and not lines[number - 1].strip()
+            ):
+                unfinished = False
+                with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+                    piece = "\n".join([*lines[first[-1] : number], ""])
+                    unfinished = number - first[-1] < 200 and not codeop.compile_command(
+                        piece, symbol="exec"
+                    )
+                first += [] if unfinished else [number]
+    return ["\n".join(lines[a:b]) for a, b in pairwise([*sorted(set(first)), len(lines)])]
+
+
+def read_script(name: str, data: bytes) -> Notebook:
+    if len(data) > MAX_SCRIPT_BYTES:
+        raise UnreadableError(f"it is over the limit of {MAX_SCRIPT_BYTES // MB} MB for a script")
+    script = re.sub("\r\n?", "\n", _decoded(data))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        pieces = MARKER.split(script) if MARKER.search(script) else _statements(script)
+    return _notebook(name, [Cell(piece.strip("\n")) for piece in pieces if piece.strip()])

@@ -1,0 +1,1 @@
+"""What `build` writes: handouts, solution notebooks and autograder zips."""

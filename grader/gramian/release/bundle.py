@@ -1,0 +1,43 @@
+"""Gramian and an assignment's exercises, as files that run where nothing of ours is installed."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Iterable
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+
+from ..assignment.folder import ISSUED, Assignment
+from ..authoring.bank import installed_banks
+
+
+def package_files(name: str) -> dict[str, bytes]:
+    home = Path(str(import_module(name).__file__))
+    paths = sorted(home.parent.rglob("*")) if home.stem == "__init__" else [home]
+    root = home.parents[name.count(".") + (home.stem == "__init__")]
+    return {
+        path.relative_to(root).as_posix(): path.read_bytes()
+        for path in paths
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+
+
+def _packages(banks: Iterable[str]) -> list[str]:
+    """The banks, and the libraries that come with Gramian, which any exercise may import."""
+    ours = {name.partition(".")[0] for name in sys.modules if name.startswith("gramian_")}
+    return sorted({"gramian", *banks, *(n for n in ours if not n.startswith("gramian_own_"))})
+
+
+def bundle(assignment: Assignment) -> dict[str, bytes]:
+    """It holds every variant's givens, from which keys follow, but not the secret."""
+    settings, banks = assignment.settings, installed_banks()
+    files = {name: data for p in _packages(banks) for name, data in package_files(p).items()}
+    files |= {f"own/{name}": (assignment.folder / name).read_bytes() for name in settings.banks}
+    questions = list(map(asdict, settings.question))
+    plan = {"packages": banks, "banks": settings.banks, "questions": questions}
+    files["plan.json"] = json.dumps(plan).encode()
+    with tempfile.TemporaryDirectory() as folder:
+        assignment.issued.copy_for_grading(Path(folder, ISSUED))
+        files[ISSUED] = Path(folder, ISSUED).read_bytes()
+    return files

@@ -1,0 +1,82 @@
+"""otter-autograder.zip: hidden tests for stock `otter run` and `otter grade`."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from importlib import metadata
+from itertools import pairwise
+from pathlib import Path
+
+from jinja2 import Template
+
+from ..assignment.folder import Assignment
+from .archive import zipped
+from .texts import render
+
+BUNDLE = "gramian-bundle"
+# What otter 7 fills its own templates with.
+CONTEXT = {
+    "autograder_dir": "/autograder",
+    "otter_env_name": "otter-env",
+    "channel_priority_strict": True,
+    "has_r_requirements": False,
+}
+
+
+@cache
+def _otter_file(name: str) -> str:
+    """Read from disk, because importing otter takes longer than building a class."""
+    path = Path(str(metadata.distribution("otter-grader").locate_file(f"otter/{name}")))
+    return path.read_text("utf-8")
+
+
+def _stock(name: str) -> str:
+    generate = _otter_file("generate/__init__.py")
+    miniforge = generate.partition('MINIFORGE_VERSION = "')[2].partition('"')[0]
+    template = Template(_otter_file(f"generate/templates/{name}"))
+    return f"{template.render(CONTEXT, miniforge_version=miniforge)}\n"
+
+
+def requirements(packages: list[str]) -> list[str]:
+    """The names to install, for the names that notebooks import."""
+    providers = metadata.packages_distributions() if packages else {}
+    return [providers.get(top := name.partition(".")[0], [top])[0] for name in packages]
+
+
+def _test(name: str, points: float, credits: set[float]) -> str:
+    """Otter's cases pass or fail, so there is one for each step up in credit."""
+    steps = [
+        (high, float(points * (high - low))) for low, high in pairwise(sorted({0, *credits, 1}))
+    ]
+    return render("hidden_test.py", name=name, bundle=BUNDLE, steps=steps)
+
+
+def otter_zip(
+    assignment: Assignment,
+    bundle: Mapping[str, bytes],
+    parts: Mapping[str, tuple[float, set[float]]],
+) -> bytes:
+    """`parts` gives each part's points, and every partial credit that any variant can give."""
+    settings, runner = assignment.settings, _stock("common/run_autograder")
+    if not settings.allow_otter_on_gradescope:
+        runner = render("decline_gradescope.sh", stock=runner)
+    otter = f"otter-grader[grading]=={metadata.version('otter-grader')}"
+    pip = [otter, "numpy", "pandas", "faker", *requirements(settings.packages)]
+    environment = {
+        "name": CONTEXT["otter_env_name"],
+        "channels": ["conda-forge"],
+        "dependencies": ["python=3.12", "pip", {"pip": pip}],
+    }
+    return zipped(
+        {
+            "setup.sh": _stock("python/setup.sh"),
+            "run_autograder": runner,
+            "run_otter.py": _stock("common/run_otter.py"),
+            # JSON is YAML.
+            "environment.yml": json.dumps(environment, indent=2),
+            "otter_config.json": json.dumps({"show_hidden": True}),
+            **{f"tests/{name}.py": _test(name, *worth) for name, worth in parts.items()},
+            **{f"files/{name}": data for name, data in assignment.support_files.items()},
+            **{f"files/{BUNDLE}/{name}": data for name, data in bundle.items()},
+        }
+    )

@@ -1,0 +1,1 @@
+"""What people read: grades.csv, feedback pages and the class report."""

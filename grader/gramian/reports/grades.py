@@ -1,0 +1,51 @@
+"""grades.csv, and the short rows that it and the class report are made from."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..assignment.roster import Student
+from ..authoring.marks import Mark
+from ..grading.result import Note, Result, Status, figure
+
+
+class PartRow(NamedTuple):
+    score: float | None
+    points: float
+    mark: Mark
+
+
+@dataclass(frozen=True)
+class Row:
+    student: Student
+    status: Status
+    score: float | None
+    max_score: float
+    notes: list[Note]
+    parts: dict[str, PartRow]
+
+
+def summarise(result: Result) -> Row:
+    parts = {p.item.name: PartRow(p.score, p.item.points, p.mark) for p in result.parts if p.counts}
+    return Row(result.student, result.status, result.score, result.max_score, result.notes, parts)
+
+
+def as_text(cell: str) -> str:
+    """A spreadsheet takes a leading apostrophe to mean that what follows is no formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def grades_csv(rows: Sequence[Row], parts: Iterable[str]) -> str:
+    names = list(dict.fromkeys([*parts, *(name for row in rows for name in row.parts)]))
+    writer = csv.writer(text := io.StringIO())
+    writer.writerow(["id", "name", "email", "status", "score", "max_score", "flags", *names])
+    for row in rows:
+        who = map(as_text, (row.student.id, row.student.name, row.student.email))
+        flags = " ".join(note.flag for note in row.notes)
+        scores = (figure(row.parts[name].score) if name in row.parts else "" for name in names)
+        writer.writerow(
+            [*who, row.status.value, figure(row.score), figure(row.max_score), flags, *scores]
+        )
+    return text.getvalue()

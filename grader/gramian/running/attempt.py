@@ -1,0 +1,132 @@
+"""One run of a notebook in one process, to its end or to the first thing that stops it."""
+
+import json
+import socket
+import threading
+from collections.abc import Mapping, Sequence
+from typing import BinaryIO, NamedTuple
+
+from ..answers.calls import Answer
+from ..answers.values import Bounds
+from . import wire
+from .job import Job
+from .launch import Launcher, LaunchError
+from .limits import Limits
+from .protocol import MB, PLACE_FILE, Report
+from .scratch import ENTRY_BYTES, furnish
+from .watch import TICK_SECONDS, Clock, Watch, read_place
+
+SIGKILL = 9
+
+
+class CancelledError(Exception):
+    pass
+
+
+class _StoppedError(Exception):
+    pass
+
+
+class Attempt(NamedTuple):
+    shown: Report | None
+    hidden: Report | None
+    # Where it stopped and why, unless it has both reports.
+    place: str
+    cause: str
+
+
+class _Conversation:
+    def __init__(self, channel: socket.socket, place: BinaryIO, watch: Watch, cells: int) -> None:
+        self.channel, self.place, self.watch, self.cells = channel, place, watch, cells
+        self.bounds = Bounds(watch.limits.answer_entries, watch.limits.answer_depth)
+        self.junk = 0
+        channel.settimeout(TICK_SECONDS)
+
+    def _exchange(self, unsent: memoryview) -> tuple[memoryview, bytes]:
+        try:
+            if unsent:
+                return unsent[self.channel.send(unsent) :], b""
+            if received := self.channel.recv(1 << 16):
+                return unsent, received
+        except TimeoutError:
+            return unsent, b""
+        except OSError:
+            pass
+        raise _StoppedError("ended")
+
+    def ask(self, question: object, calls: Mapping[str, int], cancel: threading.Event) -> Report:
+        unsent = memoryview(json.dumps(question, default=vars).encode() + b"\n")
+        pending = bytearray()
+        answers: dict[str, Answer] = {}
+        while not cancel.is_set():
+            unsent, received = self._exchange(unsent)
+            pending += received
+            if b"\n" in received:
+                *lines, pending = pending.split(b"\n")
+                for line in filter(None, lines):
+                    piece = wire.decode(bytes(line), calls, self.cells, self.bounds)
+                    if piece and piece.done:
+                        return Report(answers, piece.errors, piece.data, done=True)
+                    if piece and piece.answers.keys() - answers.keys():
+                        answers.update(piece.answers)
+                    else:
+                        self.junk += len(line) + 1000
+            if len(pending) > wire.longest_line(self.bounds):
+                self.junk += len(pending)
+                pending.clear()
+            if self.junk > self.watch.limits.output_mb * MB:
+                raise _StoppedError("output")
+            place = read_place(self.place)[0]
+            if cause := self.watch.tick(place):
+                raise _StoppedError(cause, place)
+        raise CancelledError
+
+
+def attempt(
+    launcher: Launcher,
+    job: Job,
+    limits: Limits,
+    libraries: list[str],
+    skip: Mapping[str, str],
+    clock: Clock,
+    cancel: threading.Event,
+) -> Attempt:
+    def counted(inputs: Mapping[str, Sequence[str]]) -> dict[str, int]:
+        return {name: len(sources) for name, sources in inputs.items()}
+
+    examples = {name: calls[:1] for name, calls in job.parts.items()}
+    hidden_inputs = {
+        name: calls[1:]
+        for name, calls in job.parts.items()
+        if calls and f"call:{name}:0" not in skip
+    }
+    task = {"cells": job.cells, "parts": examples, "given": job.given, "skip": skip}
+    furnish(launcher.scratch, job.files)
+    shown = hidden = None
+    stopped: tuple[str, ...] = ("",)
+    with (launcher.scratch / PLACE_FILE).open("rb", buffering=0) as place_file:
+        pid, channel = launcher.start(libraries)
+        room = sum(len(data) + 2 * ENTRY_BYTES for data in job.files.values())
+        watch = Watch(pid, launcher.scratch, limits, clock, room)
+        try:
+            talk = _Conversation(channel, place_file, watch, len(job.cells))
+            shown = talk.ask(task | {"limits": vars(limits)}, counted(examples), cancel)
+            hidden = talk.ask(hidden_inputs, counted(hidden_inputs), cancel)
+        except _StoppedError as error:
+            stopped = error.args
+        finally:
+            place, limit = read_place(place_file)
+            place_file.close()
+            ending = launcher.stop()
+            channel.close()
+    cause = stopped[0]
+    if cause == "ended":
+        cause = ending.limit or limit or ("killed" if ending.code == -SIGKILL else "crash")
+    elif len(stopped) > 1:
+        place = stopped[1]
+    if cause == "full":
+        raise LaunchError(f"the disk that holds {launcher.scratch} is full")
+    if cause and not place:
+        raise LaunchError(f"the process ended before the first cell, with code {ending.code}")
+    watch.finish(place)
+    return Attempt(shown, hidden, place, cause)

@@ -1,0 +1,226 @@
+"""Inside the student's process: run the cells, note each part's answer, and report it."""
+
+import errno
+import io
+import json
+import os
+import random
+import socket
+import sys
+import tempfile
+import traceback
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from types import CodeType
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from ..answers.calls import (
+    Answer,
+    Call,
+    Fault,
+    arguments,
+    call,
+    error_message,
+    globals_read,
+    look_up,
+)
+from ..answers.values import BLANK, FUNCTION, TOO_LARGE, Bounds, Plain, digest, is_blank
+from . import libraries
+from .protocol import MB, PLACE_FILE, PLACE_SIZE, PREFIX, WORK_FOLDER, Cell, Report
+from .shell import Shell
+
+# A notebook may replace these.
+_exit, _getpid, _lseek, _write = os._exit, os.getpid, os.lseek, os.write
+_encode, _decode = json.JSONEncoder(default=vars).encode, json.JSONDecoder().decode
+
+
+class _SkippedError(Exception):
+    """This statement ended an earlier attempt, so the cell stops short of it."""
+
+
+class Seen(NamedTuple):
+    value: Plain
+    # For a function: itself, and the notebook's variables at that moment.
+    function: Any = None
+    surroundings: Any = None
+
+
+class _Screen(io.RawIOBase):
+    def __init__(self, session: "Session") -> None:
+        self.session = session
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        self.session.printed += len(data)
+        if self.session.printed > self.session.job["limits"]["output_mb"] * MB:
+            self.session.give_up("output")
+        return len(data)
+
+
+class Session:
+    def __init__(self, shell: Shell, job: dict[str, Any], place_file: int) -> None:
+        self.shell, self.job, self.place_file, self.pid = shell, job, place_file, _getpid()
+        self.cells = [Cell(**cell) for cell in job["cells"]]
+        self.bounds = Bounds(job["limits"]["answer_entries"], job["limits"]["answer_depth"])
+        self.place, self.cell, self.statement, self.printed = "", 0, 0, 0
+        self.cell_of_file: dict[str, int] = {}
+        self.at_check: dict[str, Seen] = {}
+        self.after_cell: dict[str, Seen] = {}
+        self.chosen: dict[str, Seen] = {}
+        shell.before_statement, shell.on_error = self._before_statement, self._stop_at_limit
+        shell.user_ns["grader"] = libraries.stand_in_for_otter(self._check)
+
+    def _write_place(self, note: str) -> None:
+        """Exits in a fork of this process, or where the notebook has closed our descriptors."""
+        try:
+            if _getpid() == self.pid and _lseek(self.place_file, 0, 0) == 0:
+                _write(self.place_file, note.encode().ljust(PLACE_SIZE))
+                return
+        except OSError:
+            pass
+        _exit(1)
+
+    def _enter(self, place: str) -> bool:
+        """Note where we are. False if an earlier attempt ended here."""
+        self._write_place(place)
+        self.place = place
+        return place not in self.job["skip"]
+
+    def give_up(self, limit: str) -> NoReturn:
+        """Leave it to a new attempt, which has none of the full memory or disk left behind."""
+        self._write_place(f"{self.place} {limit}")
+        _exit(1)
+
+    def _stop_at_limit(self, error: BaseException | None) -> None:
+        if isinstance(error, MemoryError):
+            self.give_up("memory")
+        if isinstance(error, OSError):
+            found = {errno.ENOMEM: "memory", errno.EFBIG: "disk", errno.ENOSPC: "full"}
+            if error.errno in found:
+                self.give_up(found[error.errno])
+
+    def _line(self, cell: int, line: int | None) -> int:
+        """IPython counts lines from the first that is not blank."""
+        source = self.cells[cell].source
+        return (line or 1) + source[: len(source) - len(source.lstrip())].count("\n")
+
+    def _before_statement(self, code: CodeType) -> bool:
+        self.cell_of_file[code.co_filename] = self.cell
+        self.statement += 1
+        line = self._line(self.cell, min((n for *_, n in code.co_lines() if n), default=1))
+        if self._enter(f"cell:{self.cell}:{self.statement}:{line}"):
+            return True
+        # Jupyter too would have gone on after printing, however much.
+        if self.job["skip"][self.place] == "output":
+            return False
+        raise _SkippedError
+
+    def _fault(self, error: BaseException, cell: int | None = None) -> Fault:
+        self._stop_at_limit(error)
+        line = error.lineno if isinstance(error, SyntaxError) else None
+        for frame, number in traceback.walk_tb(error.__traceback__):
+            if frame.f_code.co_filename in self.cell_of_file:
+                cell, line = self.cell_of_file[frame.f_code.co_filename], number
+        return Fault(error_message(error), cell, None if cell is None else self._line(cell, line))
+
+    def _see(self, name: str) -> Seen:
+        variables = self.shell.user_ns
+        value = look_up(variables, name, self.bounds)
+        return Seen(value, variables[name], dict(variables)) if value == FUNCTION else Seen(value)
+
+    def _look(self, name: str) -> Seen:
+        return self._see(name) if self._enter(f"look:{name}:0") else Seen(TOO_LARGE)
+
+    def _check(self, name: str) -> None:
+        if isinstance(name, str) and name in self.job["parts"]:
+            self.at_check[name] = self._see(name)
+
+    def run_cells(self) -> dict[int, Fault]:
+        errors = {}
+        for self.cell, cell in enumerate(self.cells):  # noqa: B020
+            self.statement = self.printed = 0
+            if self._enter(f"cell:{self.cell}:0:1"):
+                result = self.shell.run_cell(cell.source)
+                error = result.error_before_exec or result.error_in_exec
+                if error and not isinstance(error, _SkippedError):
+                    errors[self.cell] = self._fault(error, self.cell)
+                libraries.close_figures()
+            for name in cell.answers:
+                if name in self.job["parts"]:
+                    self.after_cell[name] = self._look(name)
+        return errors
+
+    def choose(self, name: str) -> Answer:
+        """The value at the last check, else after the answer cell, else at the end."""
+        final = self._look(name)
+        seen = self.at_check.get(name) or self.after_cell.get(name) or Seen(BLANK)
+        self.chosen[name] = seen = final if is_blank(seen.value) else seen
+        changed = seen.function is not final.function or repr(seen.value) != repr(final.value)
+        return Answer(seen.value, changed_later=changed)
+
+    def digests(self) -> dict[str, str]:
+        found = self.shell.user_ns
+        names = [name for name in self.job["given"] if name in found]
+        return {name: digest(found[name]) for name in names if self._enter(f"look:{name}:0")}
+
+    def called(self, name: str, answer: Answer, inputs: list[str], first: int) -> Answer:
+        """Call a function among the variables as they were when it became the answer."""
+        seen, calls = self.chosen[name], []
+        if seen.function is None or not inputs:
+            return answer
+        variables = self.shell.user_ns
+        final = dict(variables)
+        variables.update(seen.surroundings)
+        bounds = self.bounds._replace(entries=self.bounds.entries // len(inputs))
+        for number, source in enumerate(inputs, first):
+            if not self._enter(f"call:{name}:{number}"):
+                break
+            try:
+                calls.append(call(seen.function, arguments(source), bounds))
+            except BaseException as error:
+                calls.append(Call(fault=self._fault(error)))
+        answer = replace(answer, calls=tuple(calls), globals_read=globals_read(seen.function))
+        variables.update(final)
+        return answer
+
+
+def _settle_in(scratch: Path, session: Session) -> None:
+    os.chdir(scratch / WORK_FOLDER)
+    sys.path.insert(0, "")
+    tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(scratch)
+    screen = io.BufferedWriter(_Screen(session))
+    sys.stdout = sys.stderr = io.TextIOWrapper(screen, "utf-8", "replace")
+    # Every run draws the same "random" numbers, so that grading again gives the same marks.
+    random.seed(0)
+    np.random.seed(0)
+    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
+
+
+def _encoded(answers: dict[str, Answer], last: Report) -> bytes:
+    pieces = [*(Report({name: answer}) for name, answer in answers.items()), last]
+    return b"".join(b"\n" + PREFIX + _encode(piece).encode() + b"\n" for piece in pieces)
+
+
+def serve(shell: Shell, channel: socket.socket, scratch: Path) -> NoReturn:
+    """Hidden inputs are asked for only after everything that a student may see has been sent."""
+    with suppress(BaseException):
+        incoming = channel.makefile("rb")
+        job = _decode(incoming.readline().decode())
+        session = Session(shell, job, os.open(scratch / PLACE_FILE, os.O_WRONLY))
+        _settle_in(scratch, session)
+        errors, data = session.run_cells(), session.digests()
+        chosen = {name: session.choose(name) for name in job["parts"]}
+        shown = {name: session.called(name, chosen[name], job["parts"][name], 0) for name in chosen}
+        channel.sendall(_encoded(shown, Report({}, errors, data, done=True)))
+        hidden = _decode(incoming.readline().decode())
+        tried = {name: session.called(name, chosen[name], hidden[name], 1) for name in hidden}
+        channel.sendall(_encoded(tried, Report(done=True)))
+    _exit(1)

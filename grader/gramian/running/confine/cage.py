@@ -1,0 +1,81 @@
+"""Everything that holds one student's process, prepared once and entered after each fork."""
+
+import os
+import resource
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from ..protocol import MB
+from . import files, kernel, syscalls
+
+OPEN_FILES = 256
+RUNS_PER_RULESET = 250
+
+
+class Cage:
+    def __init__(self, scratch: Path, setup: Mapping[str, Any]) -> None:
+        self.limits = setup["limits"]
+        self._new_rules = partial(files.FileRules, scratch, setup["libraries"], setup["private"])
+        self.rules, self.runs = self._new_rules(), 0
+        with tempfile.TemporaryFile(dir=scratch) as compiled:
+            syscalls.build_filter(supervised=True).export_bpf(compiled)
+            compiled.seek(0)
+            self.program = compiled.read()
+        self.seccomp = syscalls.number("seccomp")
+        self.signalling = set(map(syscalls.number, syscalls.SIGNALLING))
+        self.measure()
+
+    def measure(self) -> None:
+        """The memory limit is on top of what the libraries take before a notebook starts."""
+        self.baseline = psutil.Process().memory_info().vms
+
+    def after_run(self) -> None:
+        self.runs += 1
+        if self.runs % RUNS_PER_RULESET == 0:
+            self.rules.close()
+            self.rules = self._new_rules()
+
+    def enter(self) -> list[int]:
+        """Returns descriptors for the server to hold. The first brings it system calls."""
+        with suppress(OSError):
+            Path("/proc/self/oom_score_adj").write_bytes(b"1000")
+        for kind, most in (
+            (resource.RLIMIT_AS, self.baseline + self.limits["memory_mb"] * MB),
+            (resource.RLIMIT_FSIZE, self.limits["disk_mb"] * MB),
+            (resource.RLIMIT_NOFILE, OPEN_FILES),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            hard = resource.getrlimit(kind)[1]
+            resource.setrlimit(kind, (most if hard < 0 else min(most, hard),) * 2)
+        kernel.give_up_privileges()
+        own = self.rules.enter()
+        return [kernel.load_filter(self.seccomp, self.program, listen=True), own]
+
+    def has_room(self) -> bool:
+        tasks = 0
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                tasks += process.num_threads()
+        return bool(tasks < self.limits["processes"])
+
+    def answer(self, listener: int, group: int) -> bool:
+        """Deal with one request. False if it was for one process too many."""
+        within_limit = True
+
+        def allows(number: int, target: int) -> bool:
+            nonlocal within_limit
+            if number not in self.signalling:
+                within_limit = self.has_room()
+                return within_limit
+            with suppress(ProcessLookupError):
+                return target in (0, -group) or (target > 0 and os.getpgid(target) == group)
+            return False
+
+        kernel.answer(listener, allows)
+        return within_limit

@@ -1,0 +1,188 @@
+"""The two ways to start a student's process: forked and confined, or spawned and unconfined."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+import psutil
+
+from .scratch import empty
+
+# Nothing else of the instructor's environment, which may hold tokens, reaches a notebook.
+INHERITED = (
+    *("PATH", "HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH"),
+    *("PYTHONPATH", "PYTHONUSERBASE", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"),
+)
+ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    **dict.fromkeys(("PYTHONUTF8", "PIP_NO_INDEX", "MALLOC_ARENA_MAX", "LOKY_MAX_CPU_COUNT"), "1"),
+    **dict.fromkeys(("PYTHONHASHSEED", "PYTHONBREAKPOINT", "JOBLIB_MULTIPROCESSING"), "0"),
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "BROWSER": "true",
+    "LANG": "C.UTF-8",
+    "MPLBACKEND": "agg",
+}
+START_SECONDS = 600
+
+
+class LaunchError(Exception):
+    """The fault is the grader's or the machine's, never the student's."""
+
+
+class Ending(NamedTuple):
+    code: int
+    limit: str = ""
+
+
+class Launcher(Protocol):
+    """Runs one process at a time in `scratch`, and leaves that folder empty afterwards."""
+
+    scratch: Path
+
+    def start(self, libraries: list[str]) -> tuple[int, socket.socket]: ...
+    def stop(self) -> Ending: ...
+    def close(self) -> None: ...
+
+
+def _python(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
+    inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
+    if paths := inherited.get("PYTHONPATH"):
+        inherited["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
+    return subprocess.Popen(
+        [sys.executable, "-m", f"{__package__}.{module}", *arguments],
+        env=inherited | ENVIRONMENT,
+        stdout=subprocess.DEVNULL,
+        # Ctrl-C is the grader's to handle.
+        start_new_session=True,
+        **options,
+    )
+
+
+def _pair() -> tuple[socket.socket, socket.socket]:
+    return socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+
+
+def _folders_of(packages: list[str]) -> list[str]:
+    """Where the libraries are, for those installed somewhere other than Python's own folders."""
+    folders = []
+    for name in ("numpy", "pandas", "IPython", *packages):
+        if (spec := find_spec(name.partition(".")[0])) and spec.has_location and spec.origin:
+            found = Path(spec.origin).resolve()
+            found = found.parent if spec.submodule_search_locations else found
+            folders.append(str(found if name in packages else found.parent))
+    return folders
+
+
+class ForkServer:
+    def __init__(self, limits: dict[str, Any], packages: list[str], private: list[str]) -> None:
+        self.home = Path(tempfile.mkdtemp(prefix="gramian-"))
+        self.setup = {"limits": limits, "libraries": _folders_of(packages), "private": private}
+        self.control, theirs = _pair()
+        self.log = tempfile.TemporaryFile()  # noqa: SIM115
+        with theirs:
+            self.process = _python(
+                *("server", str(theirs.fileno()), str(self.home)),
+                cwd=self.home,
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stderr=self.log,
+            )
+
+    def last_words(self) -> str:
+        self.log.seek(0)
+        return (self.log.read().decode(errors="replace").splitlines() or ["it was ended"])[-1]
+
+    def launcher(self) -> Launcher:
+        return _Forked(self)
+
+    def close(self) -> None:
+        self.control.close()
+        self.process.wait()
+        self.log.close()
+        shutil.rmtree(self.home, ignore_errors=True)
+
+
+class _Forked:
+    def __init__(self, server: ForkServer) -> None:
+        self.server, self.scratch = server, Path(tempfile.mkdtemp(dir=server.home))
+        self.control, theirs = _pair()
+        self.control.settimeout(START_SECONDS)
+        setup = json.dumps({**server.setup, "scratch": str(self.scratch)})
+        with theirs, suppress(OSError):
+            socket.send_fds(server.control, [setup.encode()], [theirs.fileno()])
+
+    def _ask(self, request: dict[str, Any], *descriptors: int) -> dict[str, Any]:
+        reply = {}
+        with suppress(OSError):
+            socket.send_fds(self.control, [json.dumps(request).encode()], descriptors)
+            reply = json.loads(self.control.recv(4096) or b"{}")
+        if not reply or "error" in reply:
+            raise LaunchError(reply.get("error") or self.server.last_words())
+        return reply
+
+    def start(self, libraries: list[str]) -> tuple[int, socket.socket]:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            return self._ask({"libraries": libraries}, theirs.fileno())["pid"], ours
+
+    def stop(self) -> Ending:
+        return Ending(**self._ask({"stop": True}))
+
+    def close(self) -> None:
+        self.control.close()
+
+
+class Spawner:
+    def launcher(self) -> Launcher:
+        return _Spawned()
+
+    def close(self) -> None:
+        pass
+
+
+class _Spawned:
+    def __init__(self) -> None:
+        self.scratch = Path(tempfile.mkdtemp(prefix="gramian-"))
+
+    def start(self, libraries: list[str]) -> tuple[int, socket.socket]:
+        self.process = _python(
+            "spawned", cwd=self.scratch, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0
+        )
+        assert self.process.stdin
+        # Loopback, because Windows can neither hand down a socket nor wait on a pipe.
+        with socket.create_server(("127.0.0.1", 0)) as door:
+            token, port = secrets.token_hex(16), door.getsockname()[1]
+            setup = {"scratch": str(self.scratch), "libraries": libraries}
+            self.process.stdin.write(json.dumps(setup | {"port": port, "token": token}).encode())
+            self.process.stdin.write(b"\n")
+            door.settimeout(0.2)
+            while self.process.poll() is None:
+                with suppress(TimeoutError):
+                    channel = door.accept()[0]
+                    channel.settimeout(5)
+                    if channel.recv(len(token)) == token.encode():
+                        return self.process.pid, channel
+                    channel.close()
+        raise LaunchError(f"Python ended with code {self.process.returncode} while starting")
+
+    def stop(self) -> Ending:
+        with suppress(psutil.Error):
+            for process in psutil.Process(self.process.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    process.kill()
+        self.process.kill()
+        self.process.communicate()
+        empty(self.scratch)
+        return Ending(self.process.returncode)
+
+    def close(self) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)

@@ -1,0 +1,35 @@
+"""What the grader and a student's process say to each other."""
+
+from dataclasses import dataclass, field
+
+from ..answers.calls import Answer, Fault
+
+# Lines without this prefix are a notebook writing to descriptors at random, and are ignored.
+PREFIX = b"gramian-report "
+MB = 2**20
+
+# The process keeps its place in this file, where it can be read even after a crash. A place is
+# "cell:3:0:7" (cell, statement, line), "call:NAME:2" or "look:NAME:0". A word after it names a
+# limit that the process found it had met.
+PLACE_FILE = ".place"
+PLACE_SIZE = 256
+WORK_FOLDER = "work"
+
+
+@dataclass(frozen=True)
+class Cell:
+    source: str
+    # The parts whose answer cell it is.
+    answers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a notebook was seen to hold. It travels in pieces, of which the last is `done`."""
+
+    answers: dict[str, Answer] = field(default_factory=dict)
+    # By the cell that each one stopped. The fault's own cell may be that of a function.
+    errors: dict[int, Fault] = field(default_factory=dict)
+    # A digest of each given variable, as the notebook left it.
+    data: dict[str, str] = field(default_factory=dict)
+    done: bool = False

@@ -1,0 +1,150 @@
+"""Running notebooks to their end, whatever they do on the way.
+
+There is one remedy for a hang, a crash and every limit: end the process, and run the notebook
+again without the statement at fault. Nothing depends on the notebook heeding an interrupt.
+"""
+
+import re
+import sys
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+
+from ..answers.calls import Answer, Call, Fault
+from ..answers.values import BLANK
+from ..errors import GramianError
+from .attempt import attempt
+from .job import Job, Observation
+from .launch import ForkServer, Launcher, LaunchError, Spawner
+from .libraries import used_in
+from .limits import Limits
+from .protocol import Cell, Report
+from .watch import Clock
+
+MAX_ATTEMPTS = 60
+PLACE = re.compile(r"cell:(\d{1,6}):\d{1,9}:(\d{1,9})|(call|look):\w+:\d+", re.ASCII)
+
+
+class CannotConfineError(GramianError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"students' code cannot be confined here ({reason}); grade on Linux 5.13 or later "
+            "with libseccomp, or on Gradescope, or pass --unconfined to let it run as you"
+        )
+
+
+class Runner:
+    """`private` paths are kept from notebooks even if they lie among Python's own files."""
+
+    def __init__(
+        self,
+        limits: Limits,
+        packages: Sequence[str] = (),
+        private: Sequence[Path] = (),
+        *,
+        confined: bool = True,
+    ) -> None:
+        if missing := [name for name in packages if not find_spec(name.partition(".")[0])]:
+            raise GramianError(
+                f"assignment.toml, packages: {', '.join(missing)} cannot be imported here; "
+                "install before grading, so that nobody is marked down for it"
+            )
+        if confined and sys.platform != "linux":
+            raise CannotConfineError(f"this system is {sys.platform}")
+        self.limits, self.packages, self.confined = limits, list(packages), confined
+        self.cancel = threading.Event()
+        hidden = [str(path.resolve()) for path in private]
+        self._source = ForkServer(vars(limits), self.packages, hidden) if confined else Spawner()
+        # Notebooks that need only numpy and pandas are forked from a smaller, quicker process.
+        self._idle: dict[bool, list[Launcher]] = defaultdict(list)
+
+    def check(self) -> None:
+        """Raise unless a notebook can be run here, with the assignment's packages."""
+        imports = Cell("\n".join(f"import {name}" for name in self.packages))
+        try:
+            errors = self.observe(Job([imports], {})).errors
+        except LaunchError as error:
+            if self.confined:
+                raise CannotConfineError(str(error)) from error
+            raise GramianError(f"notebooks cannot be run here: {error}") from error
+        if errors:
+            raise GramianError(f"assignment.toml, packages: {errors[0].message}")
+
+    @contextmanager
+    def _launcher(self, heavy: bool) -> Iterator[Launcher]:
+        try:
+            launcher = self._idle[heavy].pop()
+        except IndexError:
+            launcher = self._source.launcher()
+        try:
+            yield launcher
+        except BaseException:
+            launcher.close()
+            raise
+        self._idle[heavy].append(launcher)
+
+    def observe(self, job: Job) -> Observation:
+        libraries = used_in("\n".join(cell.source for cell in job.cells), self.packages)
+        skip: dict[str, str] = {}
+        clock, killed, shown = Clock(), set(), None
+        with self._launcher(bool(libraries)) as launcher:
+            for _ in range(MAX_ATTEMPTS):
+                tried = attempt(launcher, job, self.limits, libraries, skip, clock, self.cancel)
+                shown = shown or tried.shown
+                if shown and tried.hidden:
+                    return self._assemble(job, shown, tried.hidden, skip)
+                if tried.cause == "killed" and tried.place not in killed:
+                    # It may have been the machine, short of memory. Twice is the notebook.
+                    killed.add(tried.place)
+                    continue
+                spent = clock.total > 2 * self.limits.notebook_seconds
+                if spent or tried.place in skip or not PLACE.fullmatch(tried.place):
+                    break
+                skip[tried.place] = tried.cause
+        observed = self._assemble(job, shown or Report(), Report(), skip)
+        return replace(observed, abandoned=self.limits.in_words(tried.cause))
+
+    def _assemble(
+        self, job: Job, shown: Report, hidden: Report, skip: Mapping[str, str]
+    ) -> Observation:
+        errors, answers = dict(shown.errors), {}
+        for place, cause in reversed(list(skip.items())):
+            if (at := PLACE.fullmatch(place)) and at[1] and int(at[1]) < len(job.cells):
+                fault = Fault(self.limits.in_words(cause), int(at[1]), int(at[2]), limit=True)
+                errors[int(at[1])] = fault
+        for name in job.parts:
+            answer = shown.answers.get(name, Answer(BLANK))
+            calls = answer.calls + hidden.answers.get(name, Answer(BLANK)).calls
+            if cause := skip.get(f"call:{name}:{len(calls)}", ""):
+                calls += (Call(fault=Fault(self.limits.in_words(cause), limit=True)),)
+            answers[name] = replace(answer, calls=calls)
+        return Observation(answers, dict(sorted(errors.items())), shown.data)
+
+    def close(self) -> None:
+        for launchers in self._idle.values():
+            for launcher in launchers:
+                launcher.close()
+        self._source.close()
+
+    def __enter__(self) -> "Runner":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+@contextmanager
+def runner_for_own_code(
+    limits: Limits, packages: Sequence[str], private: Sequence[Path]
+) -> Iterator[Runner]:
+    """Confined where that is possible, so that solutions meet what submissions will."""
+    with ExitStack() as stack:
+        try:
+            (runner := stack.enter_context(Runner(limits, packages, private))).check()
+        except CannotConfineError:
+            (runner := stack.enter_context(Runner(limits, packages, confined=False))).check()
+        yield runner

@@ -1,0 +1,58 @@
+"""The one folder that a notebook can write in."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from .protocol import PLACE_FILE, WORK_FOLDER
+
+# Even an empty file takes room, so a limit on bytes is also one on the number of files.
+ENTRY_BYTES = 16 * 1024
+
+
+def furnish(scratch: Path, files: Mapping[str, bytes]) -> None:
+    (scratch / WORK_FOLDER).mkdir()
+    (scratch / PLACE_FILE).touch()
+    for name, contents in files.items():
+        path = scratch / WORK_FOLDER / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents)
+
+
+def empty(scratch: Path) -> None:
+    for entry in scratch.iterdir():
+        try:
+            shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
+        except (OSError, RecursionError):
+            # A notebook can make folders too deep for rmtree, or closed to their own owner.
+            subprocess.run(["chmod", "-R", "u+rwX", entry], check=False, capture_output=True)
+            subprocess.run(["rm", "-rf", entry], check=True)
+
+
+def overflows(scratch: Path, pids: Iterable[int], most: int) -> bool:
+    """Whether it holds more than `most` bytes, with files that are deleted but still open."""
+    folders, deleted = [str(scratch)], {}
+    for pid in pids:
+        with suppress(OSError):
+            for link in os.scandir(f"/proc/{pid}/fd"):
+                if (found := link.stat()).st_nlink == 0:
+                    deleted[found.st_ino] = found.st_size
+    used = sum(deleted.values())
+    while folders and used <= most:
+        try:
+            with os.scandir(folders.pop()) as entries:
+                for entry in entries:
+                    used += ENTRY_BYTES + entry.stat(follow_symlinks=False).st_size
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+                    if used > most:
+                        break
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:
+            # What is too deep or too well hidden to be measured cannot be allowed.
+            return True
+    return used > most

@@ -1,0 +1,89 @@
+"""IPython's own shell, with nobody watching it."""
+
+import builtins
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from types import CodeType
+from typing import Any
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+INSTALLS = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.* (install|add|update|upgrade)\b")
+
+
+class _LastValue(DisplayHook):
+    """Keeps a cell's result as `_`, without the cost of formatting it."""
+
+    def __call__(self, result: object = None) -> None:
+        if result is not None and self.shell:
+            self.shell.user_ns["_"] = result
+
+
+class Shell(InteractiveShell):
+    # Called before each top-level statement. It returns whether to run it, or raises.
+    before_statement: Callable[[CodeType], bool] = staticmethod(lambda code: True)
+    # Called with whatever a statement raises, also where a magic then swallows it.
+    on_error: Callable[[BaseException | None], None] = staticmethod(lambda error: None)
+
+    async def run_code(self, code_obj: CodeType, result: Any = None, **options: Any) -> bool:
+        if not self.before_statement(code_obj):
+            return False
+        return bool(await super().run_code(code_obj, result, **options))
+
+    def showtraceback(self, *_: Any, **__: Any) -> None:
+        self.on_error(sys.exc_info()[1])
+
+    showsyntaxerror = showindentationerror = showtraceback
+
+    def system(self, cmd: str) -> None:
+        if not INSTALLS.search(cmd):
+            self.user_ns["_exit_code"] = subprocess.call(self.var_expand(cmd, 1), shell=True)
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        return None, "inline"
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        pass
+
+    def ask_exit(self) -> None:
+        pass
+
+
+def _nobody_types(*_: object) -> str:
+    raise EOFError("input() waits for typing, and nobody is there while a notebook is graded")
+
+
+def _prefer_bash() -> None:
+    """dash gives up on a pipeline if a child ends while its next fork awaits the server's leave."""
+    bash, start = shutil.which("bash"), subprocess.Popen.__init__
+
+    def start_in_bash(self: Any, *arguments: Any, **options: Any) -> None:
+        if options.get("shell") and not options.get("executable"):
+            options["executable"] = bash
+        start(self, *arguments, **options)
+
+    if bash and sys.platform == "linux":
+        subprocess.Popen.__init__ = start_in_bash  # type: ignore[method-assign]
+        vars(os)["system"] = lambda command: subprocess.call(command, shell=True) << 8
+
+
+def start_shell(folder: str) -> Shell:
+    config = Config()
+    config.HistoryManager.enabled = False
+    config.InteractiveShell.display_page = True
+    shell = Shell.instance(config=config, ipython_dir=folder, displayhook_class=_LastValue)
+    assert shell.display_formatter and shell.magics_manager
+    shell.display_formatter.format = lambda *_, **__: ({}, {})  # type: ignore[method-assign]
+    register, timeit = shell.magics_manager.register_function, shell.find_line_magic("timeit")
+    for name in ("pip", "conda", "mamba", "micromamba", "uv", "debug", "pdb", "autosave", "clear"):
+        register(lambda line: None, "line", name)
+    register(lambda line, *cell: timeit(f"-n1 -r1 {line}", *cell), "line_cell", "timeit")
+    builtins.input = _nobody_types
+    _prefer_bash()
+    return shell

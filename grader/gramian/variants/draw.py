@@ -1,0 +1,117 @@
+"""Drawing and verifying a student's questions, or taking up those that were issued before."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from ..authoring.bank import Bank
+from ..authoring.code import literal
+from ..authoring.exercise import Exercise, RedrawError
+from ..errors import GramianError, suggest
+from .frozen import Draw, freeze, thaw
+from .issued import Handout, Issued
+from .paper import Paper, Section, arrange, fingerprint
+from .question import Question
+from .verify import verify
+
+MAX_DRAWS = 200
+
+# A random source for each list of names, the same one every time.
+Streams = Callable[..., np.random.Generator]
+
+
+def _pose(
+    question: Question, exercise: Exercise, givens: str, streams: Streams, before: Draw | None
+) -> tuple[Draw, Section]:
+    problem = exercise.pose(**thaw(givens))
+    layouts = dict(before.layouts) if before else {}
+    for part in problem.parts:
+        if part.name not in layouts:
+            layouts[part.name] = part.lay_out(partial(streams, part.name))
+    points = {part.name: part.points for part in problem.parts}
+    draw = Draw(givens, before.data if before else fingerprint(problem), points, layouts)
+    section = arrange(question, exercise, problem, draw)
+    verify(section.parts, fresh=before is None)
+    return draw, section
+
+
+def draw_question(
+    question: Question, exercise: Exercise, streams: Streams
+) -> tuple[Draw, Section, int]:
+    """A verified draw, and how many were thrown away before it."""
+    rng = streams()
+    for redraws in range(MAX_DRAWS):
+        try:
+            givens = freeze(exercise.draw(rng, **question.parameters))
+            return *_pose(question, exercise, givens, streams, None), redraws
+        except RedrawError as error:
+            reason = str(error)
+    raise ValueError(f"{MAX_DRAWS} draws in a row were unusable, the last because {reason}")
+
+
+def as_seen(section: Section, *, in_any_order: bool = False) -> object:
+    """All that tells one variant from another, perhaps leaving aside the order of options."""
+    data, seen = literal(dict(section.given)), []
+    for part in section.parts:
+        attempts = list(part.attempts())
+        layout = sorted(part.credit_by_wording) if in_any_order else (part.instructions, attempts)
+        seen.append((part.prompt, part.calls, layout))
+    return section.story, data, seen
+
+
+def check_repeatable(question: Question, exercise: Exercise, streams: Streams) -> None:
+    (one, first, _), (two, second, _) = (draw_question(question, exercise, streams) for _ in "12")
+    if one != two or as_seen(first) != as_seen(second):
+        raise ValueError("it uses an unseeded random source; take all chance from the draw's rng")
+
+
+def _check_names(sections: Sequence[Section]) -> None:
+    owners: dict[str, str] = {}
+    for section in sections:
+        exercise, parts = section.exercise.name, [item.name for item in section.items]
+        for name in [*section.given, *parts]:
+            if owners.setdefault(name, exercise) != exercise:
+                raise GramianError(
+                    f'assignment.toml: exercises "{owners[name]}" and "{exercise}" both define '
+                    f'"{name}", so they cannot share a notebook'
+                )
+        named = section.question.points
+        for name in set(named if isinstance(named, dict) else ()) - set(parts):
+            raise GramianError(
+                f'assignment.toml, points of "{exercise}": it has no part "{name}"'
+                f"{suggest(name, parts)}"
+            )
+
+
+def issue_paper(
+    questions: Sequence[Question], bank: Bank, issued: Issued, student: str, *, thorough: bool
+) -> Paper:
+    """Verify a student's paper and record it. With `thorough`, also draw everything twice."""
+    variant, sections = issued.enrol(student), []
+    for question in questions:
+        exercise, key = bank[question.exercise], question.draw_key
+        before = issued.draw(variant, key)
+
+        def streams(*names: str, key: str = key) -> np.random.Generator:
+            return issued.stream(variant, key, *names)
+
+        try:
+            if thorough:
+                check_repeatable(question, exercise, streams)
+            if before:
+                draw, section = _pose(question, exercise, before.givens, streams, before)
+            else:
+                draw, section, _ = draw_question(question, exercise, streams)
+        except Exception as error:
+            hint = f" (to draw new values, set version = {question.version + 1})" if before else ""
+            raise GramianError(
+                f'exercise "{exercise.name}", variant of {student}: {exercise.blame(error)}{hint}'
+            ) from error
+        if draw != before:
+            issued.keep_draw(variant, key, draw)
+        sections.append(section)
+    _check_names(sections)
+    contents = {s.exercise.name: (s.question.draw_key, [i.name for i in s.items]) for s in sections}
+    issued.keep_handout(handout := Handout(variant, contents))
+    return Paper(handout, sections)

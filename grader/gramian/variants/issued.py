@@ -1,0 +1,103 @@
+"""issued.sqlite: the class's secret, and everything that has ever been drawn from it."""
+
+import hashlib
+import hmac
+import json
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..database import Database
+from .frozen import Draw
+
+
+@dataclass(frozen=True)
+class Handout:
+    """One student's notebook in one build: for each exercise, its draw's key and its parts."""
+
+    variant: str
+    questions: dict[str, tuple[str, list[str]]]
+
+    @property
+    def id(self) -> str:
+        contents = json.dumps([self.variant, self.questions], sort_keys=True)
+        return hashlib.sha256(contents.encode()).hexdigest()[:12]
+
+
+class Issued(Database):
+    FORMAT = 1
+    SCHEMA = """
+        CREATE TABLE class (id TEXT NOT NULL, secret BLOB);
+        CREATE TABLE students (id TEXT PRIMARY KEY, variant TEXT NOT NULL UNIQUE);
+        CREATE TABLE draws (variant TEXT, key TEXT, draw TEXT NOT NULL, PRIMARY KEY (variant, key));
+        CREATE TABLE handouts (id TEXT PRIMARY KEY, variant TEXT NOT NULL, questions TEXT NOT NULL);
+        CREATE TABLE latest (variant TEXT PRIMARY KEY, handout TEXT NOT NULL);
+    """
+
+    def start_class(self) -> None:
+        self.run("INSERT INTO class VALUES (?, ?)", secrets.token_hex(4), secrets.token_bytes(32))
+
+    @property
+    def class_id(self) -> str:
+        return str(self.value("SELECT id FROM class"))
+
+    @property
+    def is_built(self) -> bool:
+        return self.value("SELECT 1 FROM latest") is not None
+
+    def _keyed(self, *names: str) -> bytes:
+        secret = self.value("SELECT secret FROM class")
+        return hmac.digest(secret, json.dumps(names).encode(), "sha256")
+
+    def stream(self, *names: str) -> np.random.Generator:
+        """A random source of its own for each list of names, which nothing else disturbs."""
+        return np.random.default_rng(int.from_bytes(self._keyed(*names), "big"))
+
+    def enrol(self, student: str) -> str:
+        """A student's variant: a name for their questions that does not reveal who they are."""
+        variant = self._keyed("student", student.casefold()).hex()[:16]
+        self.run("INSERT OR IGNORE INTO students VALUES (?, ?)", student.casefold(), variant)
+        return variant
+
+    def variant_of(self, student: str) -> str | None:
+        found = self.value("SELECT variant FROM students WHERE id = ?", student.casefold())
+        return found and str(found)
+
+    def student_of(self, variant: str) -> str | None:
+        found = self.value("SELECT id FROM students WHERE variant = ?", variant)
+        return found and str(found)
+
+    def draw(self, variant: str, key: str) -> Draw | None:
+        found = self.value("SELECT draw FROM draws WHERE variant = ? AND key = ?", variant, key)
+        return found and Draw(**json.loads(found))
+
+    def keep_draw(self, variant: str, key: str, draw: Draw) -> None:
+        self.run("REPLACE INTO draws VALUES (?, ?, ?)", variant, key, json.dumps(vars(draw)))
+
+    def handout(self, handout_id: str) -> Handout | None:
+        rows = self.run("SELECT variant, questions FROM handouts WHERE id = ?", handout_id)
+        return Handout(rows[0][0], json.loads(rows[0][1])) if rows else None
+
+    def latest(self, variant: str) -> Handout:
+        found = self.handout(self.value("SELECT handout FROM latest WHERE variant = ?", variant))
+        assert found, "a student is enrolled only together with a handout"
+        return found
+
+    def last_handout(self) -> Handout:
+        return self.latest(self.value("SELECT variant FROM latest ORDER BY rowid DESC"))
+
+    def keep_handout(self, handout: Handout) -> None:
+        row = handout.id, handout.variant, json.dumps(handout.questions)
+        self.run("INSERT OR IGNORE INTO handouts VALUES (?, ?, ?)", *row)
+        self.run("REPLACE INTO latest VALUES (?, ?)", handout.variant, handout.id)
+
+    def copy_for_grading(self, path: Path) -> None:
+        """Write what marking needs to a new file: neither the secret nor anybody's id."""
+        with Issued(path, create=True) as copy:
+            copy.run("INSERT INTO class VALUES (?, NULL)", self.class_id)
+            for table in ("draws", "handouts", "latest"):
+                for row in self.run(f"SELECT * FROM {table}"):
+                    copy.run(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", *row)
+            copy.commit()

@@ -1,0 +1,106 @@
+"""A student's paper: stored givens, posed by the exercises as they stand today."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..answers.values import Bounds, plain
+from ..authoring.bank import Bank
+from ..authoring.exercise import Exercise, Problem
+from ..authoring.part import Part
+from .frozen import Draw, thaw
+from .issued import Handout, Issued
+from .question import Question
+
+
+@dataclass(frozen=True)
+class Item:
+    """A part and its points. One that could not be posed has a `fault` in place of a `part`."""
+
+    name: str
+    points: float
+    part: Part | None
+    fault: str = ""
+    in_handout: bool = True
+
+
+@dataclass(frozen=True)
+class Section:
+    question: Question
+    exercise: Exercise
+    items: list[Item]
+    story: str = ""
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def parts(self) -> list[Part]:
+        return [item.part for item in self.items if item.part]
+
+
+@dataclass(frozen=True)
+class Paper:
+    handout: Handout
+    sections: list[Section]
+
+    @property
+    def items(self) -> list[Item]:
+        return [item for section in self.sections for item in section.items]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for section in self.sections for part in section.parts]
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {name: value for s in self.sections for name, value in s.given.items()}
+
+
+def fingerprint(problem: Problem) -> str:
+    """Of the notebook's data, less the last digits, which differ from machine to machine."""
+    written = ascii(plain(list(problem.given.values()), Bounds(10**7)))
+    rounded = re.sub(r"\d+\.\d{9,}", lambda number: f"{float(number[0]):.7f}", written)
+    return hashlib.sha256(rounded.encode()).hexdigest()[:16]
+
+
+def arrange(question: Question, exercise: Exercise, problem: Problem, draw: Draw) -> Section:
+    if fingerprint(problem) != draw.data:
+        raise ValueError("the notebook's data is not what was issued")
+    points = question.points_for({part.name: part.points for part in problem.parts})
+    items = [
+        Item(part.name, points[part.name], part.laid_out(draw.layouts[part.name]))
+        for part in problem.parts
+        if part.name in draw.layouts
+    ]
+    return Section(question, exercise, items, problem.story, problem.given)
+
+
+def _sections(
+    questions: Sequence[Question], bank: Bank, issued: Issued, handout: Handout
+) -> Iterator[Section]:
+    latest = issued.latest(handout.variant)
+    for question in questions:
+        exercise = bank[question.exercise]
+        entry = handout.questions.get(exercise.name) or latest.questions.get(exercise.name)
+        if not entry or not (draw := issued.draw(handout.variant, entry[0])):
+            continue
+        try:
+            section = arrange(question, exercise, exercise.pose(**thaw(draw.givens)), draw)
+        except Exception as error:
+            points, fault = question.points_for(draw.points), exercise.blame(error)
+            broken = [Item(name, points[name], None, fault) for name in draw.points]
+            section = Section(question, exercise, broken)
+        printed = entry[1] if exercise.name in handout.questions else []
+        section.items[:] = [
+            Item(item.name, item.points, item.part, item.fault, item.name in printed)
+            for item in section.items
+        ]
+        yield section
+
+
+def pose_paper(
+    questions: Sequence[Question], bank: Bank, issued: Issued, handout: Handout
+) -> Paper:
+    """The questions on that handout's own givens. Those added since use the latest build's."""
+    return Paper(handout, list(_sections(questions, bank, issued, handout)))

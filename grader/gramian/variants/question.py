@@ -1,0 +1,30 @@
+"""An assignment's use of an exercise."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Question:
+    """One [[question]] of assignment.toml."""
+
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
+    exercise: str
+    points: float | dict[str, float] | None = None
+    parameters: dict[str, Any] = field(default_factory=dict)
+    version: int = 1
+    before: str = ""
+
+    @property
+    def draw_key(self) -> str:
+        """What the givens depend on. While it stays the same, they are never drawn again."""
+        return json.dumps([self.exercise, self.parameters, self.version], sort_keys=True)
+
+    def points_for(self, usual: dict[str, float]) -> dict[str, float]:
+        """A number is the question's total, shared in the usual proportions."""
+        if isinstance(self.points, dict):
+            return {name: self.points.get(name, points) for name, points in usual.items()}
+        scale = 1 if self.points is None else self.points / (sum(usual.values()) or 1)
+        return {name: points * scale for name, points in usual.items()}

@@ -1,0 +1,26 @@
+"""The line in a notebook that says which handout it is."""
+
+import re
+from typing import NamedTuple
+
+PATTERN = re.compile(r"([\w.-]+)/([0-9a-f]{8})/([0-9a-f]{12})", re.ASCII)
+
+
+class Stamp(NamedTuple):
+    assignment: str
+    class_id: str
+    handout: str
+
+    def __str__(self) -> str:
+        return "/".join(self)
+
+
+def read_stamp(text: str) -> Stamp | None:
+    found = PATTERN.fullmatch(text)
+    return Stamp(*found.groups()) if found else None
+
+
+def find_stamp(code: str) -> Stamp | None:
+    """The stamp that the code assigns last, since that is the data which it runs on."""
+    assigned = re.findall(r"""^HANDOUT *= *["']([^"'\n]{1,120})["']""", code, re.MULTILINE)
+    return read_stamp(assigned[-1]) if assigned else None

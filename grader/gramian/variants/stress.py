@@ -1,0 +1,102 @@
+"""Trying an exercise on many variants before any student meets it."""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..answers.calls import Answer
+from ..answers.values import text
+from ..authoring.exercise import Exercise
+from ..authoring.part import Part
+from .draw import as_seen, check_repeatable, draw_question
+from .question import Question
+
+DRAWN_TWICE = 10
+CANDIDATE_GUESSES = 6
+# A fixed guess may earn this much more of a part's points than chance does.
+MAX_EDGE = 0.1
+
+
+class Guess(NamedTuple):
+    part: str
+    answer: str
+    earns: float
+    chance: float
+
+    @property
+    def edge(self) -> float:
+        return self.earns - self.chance
+
+
+@dataclass(frozen=True)
+class Verdict:
+    exercise: str
+    variants: int
+    failures: list[str]
+    redraws: int
+    distinct: int
+    best_guess: Guess | None
+
+    @property
+    def redraw_rate(self) -> float:
+        return self.redraws / (self.redraws + self.variants)
+
+    @property
+    def is_guessable(self) -> bool:
+        """Beyond what the best of several guesses would show by luck on so few variants."""
+        luck = max(0.0, 2 / self.variants**0.5 - 2 / 1000**0.5)
+        return bool(self.best_guess and self.best_guess.edge > MAX_EDGE + luck)
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures and not self.is_guessable
+
+
+def _stream(number: int, *names: str) -> np.random.Generator:
+    return np.random.default_rng([number, zlib.crc32(repr(names).encode())])
+
+
+def _guesses(name: str, parts: Sequence[Part]) -> list[Guess]:
+    """Giving every variant one of the commonest keys, or picking an option by its wording."""
+    chance = fmean(part.chance for part in parts)
+    keys = [next(part.samples()).answer for part in parts if not part.calls]
+    answers: dict[str, Answer] = {repr(key.value): key for key in keys}
+    common = Counter(repr(key.value) for key in keys).most_common(CANDIDATE_GUESSES)
+    guesses = [
+        Guess(
+            name, text(key, 40), fmean(p.mark(answers[key], {}).credit or 0 for p in parts), chance
+        )
+        for key, _ in common
+    ]
+    gains: dict[str, float] = defaultdict(float)
+    for part in parts:
+        for wording, credit in part.credit_by_wording.items():
+            gains[wording] += (credit - part.chance) / len(parts)
+    return guesses + [Guess(name, text(w, 40), chance + gain, chance) for w, gain in gains.items()]
+
+
+def verify_exercise(exercise: Exercise, variants: int = 200, **parameters: Any) -> Verdict:
+    """Draw and verify variants as `build` does. In a test, assert that the verdict `passed`."""
+    question, failures, redraws, seen = Question(exercise.name, None, parameters), [], 0, set()
+    parts: dict[str, list[Part]] = defaultdict(list)
+    for number in range(variants):
+        try:
+            if number < DRAWN_TWICE:
+                check_repeatable(question, exercise, partial(_stream, number))
+            _, section, wasted = draw_question(question, exercise, partial(_stream, number))
+            seen.add(hash(repr(as_seen(section, in_any_order=True))))
+        except Exception as error:
+            failures.append(f"variant {number}: {exercise.blame(error)}")
+            continue
+        redraws += wasted
+        for part in section.parts:
+            parts[part.name].append(part)
+    guesses = [guess for name, posed in parts.items() for guess in _guesses(name, posed)]
+    best = max(guesses, key=lambda guess: guess.edge, default=None)
+    return Verdict(exercise.name, variants, failures, redraws, len(seen), best)

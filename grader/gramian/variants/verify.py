@@ -1,0 +1,33 @@
+"""Trying a posed problem on answers whose marks are known."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from ..answers.calls import Answer
+from ..answers.values import BLANK
+from ..authoring.exercise import RedrawError, require
+from ..authoring.marks import Outcome
+from ..authoring.part import Part, Sample
+
+
+def _try(part: Part, sample: Sample) -> None:
+    mark, where = part.mark(sample.answer, {}), f'on "{part.name}", {sample.label}'
+    if sample.right:
+        if mark.outcome is not Outcome.CORRECT:
+            raise ValueError(f"{where} does not earn full marks ({mark.detail or 'wrong'})")
+    elif sample.mistake:
+        require(mark.mistake == sample.mistake, f"{where} looks like another answer")
+    else:
+        require(mark.credit == 0, f"{where} earns marks")
+
+
+def verify(parts: Iterable[Part], *, fresh: bool) -> None:
+    """Raise if a solution fails, and raise RedrawError if fresh givens make the marks ambiguous.
+
+    Givens that are already issued cannot be drawn again. There the key simply wins.
+    """
+    for part in parts:
+        with suppress(*(() if fresh else (RedrawError,))):
+            for sample in part.samples():
+                _try(part, sample)
+            _try(part, Sample("a blank", Answer(BLANK)))

@@ -1,0 +1,16 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from classroom import Course
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def course(tmp_path):
+    """The starter for three students, not yet built."""
+    return Course(tmp_path)
