@@ -55,7 +55,7 @@ def vector_length(letter: str, n: int, right: int, wrong: dict[str, int]) -> Pro
     def written(text: str) -> str:
         return f"${text.translate(symbols)}$"
 
-    length = written(r"\lVert V \rVert")
+    length = written(r"\| V \|")
     expression = Choice(
         "norm_expression",
         f"Which of these is equal to its length {length}, whatever its entries are?",

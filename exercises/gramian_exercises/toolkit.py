@@ -181,7 +181,8 @@ def regression_functions(cases: list[list[Array]]) -> Problem:
     story = (
         "A linear model's predictions for $n$ observations make up the vector "
         "$\\vec{p} = X \\vec{w}$, also written $\\vec{h}$. The design matrix $X$ has a row for "
-        "each observation and a column for each parameter in $\\vec{w}$, also written $\\theta$.\n\n"
+        "each observation and a column for each parameter in $\\vec{w}$, also written "
+        "$\\theta$.\n\n"
         "Every argument below is a numpy array, and `y` and `w` are one-dimensional. Where `X` is "
         "an argument, it starts with a column of ones and can have **any number of columns**."
     )

@@ -8,9 +8,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .authoring import Choice, Function, Mistake, Numeric, Problem, exercise, require, tex
+    from .authoring import (
+        Choice,
+        Function,
+        Mistake,
+        Numeric,
+        Picture,
+        Problem,
+        exercise,
+        require,
+        tex,
+    )
 
-__all__ = ["Choice", "Function", "Mistake", "Numeric", "Problem", "exercise", "require", "tex"]
+__all__ = [
+    "Choice",
+    "Function",
+    "Mistake",
+    "Numeric",
+    "Picture",
+    "Problem",
+    "exercise",
+    "require",
+    "tex",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,5 +1,7 @@
 """What must hold of every exercise in the bank."""
 
+from collections import Counter
+
 import pytest
 
 from gramian.authoring.bank import installed_banks, load_bank
@@ -29,3 +31,13 @@ def test_all_mathematics_is_typeset_and_every_part_has_a_worked_solution(name):
         for text in texts:
             assert "\\" not in markdown(text).striptags()
             assert "$" not in markdown(text)
+
+
+def test_any_exercises_can_share_a_notebook():
+    names = Counter()
+    for exercise in BANK.values():
+        drawn = variants(exercise, 3)
+        names.update(
+            {name for v in drawn for name in [*v.data, *(p.name for p in v.section.parts)]}
+        )
+    assert [name for name, count in names.items() if count > 1] == []

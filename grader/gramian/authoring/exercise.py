@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .part import Part, check_name
+from .picture import Picture
 
 
 class RedrawError(Exception):
@@ -27,6 +28,7 @@ class Problem:
     story: str
     parts: Sequence[Part]
     given: Mapping[str, Any] = field(default_factory=dict)
+    pictures: Sequence[Picture] = ()
 
     def __post_init__(self) -> None:
         scope, parts = dict(self.given), []

@@ -45,7 +45,7 @@ def _run_solutions(assignment: Assignment, sample: dict[str, tuple[Paper, bytes]
             faults += [
                 f'"{part.item.name}" is marked as {part.mark.outcome.value}'
                 for part in script.parts
-                if part.mark.outcome is not Outcome.CORRECT
+                if part.mark.outcome not in (Outcome.CORRECT, Outcome.AWAITING)
             ]
             if faults:
                 raise GramianError(f"the solution notebook of {student} fails: {faults[0]}")

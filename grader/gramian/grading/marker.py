@@ -79,6 +79,9 @@ def _notes(paper: Paper, seen: Observation, parts: list[Marked]) -> Iterator[Not
         text = "Added after this notebook was handed out, and left out of its total"
         yield Note("earlier-handout", f"{text}: {', '.join(added)}.")
     for part in parts:
+        if part.mark.outcome is Outcome.AWAITING:
+            text = f"A person has yet to mark {part.item.name}."
+            yield Note(f"awaiting:{part.item.name}", text, review=True)
         if part.mark.outcome is Outcome.GRADER_FAULT:
             text = f"The grader failed on {part.item.name}"
             staff = f"{text}: {part.mark.detail}"

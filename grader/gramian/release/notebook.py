@@ -48,7 +48,7 @@ def _question(number: int, section: Section) -> Iterator[tuple[Cell, list[Cell]]
     if section.question.before:
         yield (cell := text_cell(f"before-{name}", section.question.before)), [cell]
     heading = f"## {number}. {section.exercise.title} ({total})"
-    opening = "\n\n".join([heading, section.story, data_in_view(section.given)])
+    opening = "\n\n".join([heading, section.illustrated, data_in_view(section.given)])
     yield (cell := text_cell(f"question-{name}", opening)), [cell]
     for position, item in enumerate(section.items, 1):
         part = item.part

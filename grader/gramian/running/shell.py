@@ -34,7 +34,7 @@ class Shell(InteractiveShell):
     async def run_code(self, code_obj: CodeType, result: Any = None, **options: Any) -> bool:
         if not self.before_statement(code_obj):
             return False
-        return bool(await super().run_code(code_obj, result, **options))
+        return bool(await InteractiveShell.run_code(self, code_obj, result, **options))
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         self.on_error(sys.exc_info()[1])

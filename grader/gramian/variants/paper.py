@@ -10,6 +10,7 @@ from ..answers.values import Bounds, plain
 from ..authoring.bank import Bank
 from ..authoring.exercise import Exercise, Problem
 from ..authoring.part import Part
+from ..authoring.picture import Picture
 from .frozen import Draw, thaw
 from .issued import Handout, Issued
 from .question import Question
@@ -33,6 +34,11 @@ class Section:
     items: list[Item]
     story: str = ""
     given: Mapping[str, Any] = field(default_factory=dict)
+    pictures: Sequence[Picture] = ()
+
+    @property
+    def illustrated(self) -> str:
+        return "\n\n".join([self.story, *(picture.markdown for picture in self.pictures)])
 
     @property
     def parts(self) -> list[Part]:
@@ -73,7 +79,7 @@ def arrange(question: Question, exercise: Exercise, problem: Problem, draw: Draw
         for part in problem.parts
         if part.name in draw.layouts
     ]
-    return Section(question, exercise, items, problem.story, problem.given)
+    return Section(question, exercise, items, problem.story, problem.given, problem.pictures)
 
 
 def _sections(

@@ -13,7 +13,7 @@ from ..authoring.part import Part, Sample
 def _try(part: Part, sample: Sample) -> None:
     mark, where = part.mark(sample.answer, {}), f'on "{part.name}", {sample.label}'
     if sample.right:
-        if mark.outcome is not Outcome.CORRECT:
+        if mark.outcome not in (Outcome.CORRECT, Outcome.AWAITING):
             raise ValueError(f"{where} does not earn full marks ({mark.detail or 'wrong'})")
     elif sample.mistake:
         require(mark.mistake == sample.mistake, f"{where} looks like another answer")
