@@ -10,11 +10,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .authoring import (
         Choice,
+        Claim,
+        Dimensions,
         Function,
         Mistake,
         Numeric,
         Picture,
         Problem,
+        SelectAll,
+        TrueFalse,
         exercise,
         require,
         tex,
@@ -22,11 +26,15 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Choice",
+    "Claim",
+    "Dimensions",
     "Function",
     "Mistake",
     "Numeric",
     "Picture",
     "Problem",
+    "SelectAll",
+    "TrueFalse",
     "exercise",
     "require",
     "tex",

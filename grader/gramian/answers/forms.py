@@ -13,6 +13,8 @@ from .values import FUNCTION, Plain, describe, is_blank
 Array = NDArray[np.float64]
 # A part's public description: "reader" names a function in READERS, and the rest are its options.
 Form = Mapping[str, Any]
+# Rows and columns, or None for something undefined.
+Shape = tuple[int, int] | None
 
 NEGLIGIBLE = 1e-6
 
@@ -82,6 +84,41 @@ def read_letter(value: Plain, letters: str) -> str:
     return typed[1]
 
 
+def _words(value: Plain) -> list[str]:
+    """A text or a flat list, in capitals and cut at its punctuation. Anything else becomes "?"."""
+    entries = value if isinstance(value, list) else [value]
+    typed = " ".join("?" if isinstance(e, list | dict) else str(e) for e in entries)
+    return re.findall(r"[^\s,;&()\[\]{}'\"]+", typed.upper())
+
+
+def read_letters(value: Plain, letters: str) -> set[str]:
+    typed = "".join(word.strip(".") for word in _words(value) if word != "AND")
+    if typed == "NONE":
+        return set()
+    if not set(typed) <= set(letters):
+        raise WrongFormError(f'should be letters in quotes, from "A" to "{letters[-1]}"')
+    return set(typed)
+
+
+def read_truths(value: Plain, count: int) -> list[bool]:
+    short = {"TRUE": "T", "FALSE": "F", "1.0": "T", "0.0": "F"}
+    typed = "".join(short.get(word.rstrip("."), word) for word in _words(value))
+    if len(typed) != count or not set(typed) <= set("TF"):
+        each = f"a list of {count} entries, each " if count > 1 else ""
+        raise WrongFormError(f"should be {each}True or False")
+    return [letter == "T" for letter in typed]
+
+
+def read_shape(value: Plain) -> Shape:
+    typed = " ".join(_words(value))
+    if typed.rstrip(".") in ("UNDEFINED", "NOT DEFINED", "NONE"):
+        return None
+    size = r"([1-9][0-9]{0,14})(?:\.0)?"
+    if not (pair := re.fullmatch(f"{size}(?: | ?(?:X|×|BY) ?){size}", typed)):
+        raise WrongFormError('should be (rows, columns), both whole and positive, or "undefined"')
+    return int(pair[1]), int(pair[2])
+
+
 def read_function(answer: Answer, example: str, expected: Plain, tolerance: float) -> None:
     if answer.value != FUNCTION or not answer.calls:
         raise WrongFormError(f"should be a function, but it is {describe(answer.value)}")
@@ -104,6 +141,9 @@ def read_function(answer: Answer, example: str, expected: Plain, tolerance: floa
 READERS: dict[str, Callable[..., object]] = {
     "array": lambda answer, shape: read_array(answer.value, shape),
     "letter": lambda answer, letters: read_letter(answer.value, letters),
+    "letters": lambda answer, letters: read_letters(answer.value, letters),
+    "truths": lambda answer, count: read_truths(answer.value, count),
+    "shape": lambda answer: read_shape(answer.value),
     "function": read_function,
 }
 

@@ -52,6 +52,9 @@ def plain(value: object, bounds: Bounds = BOUNDS) -> Plain:
             return text(item)
         if isinstance(item, list | tuple | range):
             return [reduce(entry, depth + 1) for entry in item]
+        # Only letters can do without their order: a set of numbers is no vector.
+        if isinstance(item, set | frozenset) and all(isinstance(entry, str) for entry in item):
+            return sorted(reduce(entry, depth + 1) for entry in item)
         if isinstance(item, np.ndarray) and item.dtype.kind in "iuf" and library == "numpy":
             spend(math.prod(max(n, 1) for n in item.shape))
             if depth + item.ndim > bounds.depth:

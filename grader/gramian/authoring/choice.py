@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from ..answers.calls import Answer
 from ..answers.forms import Form, WrongFormError, read_letter
 from ..answers.values import Plain
+from . import lettering
 from .marks import CORRECT, WRONG, Mark, Mistake
 from .part import Attempt, Earlier, Part, Sample
 from .typeset import show
@@ -40,27 +40,16 @@ class Choice(Part):
             if text != self.answer
         ]
         options += [Option(str(i), text, WRONG) for i, text in enumerate(self.others)]
-        texts = [" ".join(option.text.split()) for option in options]
-        if twice := [text for text in texts if texts.count(text) > 1]:
-            raise ValueError(f'"{self.name}" has two equal options: {twice[0]}')
-        if not 2 <= len(options) <= len(ascii_uppercase):
-            raise ValueError(f'"{self.name}" needs from 2 to 26 options')
+        lettering.check_options(self.name, [option[:2] for option in options], fewest=2)
         return options
 
     def lay_out(self, stream: Callable[[], np.random.Generator]) -> Plain:
-        options = self._declared()
-        return [[options[i].role, options[i].text] for i in stream().permutation(len(options))]
+        return lettering.shuffled([option[:2] for option in self._declared()], stream())
 
     def laid_out(self, layout: Plain) -> "Choice":
-        """Each letter keeps its text if the key is corrected, and its role if the wording is."""
-        declared, issued = self._declared(), {text for _, text in layout}
-        by_text = {option.text: option for option in declared}
-        reworded = {option.role: option for option in declared if option.text not in issued}
-        found = [by_text.get(text) or reworded.get(role) for role, text in layout]
-        options = {ascii_uppercase[i]: option for i, option in enumerate(found) if option}
-        if not len(options) == len(layout) == len(declared):
-            raise ValueError(f'the options of "{self.name}" are not the ones that were issued')
-        return replace(self, options=options)
+        declared = self._declared()
+        found = lettering.positions(self.name, [option[:2] for option in declared], layout)
+        return replace(self, options={letter: declared[i] for letter, i in found.items()})
 
     @property
     def form(self) -> Form:
@@ -72,7 +61,7 @@ class Choice(Part):
         return f"{listed}\n\n*Set `{self.name}` to the letter of your choice, in quotes.*"
 
     def _lettered(self, letter: str) -> str:
-        return f"**{letter}.** {self.options[letter].text}"
+        return lettering.lettered(letter, self.options[letter].text)
 
     @property
     def credits(self) -> set[float]:

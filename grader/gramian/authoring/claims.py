@@ -1,0 +1,175 @@
+"""Statements that are each true or false, and how a set of verdicts on them is scored."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from math import comb
+
+import numpy as np
+
+from ..answers.calls import Answer
+from ..answers.forms import WrongFormError
+from ..answers.values import Plain
+from . import lettering
+from .exercise import require
+from .marks import CORRECT, Mark, Mistake, Outcome
+from .part import Attempt, Earlier, Part, Sample
+from .typeset import show
+
+MISJUDGED = Mistake(
+    "misjudged a statement",
+    "A statement is true only if it holds in every case that the question allows. "
+    "One counterexample makes it false.",
+)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement in Markdown. `mistake` is that of a student who judges it wrongly."""
+
+    text: str
+    true: bool
+    mistake: Mistake | None = None
+
+
+def _credit(true: int, false: int, hits: int, false_alarms: int) -> float:
+    """The share of true claims that are accepted, less the share of false ones."""
+    found = Fraction(hits, true) if true else Fraction(1)
+    return max(float(found - Fraction(false_alarms, false or 1)), 0.0)
+
+
+@cache
+def _guessing(true: int, false: int, known: bool | None = None, accepted: bool = False) -> float:
+    """What tossing coins earns, perhaps with the verdict fixed on one claim of the `known` truth.
+
+    Nobody gives several claims the same verdict, since the instructions say that it cannot pay.
+    """
+    free_true, free_false = true - (known is True), false - (known is False)
+    earned = answers = 0.0
+    for hits, alarms in product(range(free_true + 1), range(free_false + 1)):
+        ways = comb(free_true, hits) * comb(free_false, alarms)
+        hits, alarms = hits + (accepted and known is True), alarms + (accepted and known is False)
+        if true + false == 1 or 0 < hits + alarms < true + false:
+            earned += ways * _credit(true, false, hits, alarms)
+            answers += ways
+    return earned / answers
+
+
+@dataclass(frozen=True, eq=False)
+class Claims(Part):
+    """A kind that asks for a verdict on each of its `statements`, shown in a shuffled order."""
+
+    statements: Sequence[Claim]
+    _: KW_ONLY
+    claims: Mapping[str, Claim] = field(default_factory=dict, repr=False)
+
+    @abstractmethod
+    def read(self, value: Plain) -> list[bool]:
+        """The student's verdicts, in the order shown."""
+
+    @abstractmethod
+    def written(self, verdicts: Sequence[bool]) -> Plain:
+        """The answer that gives these verdicts."""
+
+    def _declared(self) -> lettering.Declared:
+        declared = [(str(i), claim.text) for i, claim in enumerate(self.statements)]
+        lettering.check_options(self.name, declared, fewest=1)
+        return declared
+
+    def lay_out(self, stream: Callable[[], np.random.Generator]) -> Plain:
+        return lettering.shuffled(self._declared(), stream())
+
+    def laid_out(self, layout: Plain) -> "Claims":
+        found = lettering.positions(self.name, self._declared(), layout)
+        return replace(self, claims={letter: self.statements[i] for letter, i in found.items()})
+
+    @property
+    def listed(self) -> str:
+        return "\n".join(f"- {lettering.lettered(k, c.text)}" for k, c in self.claims.items())
+
+    @property
+    def truths(self) -> list[bool]:
+        return [bool(claim.true) for claim in self.claims.values()]
+
+    @property
+    def key(self) -> Plain:
+        return self.written(self.truths)
+
+    @property
+    def _counts(self) -> tuple[int, int]:
+        return self.truths.count(True), self.truths.count(False)
+
+    @property
+    def credits(self) -> set[float]:
+        true, false = self._counts
+        tallies = product(range(true + 1), range(false + 1))
+        return {_credit(true, false, *tally) for tally in tallies} - {1}
+
+    @property
+    def chance(self) -> float:
+        return _guessing(*self._counts)
+
+    @property
+    def credit_by_wording(self) -> Mapping[str, float]:
+        return {
+            f"{verdict}: {claim.text}": _guessing(*self._counts, bool(claim.true), verdict)
+            for claim in self.claims.values()
+            for verdict in (True, False)
+        }
+
+    def _misjudged(self, verdicts: Sequence[bool]) -> dict[str, Claim]:
+        pairs = zip(self.claims.items(), verdicts, strict=True)
+        return {letter: claim for (letter, claim), said in pairs if said != bool(claim.true)}
+
+    def judge(self, answer: Answer, earlier: Earlier) -> Mark:
+        missed = self._misjudged(self.read(answer.value))
+        if not missed:
+            return CORRECT
+        true, false = self._counts
+        overlooked = sum(bool(claim.true) for claim in missed.values())
+        credit = _credit(true, false, true - overlooked, len(missed) - overlooked)
+        mistake = next((claim.mistake for claim in missed.values() if claim.mistake), MISJUDGED)
+        detail = f"You misjudged {', '.join(missed)}." if len(self.claims) > 1 else ""
+        return Mark(Outcome.MISTAKE, credit, detail, mistake)
+
+    def _slips(self) -> Iterator[tuple[str, Plain, Mistake]]:
+        """Each answer that is wrong about one claim alone."""
+        for place, (letter, claim) in enumerate(self.claims.items()):
+            verdicts = [truth != (i == place) for i, truth in enumerate(self.truths)]
+            yield letter, self.written(verdicts), claim.mistake or MISJUDGED
+
+    def samples(self) -> Iterator[Sample]:
+        yield Sample("the key", Answer(self.key), right=True)
+        mixed = len(self.claims) == 1 or all(self._counts)
+        require(mixed, f'"{self.name}" needs both a true claim and a false one')
+        for letter, value, mistake in self._slips():
+            yield Sample(f"misjudging {letter}", Answer(value), mistake=mistake)
+
+    def attempts(self) -> Iterator[Attempt]:
+        yield Attempt(self._cell(self.key))
+        for _, value, mistake in self._slips():
+            yield Attempt(self._cell(value), mistake)
+
+    def _cell(self, value: Plain) -> str:
+        return f"{self.name} = {value!r}".replace("'", '"')
+
+    def compare(self, answer: Answer) -> dict[str, str]:
+        def truth(letter: str) -> str:
+            claim = self.claims[letter]
+            text = lettering.lettered(letter, claim.text) if len(self.claims) > 1 else claim.text
+            return f"- {text} — **{'true' if claim.true else 'false'}**"
+
+        expected = {"Expected": "\n".join(map(truth, self.claims))}
+        try:
+            verdicts = self.read(answer.value)
+        except WrongFormError:
+            return {"You gave": show(answer.value), **expected}
+        missed = [
+            truth(letter) + (f"\n\n  {claim.mistake.feedback}" if claim.mistake else "")
+            for letter, claim in self._misjudged(verdicts).items()
+        ]
+        given = {"You gave": f"`{self._cell(self.written(verdicts))}`"}
+        return given | expected | ({"Misjudged": "\n".join(missed)} if missed else {})

@@ -1,0 +1,87 @@
+"""A part whose answer is a number of rows and of columns, or that there is none."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+
+from ..answers.calls import Answer
+from ..answers.forms import Form, Shape, WrongFormError, read_shape
+from ..answers.values import plain
+from .marks import CORRECT, WRONG, Mark, Mistake
+from .part import Attempt, Earlier, Part, Sample
+from .typeset import show
+
+
+def _in_words(shape: Shape) -> str:
+    return rf"${shape[0]} \times {shape[1]}$" if shape else "Undefined."
+
+
+@dataclass(frozen=True, eq=False)
+class Dimensions(Part):
+    """`answer` and each mistake are `(rows, columns)`, or None for undefined.
+
+    A mistake that gives the key, or the same as an earlier mistake, is left out of that variant.
+    """
+
+    answer: Sequence[int] | None
+    _: KW_ONLY
+    mistakes: Mapping[Mistake, Sequence[int] | None] = field(default_factory=dict)
+
+    def _shape(self, declared: Sequence[int] | None) -> Shape:
+        try:
+            return read_shape(plain(declared))
+        except WrongFormError:
+            raise ValueError(f'"{self.name}" takes (rows, columns) or None: {declared}') from None
+
+    @cached_property
+    def key(self) -> Shape:
+        return self._shape(self.answer)
+
+    @cached_property
+    def _marks(self) -> dict[Shape, Mark]:
+        marks = {self.key: CORRECT}
+        for mistake, shape in self.mistakes.items():
+            marks.setdefault(self._shape(shape), Mark.of(mistake))
+        return marks
+
+    @property
+    def form(self) -> Form:
+        return {"reader": "shape"}
+
+    @property
+    def instructions(self) -> str:
+        return (
+            f"*Set `{self.name}` to a pair of whole numbers, `(rows, columns)`, or to "
+            '`"undefined"` if there is no such thing. A column vector has 1 column, and a single '
+            "number has 1 row and 1 column.*"
+        )
+
+    @property
+    def credits(self) -> set[float]:
+        return {mistake.credit for mistake in self.mistakes}
+
+    @property
+    def chance(self) -> float:
+        """A guesser says "undefined", or pairs up 1 and the sizes that are in play."""
+        sizes = {1, *(size for shape in self._marks for size in shape or ())}
+        return sum(mark.credit or 0 for mark in self._marks.values()) / (len(sizes) ** 2 + 1)
+
+    def judge(self, answer: Answer, earlier: Earlier) -> Mark:
+        return self._marks.get(read_shape(answer.value), WRONG)
+
+    def samples(self) -> Iterator[Sample]:
+        for shape, mark in self._marks.items():
+            answer = Answer(plain(shape or "undefined"))
+            yield Sample(f"the shape {shape}", answer, mark is CORRECT, mark.mistake)
+
+    def attempts(self) -> Iterator[Attempt]:
+        for shape, mark in self._marks.items():
+            typed = shape or '"undefined"'
+            yield Attempt(f"{self.name} = {typed}", mark.mistake)
+
+    def compare(self, answer: Answer) -> dict[str, str]:
+        try:
+            given = _in_words(read_shape(answer.value))
+        except WrongFormError:
+            given = show(answer.value)
+        return {"You gave": given, "Expected": _in_words(self.key)}

@@ -1,0 +1,38 @@
+"""A part with lettered statements, of which the student picks the true ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..answers.forms import Form, read_letters
+from ..answers.values import Plain
+from .claims import Claims
+
+
+@dataclass(frozen=True, eq=False)
+class SelectAll(Claims):
+    """A variant is drawn again unless `statements` has both a true Claim and a false one."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len(self.statements) < 2:
+            raise ValueError(f'"{self.name}" needs at least two statements')
+
+    @property
+    def form(self) -> Form:
+        return {"reader": "letters", "letters": "".join(self.claims)}
+
+    @property
+    def instructions(self) -> str:
+        return (
+            f"{self.listed}\n\n*Set `{self.name}` to the letters of all that apply, in quotes and "
+            "separated by commas. You earn the share of the right options that you select, less "
+            "the share of the wrong ones that you select, and never less than zero. So selecting "
+            "all of them, or none, earns nothing.*"
+        )
+
+    def read(self, value: Plain) -> list[bool]:
+        selected = read_letters(value, "".join(self.claims))
+        return [letter in selected for letter in self.claims]
+
+    def written(self, verdicts: Sequence[bool]) -> str:
+        return ", ".join(letter for letter, said in zip(self.claims, verdicts, strict=True) if said)
