@@ -51,8 +51,8 @@ def _line_of(text: str, place: Place) -> int | None:
             here = [*table, *key[1].split(".")]
         else:
             continue
-        if here == list(place[: len(here)]) and len(here) > best[0]:
-            best = len(here), number
+        if here[: len(place)] == list(place[: len(here)]) and len(here) > best[0]:
+            best = (len(here) if len(here) < len(place) else 99), number
     return best[1]
 
 

@@ -64,10 +64,9 @@ def parameters(function: Callable[..., Any]) -> tuple[str, ...]:
 
 
 @cache
-def _definitions(filename: str) -> tuple[str, list[ast.FunctionDef | ast.Lambda]]:
-    source = "".join(linecache.getlines(filename))
+def _definitions(source: str) -> list[ast.FunctionDef | ast.Lambda]:
     nodes = ast.walk(ast.parse(source))
-    return source, [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
+    return [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
 
 
 def _stands_alone(node: ast.FunctionDef | ast.Lambda) -> bool:
@@ -83,8 +82,9 @@ def _stands_alone(node: ast.FunctionDef | ast.Lambda) -> bool:
 
 @cache
 def _body(filename: str, code: CodeType) -> tuple[str, str] | None:
-    source, definitions = _definitions(filename)
-    found = [node for node in definitions if node.lineno == code.co_firstlineno]
+    linecache.checkcache(filename)
+    source = "".join(linecache.getlines(filename))
+    found = [node for node in _definitions(source) if node.lineno == code.co_firstlineno]
     if len(found) != 1 or not _stands_alone(node := found[0]):
         return None
     if isinstance(node, ast.Lambda):

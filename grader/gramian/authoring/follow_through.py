@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from ..answers.forms import NEGLIGIBLE, Array
+from ..answers.forms import NEGLIGIBLE, Array, squeezed
 
 # A coarser rounding than this is not allowed for: typing it would make a guess count.
 MAX_ROUNDING = 0.05
@@ -31,8 +31,8 @@ def _rounding(value: float) -> float:
     return min(0.5 * 10.0**last_place, MAX_ROUNDING * abs(value))
 
 
-def within_rounding(
-    given: Array,
+def is_within_rounding(
+    given: Array | None,
     recompute: Callable[[Mapping[str, Array]], Array],
     basis: Mapping[str, Array],
     rounded: Sequence[str],
@@ -40,6 +40,9 @@ def within_rounding(
 ) -> bool:
     """Whether `given` follows from some values that round to the earlier answers as typed."""
     centre = recompute(basis)
+    if given is None or given.shape != squeezed(centre.shape):
+        return False
+    given = given.reshape(centre.shape)
     slack = tolerance * np.abs(centre)
     for name in rounded:
         for index, entry in np.ndenumerate(basis[name]):

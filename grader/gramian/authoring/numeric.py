@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,9 @@ from ..answers.calls import Answer
 from ..answers.forms import Array, Form, as_array, is_close, read_array
 from ..answers.values import plain
 from ..errors import suggest
-from . import accuracy, follow_through
+from . import accuracy
 from .code import as_cell, literal, parameters, standalone
+from .follow_through import is_plausible, is_within_rounding
 from .marks import CORRECT, WRONG, Mark, Mistake, Outcome
 from .part import Attempt, Earlier, Part, Sample
 from .typeset import show, tex
@@ -112,7 +113,7 @@ class Numeric(Part):
             value = value.reshape(part.key.shape)
             if mark.outcome is Outcome.CORRECT:
                 typed[part.name] = value
-            elif mark.credit or mark.mistake or follow_through.is_plausible(value, part.key):
+            elif mark.credit or mark.mistake or is_plausible(value, part.key):
                 typed[part.name] = unrounded[part.name] = value
                 named = part.mistaken.get(mark.mistake) if mark.mistake else None
                 if named is not None and is_close(value, named, part.tolerance):
@@ -132,7 +133,11 @@ class Numeric(Part):
         typed, unrounded, inexact = self._bases(earlier)
         bases = [basis for basis in (typed, unrounded) if basis]
         follows = Mark(Outcome.FOLLOWS, 1.0, f"This is right for your {' and '.join(typed)}.")
-        if any(matches(self._value_if_any(self.answer, basis)) for basis in bases):
+        recompute = partial(self._value_if_any, self.answer)
+        if any(matches(recompute(basis)) for basis in bases):
+            return follows
+        # Before the mistakes: where rounding could explain an answer, the doubt is the student's.
+        if inexact and is_within_rounding(given, recompute, unrounded, inexact, self.tolerance):
             return follows
         for mistake, value in self.mistaken.items():
             if matches(value):
@@ -142,11 +147,7 @@ class Numeric(Part):
                 return Mark.of(mistake)
         if accuracy.is_broadcast(given, self.key):
             return Mark.of(accuracy.BROADCAST)
-        given = read_array(answer.value, self.key.shape)
-        if inexact and follow_through.within_rounding(
-            given, lambda b: self._value_if_any(self.answer, b), unrounded, inexact, self.tolerance
-        ):
-            return follows
+        read_array(answer.value, self.key.shape)
         return WRONG
 
     def samples(self) -> Iterator[Sample]:

@@ -53,7 +53,8 @@ class Causes:
         if not re.search("FileNotFoundError|unicodeescape|OSError", said):
             return ""
         for path in self.files:
-            if PurePosixPath(path).name.casefold() in said.casefold():
+            spelt_right = re.search(f"""['"]{re.escape(path)}['"]""", said)
+            if PurePosixPath(path).name.casefold() in said.casefold() and not spelt_right:
                 return f'The file that exists is "{path}". Letter case and slashes matter.'
         return ""
 

@@ -10,6 +10,7 @@ from ..answers.values import BLANK, digest, is_blank
 from ..authoring.marks import Mark, Outcome
 from ..intake.notebook import Notebook
 from ..running.job import Job, Observation
+from ..running.libraries import COMMON
 from ..variants.marking import mark_item
 from ..variants.paper import Paper
 from .causes import Causes
@@ -88,7 +89,10 @@ def _notes(paper: Paper, seen: Observation, parts: list[Marked]) -> Iterator[Not
             yield Note(f"grader-fault:{part.item.name}", f"{text}. That is not your fault.", staff)
     said = " ".join(fault.message for fault in seen.errors.values())
     for name in sorted(set(re.findall(r"No module named '(\w+)", said)))[:3]:
-        yield Note(f"no-module:{name}", f"The notebook imports {name}, which the grader lacks.")
+        text = f"The notebook imports {name}, which the grader lacks."
+        # A misspelling is the student's to answer for. A well-known library is not.
+        is_ours = name in COMMON and any(part.stop and name in part.stop.message for part in parts)
+        yield Note(f"no-module:{name}", text, review=is_ours)
 
 
 def job_for(notebook: Notebook, paper: Paper, support_files: Mapping[str, bytes]) -> Job:

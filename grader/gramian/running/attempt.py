@@ -16,8 +16,6 @@ from .protocol import MB, PLACE_FILE, Report
 from .scratch import ENTRY_BYTES, furnish
 from .watch import TICK_SECONDS, Clock, Watch, read_place
 
-SIGKILL = 9
-
 
 class CancelledError(Exception):
     pass
@@ -56,7 +54,7 @@ class _Conversation:
 
     def ask(self, question: object, calls: Mapping[str, int], cancel: threading.Event) -> Report:
         unsent = memoryview(json.dumps(question, default=vars).encode() + b"\n")
-        pending = bytearray()
+        pending, ended = bytearray(), False
         answers: dict[str, Answer] = {}
         while not cancel.is_set():
             unsent, received = self._exchange(unsent)
@@ -77,7 +75,12 @@ class _Conversation:
             if self.junk > self.watch.limits.output_mb * MB:
                 raise _StoppedError("output")
             place = read_place(self.place)[0]
-            if cause := self.watch.tick(place):
+            if ended and not received:
+                raise _StoppedError("ended")
+            cause = self.watch.tick(place)
+            # What it sent before it ended has still to be read.
+            ended = ended or cause == "ended"
+            if cause and not ended:
                 raise _StoppedError(cause, place)
         raise CancelledError
 
@@ -121,7 +124,7 @@ def attempt(
             channel.close()
     cause = stopped[0]
     if cause == "ended":
-        cause = ending.limit or limit or ("killed" if ending.code == -SIGKILL else "crash")
+        cause = ending.limit or limit or "crash"
     elif len(stopped) > 1:
         place = stopped[1]
     if cause == "full":

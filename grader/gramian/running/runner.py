@@ -25,6 +25,7 @@ from .limits import Limits
 from .protocol import Cell, Report
 from .watch import Clock
 
+CAN_FORK = sys.platform == "linux"
 MAX_ATTEMPTS = 60
 PLACE = re.compile(r"cell:(\d{1,6}):\d{1,9}:(\d{1,9})|(call|look):\w+:\d+", re.ASCII)
 
@@ -53,7 +54,7 @@ class Runner:
                 f"assignment.toml, packages: {', '.join(missing)} cannot be imported here; "
                 "install before grading, so that nobody is marked down for it"
             )
-        if confined and sys.platform != "linux":
+        if confined and not CAN_FORK:
             raise CannotConfineError(f"this system is {sys.platform}")
         self.limits, self.packages, self.confined = limits, list(packages), confined
         self.cancel = threading.Event()
@@ -90,39 +91,48 @@ class Runner:
     def observe(self, job: Job) -> Observation:
         libraries = used_in("\n".join(cell.source for cell in job.cells), self.packages)
         skip: dict[str, str] = {}
-        clock, killed, shown = Clock(), set(), None
+        clock, crashed, shown = Clock(), set(), None
         with self._launcher(bool(libraries)) as launcher:
             for _ in range(MAX_ATTEMPTS):
                 tried = attempt(launcher, job, self.limits, libraries, skip, clock, self.cancel)
-                shown = shown or tried.shown
+                # Fixed from here on: even the place of a later crash could spell a hidden input.
+                shown = shown or (tried.shown and self._shown(job, tried.shown, skip))
                 if shown and tried.hidden:
-                    return self._assemble(job, shown, tried.hidden, skip)
-                if tried.cause == "killed" and tried.place not in killed:
+                    answers = self._with_calls(shown.answers, tried.hidden, skip)
+                    return replace(shown, answers=answers)
+                if tried.cause == "crash" and tried.place not in crashed:
                     # It may have been the machine, short of memory. Twice is the notebook.
-                    killed.add(tried.place)
+                    crashed.add(tried.place)
                     continue
                 spent = clock.total > 2 * self.limits.notebook_seconds
                 if spent or tried.place in skip or not PLACE.fullmatch(tried.place):
                     break
                 skip[tried.place] = tried.cause
-        observed = self._assemble(job, shown or Report(), Report(), skip)
-        return replace(observed, abandoned=self.limits.in_words(tried.cause))
+        shown = shown or self._shown(job, Report(), skip)
+        return replace(shown, abandoned=self.limits.in_words(tried.cause))
 
-    def _assemble(
-        self, job: Job, shown: Report, hidden: Report, skip: Mapping[str, str]
-    ) -> Observation:
-        errors, answers = dict(shown.errors), {}
-        for place, cause in reversed(list(skip.items())):
+    def _shown(self, job: Job, report: Report, skip: Mapping[str, str]) -> Observation:
+        errors = dict(report.errors)
+        for place, cause in reversed(skip.items()):
             if (at := PLACE.fullmatch(place)) and at[1] and int(at[1]) < len(job.cells):
-                fault = Fault(self.limits.in_words(cause), int(at[1]), int(at[2]), limit=True)
-                errors[int(at[1])] = fault
-        for name in job.parts:
-            answer = shown.answers.get(name, Answer(BLANK))
-            calls = answer.calls + hidden.answers.get(name, Answer(BLANK)).calls
-            if cause := skip.get(f"call:{name}:{len(calls)}", ""):
-                calls += (Call(fault=Fault(self.limits.in_words(cause), limit=True)),)
-            answers[name] = replace(answer, calls=calls)
-        return Observation(answers, dict(sorted(errors.items())), shown.data)
+                cell, line = int(at[1]), int(at[2])
+                errors[cell] = Fault(self.limits.in_words(cause), cell, line, limit=True)
+        answers = {name: report.answers.get(name, Answer(BLANK)) for name in job.parts}
+        answers = self._with_calls(answers, Report(), skip, first=0)
+        return Observation(answers, dict(sorted(errors.items())), report.data)
+
+    def _with_calls(
+        self, answers: dict[str, Answer], more: Report, skip: Mapping[str, str], first: int = 1
+    ) -> dict[str, Answer]:
+        """Add the calls from number `first` on, and then the one that had to be stopped."""
+        extended = dict(answers)
+        for name, answer in answers.items():
+            if len(answer.calls) == first:
+                calls = answer.calls + more.answers.get(name, Answer(BLANK)).calls
+                if cause := skip.get(f"call:{name}:{len(calls)}"):
+                    calls += (Call(fault=Fault(self.limits.in_words(cause), limit=True)),)
+                extended[name] = replace(answer, calls=calls)
+        return extended
 
     def close(self) -> None:
         for launchers in self._idle.values():

@@ -98,7 +98,6 @@ def _run(shell: Shell, cage: Cage, scratch: Path, control: socket.socket, channe
             waiting.unregister(listener)
         elif not cage.answer(listener, pid):
             limit = "processes"
-            os.killpg(pid, signal.SIGKILL)
     _receive(control)
     code = _end_group(pid)
     for descriptor in held:

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import signal
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
@@ -65,13 +66,15 @@ class Cage:
         return bool(tasks < self.limits["processes"])
 
     def answer(self, listener: int, group: int) -> bool:
-        """Deal with one request. False if it was for one process too many."""
+        """Deal with one request. False if it was for one process too many, which ends them all."""
         within_limit = True
 
         def allows(number: int, target: int) -> bool:
             nonlocal within_limit
             if number not in self.signalling:
-                within_limit = self.has_room()
+                if not (within_limit := self.has_room()):
+                    # Before the refusal, or it would run on and a later statement take the blame.
+                    os.killpg(group, signal.SIGKILL)
                 return within_limit
             with suppress(ProcessLookupError):
                 return target in (0, -group) or (target > 0 and os.getpgid(target) == group)

@@ -33,6 +33,10 @@ IGNORED = """
     setsid setpgid setpriority sched_setaffinity setuid setgid setresuid setresgid
 """
 DENIED = "socket connect bind ptrace process_vm_readv process_vm_writev truncate tkill"
+# Programs that copy files expect a file system without these to say so.
+UNSUPPORTED = " ".join(
+    f"{prefix}{verb}xattr" for prefix in ("", "l", "f") for verb in ("get", "set", "list", "remove")
+)
 # The server is asked about each of these, and answers from their numeric arguments alone.
 STARTING = ("clone", "fork", "vfork")
 SIGNALLING = ("kill", "tgkill")
@@ -56,7 +60,12 @@ def build_filter(*, supervised: bool) -> seccomp.SyscallFilter:
             rules.add_rule(action, name, *conditions)
 
     asked = seccomp.NOTIFY if supervised else seccomp.ALLOW
-    groups = {seccomp.ALLOW: ALLOWED, seccomp.ERRNO(0): IGNORED, seccomp.ERRNO(errno.EPERM): DENIED}
+    groups = {
+        seccomp.ALLOW: ALLOWED,
+        seccomp.ERRNO(0): IGNORED,
+        seccomp.ERRNO(errno.EPERM): DENIED,
+        seccomp.ERRNO(errno.ENOTSUP): UNSUPPORTED,
+    }
     for action, names in groups.items():
         for name in names.split():
             add(action, name)
