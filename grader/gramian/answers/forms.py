@@ -1,5 +1,6 @@
 """Reading an answer, which is separate from judging it."""
 
+import ast
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -17,6 +18,9 @@ Form = Mapping[str, Any]
 Shape = tuple[int, int] | None
 
 NEGLIGIBLE = 1e-6
+MAX_FORMULA_LENGTH = 300
+MAX_FORMULA_DEPTH = 40
+_SIGNS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult, ast.Pow)
 
 
 class WrongFormError(Exception):
@@ -119,6 +123,64 @@ def read_shape(value: Plain) -> Shape:
     return int(pair[1]), int(pair[2])
 
 
+def read_text(value: Plain) -> str:
+    if not isinstance(value, str):
+        raise WrongFormError(f"should be text in quotes, but it is {describe(value)}")
+    return value
+
+
+def read_formula(value: Plain, names: Sequence[str], functions: Sequence[str]) -> ast.expr:
+    """A tree of numbers, `names`, arithmetic, indices, `.T`, `.shape` and calls of `functions`."""
+    typed = " ".join(read_text(value).split())
+    if len(typed) > MAX_FORMULA_LENGTH:
+        raise WrongFormError(f"is longer than {MAX_FORMULA_LENGTH} characters")
+    if "^" in typed:
+        raise WrongFormError("uses ^; write ** for a power, .T to transpose and inv() to invert")
+    source = re.sub(r"(?<![\w.])(np\.|numpy\.)?(linalg\.)?", "", typed)
+    try:
+        tree = ast.parse(source, mode="eval")
+    except SyntaxError as error:
+        raise WrongFormError(f"cannot be read as one formula: {error.msg}") from None
+    except (ValueError, MemoryError, RecursionError):
+        raise WrongFormError("cannot be read as one formula") from None
+
+    def known(name: str, among: Sequence[str]) -> str:
+        if name not in among:
+            raise WrongFormError(f"uses {name}, which is not one of {', '.join(among)}")
+        return name
+
+    def read(node: ast.expr, depth: int) -> ast.expr:
+        if (depth := depth + 1) > MAX_FORMULA_DEPTH:
+            raise WrongFormError("is too deeply nested")
+        match node:
+            case ast.Constant(int() | float()):
+                return node
+            case ast.Name(name):
+                return ast.Name(known(name, names))
+            case ast.UnaryOp(ast.UAdd() | ast.USub() as sign, operand):
+                return ast.UnaryOp(sign, read(operand, depth))
+            case ast.BinOp(left, sign, right) if isinstance(sign, _SIGNS):
+                return ast.BinOp(read(left, depth), sign, read(right, depth))
+            case ast.Attribute(owner, "T" | "shape" as name):
+                return ast.Attribute(read(owner, depth), name)
+            case ast.Subscript(owner, index):
+                return ast.Subscript(read(owner, depth), read(index, depth))
+            case ast.Call(
+                ast.Name(name) | ast.Attribute(_, name), arguments, [ast.keyword("axis", axis)]
+            ) if name in ("sum", "mean", "std", "var"):
+                return read(ast.Call(node.func, [*arguments, axis], []), depth)
+            case ast.Call(ast.Attribute(owner, name), arguments, []) if name != "T":
+                return read(ast.Call(ast.Name(name), [owner, *arguments], []), depth)
+            case ast.Call(ast.Name(name), arguments, []) if name in functions or name not in names:
+                called = ast.Name(known(name, functions))
+                return ast.Call(called, [read(argument, depth) for argument in arguments], [])
+            case ast.Call(_, _, []):
+                raise WrongFormError("lacks a * or an @ before a bracket")
+        raise WrongFormError(f"cannot contain {ast.get_source_segment(source, node)}")
+
+    return read(tree.body, 0)
+
+
 def read_function(answer: Answer, example: str, expected: Plain, tolerance: float) -> None:
     if answer.value != FUNCTION or not answer.calls:
         raise WrongFormError(f"should be a function, but it is {describe(answer.value)}")
@@ -144,6 +206,8 @@ READERS: dict[str, Callable[..., object]] = {
     "letters": lambda answer, letters: read_letters(answer.value, letters),
     "truths": lambda answer, count: read_truths(answer.value, count),
     "shape": lambda answer: read_shape(answer.value),
+    "text": lambda answer: read_text(answer.value),
+    "formula": lambda answer, names, functions: read_formula(answer.value, names, functions),
     "function": read_function,
 }
 

@@ -12,6 +12,7 @@ Plain = Any
 BLANK = {"type": "ellipsis"}
 FUNCTION = {"type": "function"}
 TOO_LARGE = {"type": "too large"}
+PLACEHOLDER = "Write your answer here. It can use Markdown, and LaTeX such as $\\frac{1}{n}$."
 
 
 class Bounds(NamedTuple):
@@ -97,7 +98,9 @@ def digest(value: object) -> str:
 
 
 def is_blank(value: Plain) -> bool:
-    """Whether the `...` of the handout is still there."""
+    """Whether the `...` of the handout is still there, or some other text that says nothing."""
+    if isinstance(value, str):
+        return value.strip() in ("", "...", PLACEHOLDER)
     if isinstance(value, list):
         return bool(value) and all(map(is_blank, value))
     return bool(value == BLANK)

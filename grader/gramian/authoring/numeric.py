@@ -162,9 +162,13 @@ class Numeric(Part):
         for label, [value] in accuracy.worthless([self.key], self.tolerance):
             yield Sample(label, Answer(value))
 
+    @property
+    def digits(self) -> int:
+        """How many significant digits a typed solution has."""
+        return accuracy.digits_needed(self.tolerance) + 2
+
     def _typed(self, value: Array) -> str:
-        digits = accuracy.digits_needed(self.tolerance) + 2
-        rounded = [float(f"{v:.{digits}g}") if abs(v) > 1e-11 else 0.0 for v in value.flat]
+        rounded = [float(f"{v:.{self.digits}g}") if abs(v) > 1e-11 else 0.0 for v in value.flat]
         array = np.reshape(rounded, value.shape)
         array = (
             array.astype(int) if all(v.is_integer() and abs(v) < 1e15 for v in rounded) else array

@@ -35,4 +35,5 @@ class SelectAll(Claims):
         return [letter in selected for letter in self.claims]
 
     def written(self, verdicts: Sequence[bool]) -> str:
-        return ", ".join(letter for letter, said in zip(self.claims, verdicts, strict=True) if said)
+        selected = (letter for letter, said in zip(self.claims, verdicts, strict=True) if said)
+        return ", ".join(selected) or "none"

@@ -1,0 +1,130 @@
+"""A part whose answer is a formula, judged by its values."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..answers.calls import Answer
+from ..answers.forms import Array, Form, WrongFormError, is_close, read_formula
+from ..answers.values import Plain
+from . import accuracy
+from .arithmetic import FUNCTIONS, UndefinedError, evaluate
+from .marks import CORRECT, Mark, Mistake, Outcome
+from .part import Attempt, Earlier, Part, Sample
+from .typeset import show, verbatim
+
+# A formula's value on each trial, or the reason why it has none.
+Values = list[Array] | str
+
+
+@dataclass(frozen=True, eq=False)
+class Expression(Part):
+    """`answer`, `solutions` and each mistake are formulas, such as "inv(X.T @ X) @ X.T @ y".
+
+    Each of the `trials` maps the same names to arrays or numbers, and formulas that agree on all of
+    them are equal. So give them no special structure beyond what the question assumes. A mistake
+    may be undefined, as "inv(X) @ y" is, and then names the answers that fail in the same way.
+    """
+
+    answer: str
+    trials: Sequence[Mapping[str, Any]]
+    _: KW_ONLY
+    mistakes: Mapping[Mistake, str] = field(default_factory=dict)
+    solutions: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.trials or any(set(trial) != set(self.trials[0]) for trial in self.trials):
+            raise ValueError(f'"{self.name}" needs trials that all have the same names')
+
+    @cached_property
+    def _variables(self) -> list[dict[str, Array]]:
+        return [{n: np.asarray(v, dtype=float) for n, v in t.items()} for t in self.trials]
+
+    def _values(self, formula: Plain) -> Values:
+        tree = read_formula(formula, list(self.trials[0]), list(FUNCTIONS))
+        try:
+            return [evaluate(tree, variables) for variables in self._variables]
+        except UndefinedError as error:
+            return str(error)
+
+    def _declared(self, formula: str) -> Values:
+        try:
+            return self._values(formula)
+        except WrongFormError as error:
+            raise ValueError(f'on "{self.name}", the formula "{formula}" {error}') from None
+
+    @cached_property
+    def keys(self) -> list[Array]:
+        if isinstance(values := self._declared(self.answer), str):
+            raise ValueError(f'the answer to "{self.name}" is undefined. {values}')
+        return values
+
+    @cached_property
+    def mistaken(self) -> dict[Mistake, Values]:
+        return {mistake: self._declared(formula) for mistake, formula in self.mistakes.items()}
+
+    @property
+    def form(self) -> Form:
+        return {"reader": "formula", "names": list(self.trials[0]), "functions": list(FUNCTIONS)}
+
+    @property
+    def instructions(self) -> str:
+        names = ", ".join(f"`{name}`" for name in self.trials[0])
+        flat = any(value.ndim == 1 for value in self._variables[0].values())
+        vectors = " Vectors are flat arrays: `u @ v` is a number and `outer(u, v)` a matrix."
+        return (
+            f"*Set `{self.name}` to a formula in quotes, written as in numpy, in terms of {names}. "
+            "It may use `+`, `-`, `*`, `/`, `**`, `@`, `.T` and functions such as `inv`, `norm`, "
+            f"`sqrt`, `sum` and `eye`.{vectors if flat else ''} Any formula that gives the right "
+            "values on hidden examples earns full marks.*"
+        )
+
+    @property
+    def stub(self) -> str:
+        return f'{self.name} = "..."'
+
+    @property
+    def credits(self) -> set[float]:
+        return {mistake.credit for mistake in self.mistakes}
+
+    def judge(self, answer: Answer, earlier: Earlier) -> Mark:
+        given = self._values(answer.value)
+
+        def matches(values: Values) -> bool:
+            if isinstance(given, str) or isinstance(values, str):
+                return type(given) is type(values) and given == values
+            pairs = zip(given, values, strict=True)
+            return all(is_close(one, other, accuracy.TOLERANCE) for one, other in pairs)
+
+        if matches(self.keys):
+            return CORRECT
+        detail = given if isinstance(given, str) else ""
+        for mistake, values in self.mistaken.items():
+            if matches(values):
+                return Mark.of(mistake, detail)
+        return Mark(Outcome.WRONG, detail=detail)
+
+    def samples(self) -> Iterator[Sample]:
+        for formula in (self.answer, *self.solutions):
+            self._declared(formula)
+            yield Sample(f'the formula "{formula}"', Answer(formula), right=True)
+        for mistake in self.mistaken:
+            yield Sample(mistake.name, Answer(self.mistakes[mistake]), mistake=mistake)
+
+    def attempts(self) -> Iterator[Attempt]:
+        def cell(formula: str) -> str:
+            return f'{self.name} = "{" ".join(formula.split())}"'
+
+        for formula in (self.answer, *self.solutions):
+            yield Attempt(cell(formula))
+        for mistake, formula in self.mistakes.items():
+            yield Attempt(cell(formula), mistake)
+
+    def compare(self, answer: Answer) -> dict[str, str]:
+        typed = answer.value
+        given = verbatim(typed[:1000]) if isinstance(typed, str) else show(typed)
+        return {"You gave": given, "Expected": verbatim(self.answer)}

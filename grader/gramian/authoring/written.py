@@ -1,0 +1,57 @@
+"""A part that is answered in words, and marked by a person."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..answers.calls import Answer
+from ..answers.forms import Form, read_text
+from ..answers.values import PLACEHOLDER, is_blank
+from .marks import Mark, Outcome
+from .part import Attempt, Earlier, Part, Sample
+from .typeset import show, verbatim
+
+
+@dataclass(frozen=True, eq=False)
+class Written(Part):
+    """`answer` is the model answer, in Markdown."""
+
+    answer: str
+
+    @property
+    def form(self) -> Form:
+        return {"reader": "text"}
+
+    @property
+    def instructions(self) -> str:
+        return (
+            f"*Write your answer between the triple quotes of `{self.name}`, and keep the `r` "
+            "before them, which protects the backslashes of LaTeX. A person will mark it.*"
+        )
+
+    def _cell(self, text: str) -> str:
+        quoted = repr(text) if '"""' in text else f'r"""\n{text.strip()}\n"""'
+        return f"{self.name} = {quoted}"
+
+    @property
+    def stub(self) -> str:
+        return self._cell(PLACEHOLDER)
+
+    @property
+    def credits(self) -> set[float]:
+        return set()
+
+    def judge(self, answer: Answer, earlier: Earlier) -> Mark:
+        read_text(answer.value)
+        return Mark(Outcome.AWAITING, None)
+
+    def samples(self) -> Iterator[Sample]:
+        yield Sample("the model answer", Answer(self.answer), right=True)
+
+    def attempts(self) -> Iterator[Attempt]:
+        yield Attempt(self._cell(self.answer))
+
+    def compare(self, answer: Answer) -> dict[str, str]:
+        typed = answer.value
+        has_words = isinstance(typed, str) and not is_blank(typed)
+        given = verbatim(typed.strip()) if has_words else show(typed)
+        return {"You wrote": given, "Model answer": self.answer}
