@@ -3,13 +3,14 @@
 import ast
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .calls import Answer
-from .values import FUNCTION, Plain, describe, is_blank
+from .values import FIGURE, FUNCTION, Plain, describe, is_blank
 
 Array = NDArray[np.float64]
 # A part's public description: "reader" names a function in READERS, and the rest are its options.
@@ -126,6 +127,8 @@ def read_shape(value: Plain) -> Shape:
 def read_text(value: Plain) -> str:
     if not isinstance(value, str):
         raise WrongFormError(f"should be text in quotes, but it is {describe(value)}")
+    if not value.strip():
+        raise WrongFormError("is not answered yet")
     return value
 
 
@@ -181,6 +184,30 @@ def read_formula(value: Plain, names: Sequence[str], functions: Sequence[str]) -
     return read(tree.body, 0)
 
 
+def read_figure(value: Plain, needs_line: bool) -> tuple[Array, list[Array]]:
+    """All the markers, and each unbroken line, as rows of x and y."""
+    # `plt.plot` and `plt.subplots` return several handles to one figure.
+    if isinstance(value, list) and value and all(entry == value[0] for entry in value):
+        value = value[0] if describe(value[0]) == FIGURE else value
+    try:
+        _, *groups = value if describe(value) == FIGURE else []
+        dots, strokes = ([np.array(p, dtype=float).reshape(-1, 2) for p in g] for g in groups)
+    except (TypeError, ValueError):
+        raise WrongFormError(
+            f"should be a figure of numbers, but it is {describe(value)}"
+        ) from None
+    markers = np.concatenate([np.empty((0, 2)), *dots])
+    if not len(markers := markers[np.isfinite(markers).all(axis=1)]):
+        raise WrongFormError("shows no markers; take the scatter's figure before `plt.show()`")
+    lines = []
+    for points in strokes:
+        gaps = np.flatnonzero(~np.isfinite(points).all(axis=1)).tolist()
+        lines += [points[a + 1 : b] for a, b in pairwise([-1, *gaps, len(points)]) if b - a > 2]
+    if needs_line and not lines:
+        raise WrongFormError("shows no line")
+    return markers, lines
+
+
 def read_function(answer: Answer, example: str, expected: Plain, tolerance: float) -> None:
     if answer.value != FUNCTION or not answer.calls:
         raise WrongFormError(f"should be a function, but it is {describe(answer.value)}")
@@ -208,6 +235,7 @@ READERS: dict[str, Callable[..., object]] = {
     "shape": lambda answer: read_shape(answer.value),
     "text": lambda answer: read_text(answer.value),
     "formula": lambda answer, names, functions: read_formula(answer.value, names, functions),
+    "figure": lambda answer, needs_line: read_figure(answer.value, needs_line),
     "function": read_function,
 }
 

@@ -12,6 +12,8 @@ Plain = Any
 BLANK = {"type": "ellipsis"}
 FUNCTION = {"type": "function"}
 TOO_LARGE = {"type": "too large"}
+# A figure becomes [FIGURE, its sets of markers, its lines], each a list of [x, y].
+FIGURE = "a figure"
 PLACEHOLDER = "Write your answer here. It can use Markdown, and LaTeX such as $\\frac{1}{n}$."
 
 
@@ -68,6 +70,10 @@ def plain(value: object, bounds: Bounds = BOUNDS) -> Plain:
             return reduce(array if array.dtype.kind in "iuf" else array.tolist(), depth + 1)
         if library in ("fractions", "decimal", "sympy"):
             return reduce(item.tolist(), depth + 1) if hasattr(item, "tolist") else _number(item)
+        if library in ("matplotlib", "seaborn"):
+            return reduce(_matplotlib(item.figure if library == "seaborn" else item), depth + 1)
+        if library == "plotly":
+            return reduce(_plotly(item), depth + 1)
         if isinstance(item, dict) and list(item) == ["type"]:
             return {"type": text(item["type"], 80)}
         return FUNCTION if callable(item) else {"type": text(type(item).__name__, 80)}
@@ -78,6 +84,44 @@ def plain(value: object, bounds: Bounds = BOUNDS) -> Plain:
         return TOO_LARGE
     except Exception:
         return {"type": text(type(value).__name__, 80)}
+
+
+def _matplotlib(item: Any) -> list[Any]:
+    """A figure, one of its axes or anything drawn on them. Closing a figure leaves it intact."""
+    markers, lines = [], []
+    for axes in np.ravel(item.axes):
+        limits = np.array(axes.get_xlim())
+        for dots in axes.collections:
+            if type(dots).__name__ == "PathCollection" and dots.get_visible():
+                markers.append(np.ma.filled(dots.get_offsets().astype(float), np.nan))
+        for line in (line for line in axes.lines if line.get_visible()):
+            points = (line.get_transform() - axes.transData).transform(line.get_xydata())
+            # An endless line reports only the stretch that is in view.
+            if type(line).__name__.endswith("AxLine") and points[0, 0] != points[1, 0]:
+                (x, y), (run, rise) = points[0], points[1] - points[0]
+                points = np.column_stack([limits, y + (limits - x) * rise / run])
+            if line.get_linestyle() != "None":
+                lines.append(points)
+            elif str(line.get_marker()).strip().lower() not in ("none", ""):
+                markers.append(points)
+    return [FIGURE, markers, lines]
+
+
+def _plotly(figure: Any) -> list[Any]:
+    markers, lines = [], []
+    for trace in figure.data:
+        if trace.type in ("scatter", "scattergl") and trace.visible in (None, True):
+            y = np.ravel(np.array(() if trace.y is None else trace.y, dtype=float))
+            x = np.ravel(np.array(range(len(y)) if trace.x is None else trace.x, dtype=float))
+            points = np.column_stack([x[: len(y)], y[: len(x)]])
+            if "lines" in (trace.mode or "lines"):
+                lines.append(points)
+            elif "markers" in trace.mode:
+                markers.append(points)
+    for shape in figure.layout.shapes:
+        if shape.type == "line" and shape.xref in (None, "x") and shape.yref in (None, "y"):
+            lines.append(np.array([[shape.x0, shape.y0], [shape.x1, shape.y1]], dtype=float))
+    return [FIGURE, markers, lines]
 
 
 def _number(value: Any) -> float:
@@ -98,9 +142,9 @@ def digest(value: object) -> str:
 
 
 def is_blank(value: Plain) -> bool:
-    """Whether the `...` of the handout is still there, or some other text that says nothing."""
+    """Whether the `...` or the placeholder of the handout is still there."""
     if isinstance(value, str):
-        return value.strip() in ("", "...", PLACEHOLDER)
+        return value.strip() in ("...", PLACEHOLDER)
     if isinstance(value, list):
         return bool(value) and all(map(is_blank, value))
     return bool(value == BLANK)
@@ -110,5 +154,5 @@ def describe(value: Plain) -> str:
     if isinstance(value, dict):
         return f"of type {value['type']}"
     if isinstance(value, list):
-        return "a list"
+        return FIGURE if value[:1] == [FIGURE] else "a list"
     return {str: "text", float: "a number"}.get(type(value), str(value))

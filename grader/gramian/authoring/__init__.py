@@ -9,6 +9,7 @@ from .function import Function
 from .marks import Mistake
 from .numeric import Numeric
 from .picture import Picture
+from .plot import Plot
 from .property import Condition, Property
 from .select_all import SelectAll
 from .true_false import TrueFalse
@@ -25,6 +26,7 @@ __all__ = [
     "Mistake",
     "Numeric",
     "Picture",
+    "Plot",
     "Problem",
     "Property",
     "SelectAll",

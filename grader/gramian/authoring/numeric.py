@@ -41,15 +41,9 @@ class Numeric(Part):
         super().__post_init__()
         accuracy.check_tolerance(self.tolerance)
 
-    def _argument(self, name: str, basis: Basis) -> Any:
-        if name not in self.scope:
-            raise ValueError(f'"{self.name}" asks for "{name}"{suggest(name, self.scope)}')
-        found = self.scope[name]
-        return basis.get(name, found.key).copy()[()] if isinstance(found, Numeric) else found
-
     def _value(self, rule: Any, basis: Basis) -> Array:
         if callable(rule):
-            rule = rule(*(self._argument(name, basis) for name in parameters(rule)))
+            rule = rule(*(argument(self, name, basis) for name in parameters(rule)))
         return np.asarray(rule, dtype=float)
 
     def _value_if_any(self, rule: Any, basis: Basis) -> Array:
@@ -72,8 +66,7 @@ class Numeric(Part):
 
     @cached_property
     def builds_on(self) -> "list[Numeric]":
-        names = parameters(self.answer) if callable(self.answer) else ()
-        return [part for name in names if isinstance(part := self.scope.get(name), Numeric)]
+        return numeric_parts(self, parameters(self.answer) if callable(self.answer) else ())
 
     @property
     def form(self) -> Form:
@@ -100,28 +93,6 @@ class Numeric(Part):
     def credits(self) -> set[float]:
         return {mistake.credit for mistake in self.mistakes}
 
-    def _bases(self, earlier: Earlier) -> tuple[Basis, Basis, list[str]]:
-        """Earlier answers as typed, the same before any rounding, and those known only as typed."""
-        typed, unrounded, inexact = {}, {}, []
-        for part in self.builds_on:
-            if part.name not in earlier:
-                continue
-            answer, mark = earlier[part.name]
-            value = as_array(answer.value)
-            if value is None or value.shape != part.key.squeeze().shape:
-                continue
-            value = value.reshape(part.key.shape)
-            if mark.outcome is Outcome.CORRECT:
-                typed[part.name] = value
-            elif mark.credit or mark.mistake or is_plausible(value, part.key):
-                typed[part.name] = unrounded[part.name] = value
-                named = part.mistaken.get(mark.mistake) if mark.mistake else None
-                if named is not None and is_close(value, named, part.tolerance):
-                    unrounded[part.name] = named.reshape(part.key.shape)
-                else:
-                    inexact.append(part.name)
-        return typed, unrounded, inexact
-
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
         given = as_array(answer.value)
 
@@ -130,11 +101,11 @@ class Numeric(Part):
 
         if matches(self.key):
             return CORRECT
-        typed, unrounded, inexact = self._bases(earlier)
-        bases = [basis for basis in (typed, unrounded) if basis]
+        typed, unrounded, inexact = bases(self.builds_on, earlier)
+        starts = [basis for basis in (typed, unrounded) if basis]
         follows = Mark(Outcome.FOLLOWS, 1.0, f"This is right for your {' and '.join(typed)}.")
         recompute = partial(self._value_if_any, self.answer)
-        if any(matches(recompute(basis)) for basis in bases):
+        if any(matches(recompute(basis)) for basis in starts):
             return follows
         # Before the mistakes: where rounding could explain an answer, the doubt is the student's.
         if inexact and is_within_rounding(given, recompute, unrounded, inexact, self.tolerance):
@@ -143,7 +114,7 @@ class Numeric(Part):
             if matches(value):
                 return Mark.of(mistake)
         for mistake, rule in self.mistakes.items():
-            if any(matches(self._value_if_any(rule, basis)) for basis in bases):
+            if any(matches(self._value_if_any(rule, basis)) for basis in starts):
                 return Mark.of(mistake)
         if accuracy.is_broadcast(given, self.key):
             return Mark.of(accuracy.BROADCAST)
@@ -185,3 +156,38 @@ class Numeric(Part):
 
     def compare(self, answer: Answer) -> dict[str, str]:
         return {"You gave": show(answer.value), "Expected": f"${tex(self.key)}$"}
+
+
+def argument(part: Part, name: str, basis: Basis) -> Any:
+    """What a function of `part` gets for the data or the earlier part of that name."""
+    if name not in part.scope:
+        raise ValueError(f'"{part.name}" asks for "{name}"{suggest(name, part.scope)}')
+    found = part.scope[name]
+    return basis.get(name, found.key).copy()[()] if isinstance(found, Numeric) else found
+
+
+def numeric_parts(part: Part, names: Sequence[str]) -> list[Numeric]:
+    return [found for name in names if isinstance(found := part.scope.get(name), Numeric)]
+
+
+def bases(parts: Sequence[Numeric], earlier: Earlier) -> tuple[Basis, Basis, list[str]]:
+    """Earlier answers as typed, the same before any rounding, and those known only as typed."""
+    typed, unrounded, inexact = {}, {}, []
+    for part in parts:
+        if part.name not in earlier:
+            continue
+        answer, mark = earlier[part.name]
+        value = as_array(answer.value)
+        if value is None or value.shape != part.key.squeeze().shape:
+            continue
+        value = value.reshape(part.key.shape)
+        if mark.outcome is Outcome.CORRECT:
+            typed[part.name] = value
+        elif mark.credit or mark.mistake or is_plausible(value, part.key):
+            typed[part.name] = unrounded[part.name] = value
+            named = part.mistaken.get(mark.mistake) if mark.mistake else None
+            if named is not None and is_close(value, named, part.tolerance):
+                unrounded[part.name] = named.reshape(part.key.shape)
+            else:
+                inexact.append(part.name)
+    return typed, unrounded, inexact

@@ -41,6 +41,8 @@ class Written(Part):
         return set()
 
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
+        if isinstance(answer.value, str) and not answer.value.strip():
+            return Mark(Outcome.NOT_ATTEMPTED)
         read_text(answer.value)
         return Mark(Outcome.AWAITING, None)
 
