@@ -93,6 +93,7 @@ def test_feedback_explains_each_misjudged_claim_and_no_other():
     verdict, shown = mark(SELECT, "B, C, D"), feedback(SELECT, "B, C, D")["Misjudged"]
     assert (verdict.detail, verdict.mistake) == ("You misjudged A, B, D.", ROWS)
     assert all(words in shown for words in ("one", "four", ROWS.feedback, SIGN.feedback))
+    assert "one <strong>(true, but you took it as false)" in shown
     assert "three" not in shown
     assert mark(SELECT, "A").mistake == MISJUDGED
     assert "Misjudged" not in feedback(SELECT, "AC")

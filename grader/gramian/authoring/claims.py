@@ -157,18 +157,22 @@ class Claims(Part):
         return f"{self.name} = {value!r}".replace("'", '"')
 
     def compare(self, answer: Answer) -> dict[str, str]:
-        def truth(letter: str) -> str:
+        def listed(letter: str, verdict: str) -> str:
             claim = self.claims[letter]
             text = lettering.lettered(letter, claim.text) if len(self.claims) > 1 else claim.text
-            return f"- {text} — **{'true' if claim.true else 'false'}**"
+            return f"- {text} **({verdict})**"
 
-        expected = {"Expected": "\n".join(map(truth, self.claims))}
+        words = {
+            k: ("true", "false") if c.true else ("false", "true") for k, c in self.claims.items()
+        }
+        expected = {"Expected": "\n".join(listed(k, right) for k, (right, _) in words.items())}
         try:
             verdicts = self.read(answer.value)
         except WrongFormError:
             return {"You gave": show(answer.value), **expected}
         missed = [
-            truth(letter) + (f"\n\n  {claim.mistake.feedback}" if claim.mistake else "")
+            listed(letter, "{}, but you took it as {}".format(*words[letter]))
+            + (f"\n\n  {claim.mistake.feedback}" if claim.mistake else "")
             for letter, claim in self._misjudged(verdicts).items()
         ]
         given = {"You gave": f"`{self._cell(self.written(verdicts))}`"}
