@@ -1,6 +1,8 @@
 """Regression with linear algebra: the mathematics behind every key."""
 
 from .arrays import Array
+from .descent import descent_step, gradient_descent, mse_gradient
+from .features import equivalent_weights, hinge, one_hot
 from .formulas import correlation, optimal_constant, optimal_intercept, optimal_slope
 from .least_squares import (
     DependentColumnsError,
@@ -20,21 +22,30 @@ from .model import (
     prediction_vector,
 )
 from .shapes import Shape, inverse_shape, product_shape, sum_shape, transpose_shape
+from .subspaces import SubspaceDimensions, gram_schmidt, subspace_dimensions
 from .vectors import dot, norm
 
 __all__ = [
     "Array",
     "DependentColumnsError",
     "Shape",
+    "SubspaceDimensions",
     "correlation",
+    "descent_step",
     "design_matrix",
     "dot",
+    "equivalent_weights",
     "error_vector",
+    "gradient_descent",
+    "gram_schmidt",
+    "hinge",
     "inverse_shape",
     "mean_squared_error",
     "minimum_norm_solution",
+    "mse_gradient",
     "norm",
     "normal_equations",
+    "one_hot",
     "optimal_constant",
     "optimal_intercept",
     "optimal_slope",
@@ -46,6 +57,7 @@ __all__ = [
     "projection_matrix",
     "rank",
     "solve_normal_equations",
+    "subspace_dimensions",
     "sum_shape",
     "transpose_shape",
 ]
