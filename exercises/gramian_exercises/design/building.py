@@ -1,0 +1,138 @@
+"""Writing down a design matrix."""
+
+from typing import Any
+
+import numpy as np
+
+import gramian_reference as ref
+from gramian import Mistake, Numeric, Problem, exercise, tex
+from gramian_reference import Array
+
+from ..stories import STORIES, draw_table
+from ..toolkit import NO_ONES, ONES_LAST, TRANSPOSED
+from . import features
+from .features import CURVED, FEATURES, HINGES, KNOT, PLAIN, RAW_VARIABLE, design, written
+from .notation import LINE, W, Y, model, row, table
+
+TARGET_INCLUDED = Mistake(
+    "target in the design matrix",
+    f"The values to be predicted are in this matrix. They belong in ${Y}$ alone: $X$ holds only "
+    "what is known when a prediction is made.",
+)
+FEATURE_AS_TARGET = Mistake(
+    "feature in place of the target",
+    f"These are the values of the feature, which go into $X$. The vector ${Y}$ holds what the "
+    "model is to predict.",
+)
+NEEDLESS_ONES = Mistake(
+    "ones without an intercept",
+    "A column of ones is there to multiply an intercept, and this model has none. There is "
+    "exactly one column for each weight.",
+)
+HINGE_NOT_CUT = Mistake(
+    "hinge not cut off",
+    r"One column has negative entries where it should have zeros: $\max(0, t)$ is $0$ whenever "
+    "$t$ is negative.",
+    credit=0.5,
+)
+
+
+def draw_short_table(rng: np.random.Generator) -> dict[str, Any]:
+    drawn = draw_table(rng, rows=5)
+    del drawn["x_new"]
+    return drawn | {"target_first": rng.random() < 0.5}
+
+
+@exercise(draw=draw_short_table, topic="design matrix")
+def design_from_table(
+    story: str, who: dict[str, str], x: Array, y: Array, target_first: bool
+) -> Problem:
+    """From a table to a matrix and a vector"""
+    told, n, X = STORIES[story], len(x), ref.design_matrix(x)
+    matrix = Numeric(
+        "table_X",
+        "Write the design matrix $X$, with its rows in the order of the table.",
+        X,
+        mistakes={
+            NO_ONES: x,
+            ONES_LAST: X[:, ::-1],
+            TRANSPOSED: X.T,
+            TARGET_INCLUDED: np.column_stack([X, y]),
+        },
+        why=f"The first prediction is $w_0 \\cdot 1 + w_1 \\cdot ({tex(x[0])})$, the dot product "
+        f"of ${row(X[0])}$ with ${W}$, so that is the first row. The other rows follow suit:"
+        f"\n\n$$X = {tex(X)}$$",
+    )
+    vector = Numeric(
+        "table_y",
+        f"Write the observation vector ${Y}$.",
+        y,
+        mistakes={FEATURE_AS_TARGET: x},
+        why=f"It holds what is to be predicted, the {told.y.name}, in the order of the rows of "
+        f"$X$: ${Y} = {row(y)}$.",
+    )
+    columns = [(told.x.label, x), (told.y.label, y)]
+    text = (
+        f"{told.text.format(n=n, **who)}\n\n{table(dict(columns[:: -1 if target_first else 1]))}"
+        f"\n\nThe model {LINE} is to predict the {told.y.name} from the {told.x.name}. Its "
+        f"parameter vector is ${W} = (w_0, w_1)$."
+    )
+    return Problem(text, [matrix, vector])
+
+
+def draw_two_models(rng: np.random.Generator) -> dict[str, Any]:
+    return {
+        "a": features.draw_variable(rng),
+        "b": features.draw_variable(rng),
+        "y": rng.integers(10, 60, 4),
+        "first": features.draw_terms(rng, PLAIN, CURVED, HINGES),
+        "second": features.draw_terms(rng, PLAIN, CURVED),
+    }
+
+
+@exercise(draw=draw_two_models, topic="design matrix")
+def design_from_features(
+    a: Array, b: Array, y: Array, first: list[str], second: list[str]
+) -> Problem:
+    """Design matrices for two models"""
+    X, Z = design(first, a, b), design(second, a, b, intercept=False)
+    uncut = X.copy()
+    for column, term in enumerate(first, 1):
+        if term in HINGES:
+            uncut[:, column] = (a if FEATURES[term].raw == "a" else b) - KNOT
+    with_intercept = Numeric(
+        "first_model_X",
+        f"Write the design matrix of $h(a, b) = {model(written(first))}$.",
+        X,
+        mistakes={
+            RAW_VARIABLE: design(features.untransformed(first), a, b),
+            HINGE_NOT_CUT: uncut,
+            NO_ONES: X[:, 1:],
+            ONES_LAST: np.roll(X, -1, axis=1),
+            TRANSPOSED: X.T,
+            TARGET_INCLUDED: np.column_stack([X, y]),
+        },
+        why=f"A row lists what the weights multiply: $(1, {', '.join(written(first))})$. With "
+        f"$a = {a[0]}$ and $b = {b[0]}$ that is ${row(X[0])}$. For all four observations,"
+        f"\n\n$$X = {tex(X)}$$\n\nThe model bends as a function of $a$ and $b$, but it is linear "
+        f"in the weights, and that is all that $X {W}$ needs.",
+        points=2,
+    )
+    without = Numeric(
+        "second_model_X",
+        f"Write the design matrix of $h(a, b) = {model(written(second), intercept=False)}$.",
+        Z,
+        mistakes={
+            NEEDLESS_ONES: design(second, a, b),
+            RAW_VARIABLE: design(features.untransformed(second), a, b, intercept=False),
+            TRANSPOSED: Z.T,
+        },
+        why="There are two weights and neither stands alone, so there are two columns and no "
+        f"column of ones. Each row is $({', '.join(written(second))})$:\n\n$$X = {tex(Z)}$$",
+    )
+    text = (
+        "The variables $a$ and $b$ are used to predict $y$.\n\n"
+        f"{table({'$a$': a, '$b$': b, '$y$': y})}\n\n"
+        "Keep the rows in the order of the table, and the columns in the order of the weights."
+    )
+    return Problem(text, [with_intercept, without])

@@ -1,0 +1,278 @@
+"""What the entries of XᵀX and Xᵀy are: dot products of columns, and so sums over the data."""
+
+from typing import Any
+
+import numpy as np
+
+from gramian import Choice, Mistake, Numeric, Problem, exercise, require, tex
+
+from .notation import LINE, Y, factor, model
+
+COLUMN_RULE = (
+    "Row $j$ of $X^T$ is column $j$ of $X$, so the entry of $X^T X$ in row $j$, column $k$ is the "
+    "dot product of columns $j$ and $k$ of $X$."
+)
+
+SUMS_MULTIPLIED = Mistake(
+    "product of sums",
+    "A dot product multiplies first and adds afterwards, and this does it the other way round. "
+    r"For the values $1$ and $2$, $\sum x_i^2 = 5$ but $(\sum x_i)^2 = 9$.",
+)
+MEANS_FOR_SUMS = Mistake(
+    "means in place of sums",
+    "This is $n$ times too small. A dot product is a sum over the observations, and nothing in "
+    "it divides by $n$.",
+)
+MEAN_LEFT_OUT = Mistake(
+    "columns taken as centred",
+    r"Variances and correlations measure distances from the *mean*, but $X$ holds the values "
+    r"themselves. So $\sum x_i^2$ also has the term $n \bar{x}^2$, and $\sum x_i y_i$ the term "
+    r"$n \bar{x} \bar{y}$.",
+)
+SPREAD_LEFT_OUT = Mistake(
+    "every value taken as the mean",
+    r"This treats every $x_i$ as if it were $\bar{x}$. The spread adds $n \sigma_x^2$ to "
+    r"$\sum x_i^2$, and $n r \sigma_x \sigma_y$ to $\sum x_i y_i$.",
+)
+DEVIATION_FOR_VARIANCE = Mistake(
+    "standard deviation for variance",
+    r"It is the variance $\sigma^2$, not the standard deviation $\sigma$, that equals the mean of "
+    "the squares minus the square of the mean.",
+    credit=0.5,
+)
+NO_DETERMINANT = Mistake(
+    "determinant left out",
+    r"In the inverse of a $2 \times 2$ matrix, after the diagonal entries trade places and the "
+    "others change sign, everything is divided by the determinant.",
+)
+RECIPROCALS = Mistake(
+    "reciprocal of each entry",
+    "The inverse of a matrix is not the matrix of reciprocals. Multiply the two together, and you "
+    "will not get the identity.",
+)
+DIAGONAL_NEGATED = Mistake(
+    "signs changed on the diagonal",
+    "The minus signs belong to the entries *off* the diagonal. Like $X^T X$ itself, its inverse "
+    "has a positive diagonal.",
+)
+DIAGONAL_KEPT = Mistake(
+    "diagonal not swapped",
+    r"In the inverse of a $2 \times 2$ matrix, the two diagonal entries trade places.",
+    credit=0.5,
+)
+POWERS_MULTIPLIED = Mistake(
+    "powers multiplied", "When two powers of the same number are multiplied, the exponents add."
+)
+COLUMN_MISCOUNTED = Mistake(
+    "column miscounted",
+    "The first column of $X$ is the column of ones, so the feature of $w_j$ is in column $j + 1$.",
+)
+TARGET_LEFT_OUT = Mistake(
+    "observations left out",
+    f"Each entry of $X^T {Y}$ is the dot product of a column of $X$ with ${Y}$, so every term "
+    "has a factor $y_i$.",
+)
+OVERLAP_IGNORED = Mistake(
+    "overlap ignored",
+    "The product of two 0-or-1 features is 1 where both are 1, so their dot product counts those "
+    "who are in both groups. It is 0 only if the groups have nobody in common.",
+)
+COUNTS_SQUARED = Mistake(
+    "counts multiplied",
+    "A dot product multiplies entry by entry and then adds. Since $1^2 = 1$ and $0^2 = 0$, a "
+    "0-or-1 column's dot product with itself is just the number of ones in it.",
+)
+
+# Who was observed, and two things that each of them may or may not do or have.
+GROUPS = (
+    ("students", "live on campus", "have a job"),
+    ("apartments", "have a balcony", "allow pets"),
+    ("flights", "leave at night", "cross an ocean"),
+    ("used cars", "are electric", "have a tow bar"),
+)
+
+
+def draw_statistics(rng: np.random.Generator) -> dict[str, Any]:
+    return {
+        "n": rng.choice([10, 20, 30, 40, 50]),
+        "x_mean": rng.integers(2, 8) * rng.choice([-1, 1]),
+        "x_sd": rng.integers(2, 6),
+        "y_mean": rng.integers(3, 13),
+        "y_sd": rng.integers(2, 7),
+        "r": rng.integers(2, 10) * rng.choice([-1, 1]) / 10,
+    }
+
+
+@exercise(draw=draw_statistics, topic="design matrix")
+def gram_from_statistics(
+    n: int, x_mean: int, x_sd: int, y_mean: int, y_sd: int, r: float
+) -> Problem:
+    """XᵀX and Xᵀy from summary statistics"""
+    sum_x, sum_y, covariance = n * x_mean, n * y_mean, r * x_sd * y_sd
+    sum_xx, sum_xy = n * (x_sd**2 + x_mean**2), n * (covariance + x_mean * y_mean)
+
+    def ending_in(corner: float) -> Any:
+        return np.array([[n, sum_x], [sum_x, corner]])
+
+    G, determinant = ending_in(sum_xx), n * sum_xx - sum_x**2
+    adjugate = np.array([[sum_xx, -sum_x], [-sum_x, n]])
+    gram = Numeric(
+        "statistics_gram",
+        "Find $X^T X$.",
+        G,
+        mistakes={
+            SUMS_MULTIPLIED: ending_in(sum_x**2),
+            MEAN_LEFT_OUT: ending_in(n * x_sd**2),
+            SPREAD_LEFT_OUT: ending_in(n * x_mean**2),
+            DEVIATION_FOR_VARIANCE: ending_in(n * (x_sd + x_mean**2)),
+            MEANS_FOR_SUMS: G / n,
+        },
+        why=f"{COLUMN_RULE} The columns are the ones and the $x_i$, which leaves three to find."
+        f"\n\n- Ones with ones: $1 + \\cdots + 1 = n = {n}$.\n"
+        rf"- Ones with $x$: $\sum x_i = n \bar{{x}} = {n} \cdot {factor(x_mean)} = {sum_x}$."
+        "\n- $x$ with $x$: the variance is the mean of the squares minus the square of the mean, "
+        r"so $\sum x_i^2 = n (\sigma_x^2 + \bar{x}^2) = "
+        f"{n} ({x_sd}^2 + {factor(x_mean)}^2) = {sum_xx}$.\n\n$$X^T X = "
+        rf"\begin{{bmatrix}} n & \sum x_i \\ \sum x_i & \sum x_i^2 \end{{bmatrix}} = {tex(G)}$$",
+        points=2,
+    )
+    moment = Numeric(
+        "statistics_moment",
+        f"Find $X^T {Y}$.",
+        [sum_y, sum_xy],
+        mistakes={
+            SUMS_MULTIPLIED: [sum_y, sum_x * sum_y],
+            MEAN_LEFT_OUT: [sum_y, n * covariance],
+            SPREAD_LEFT_OUT: [sum_y, n * x_mean * y_mean],
+            MEANS_FOR_SUMS: [y_mean, sum_xy / n],
+        },
+        why=f"Each entry is the dot product of a column of $X$ with ${Y}$.\n\n"
+        rf"- Ones with $y$: $\sum y_i = n \bar{{y}} = {n} \cdot {y_mean} = {sum_y}$."
+        "\n- $x$ with $y$: multiplying out the definition of $r$ gives "
+        r"$r \sigma_x \sigma_y = \frac{1}{n} \sum x_i y_i - \bar{x} \bar{y}$, so "
+        rf"$\sum x_i y_i = {n} ({tex(r)} \cdot {x_sd} \cdot {y_sd} + {factor(x_mean)} \cdot "
+        f"{y_mean}) = {tex(sum_xy)}$.",
+        points=2,
+    )
+    inverse = Numeric(
+        "statistics_inverse",
+        "Find $(X^T X)^{-1}$.",
+        lambda statistics_gram: np.linalg.inv(statistics_gram),
+        mistakes={
+            NO_DETERMINANT: adjugate,
+            RECIPROCALS: 1 / G,
+            DIAGONAL_NEGATED: -adjugate / determinant,
+            DIAGONAL_KEPT: G * [[1, -1], [-1, 1]] / determinant,
+        },
+        why=rf"The determinant is ${n} \cdot {sum_xx} - {factor(sum_x)}^2 = {determinant}$. Swap "
+        "the diagonal entries, change the sign of the others, and divide by it:\n\n"
+        rf"$$(X^T X)^{{-1}} = \frac{{1}}{{{determinant}}} {tex(adjugate)}$$"
+        "\n\nThe determinant is always $n^2 \\sigma_x^2$, so the inverse exists exactly when the "
+        "$x_i$ are not all equal.",
+    )
+    text = (
+        f"The model {LINE} is fitted to $n = {n}$ points, with the column of ones first in $X$. "
+        "The points are lost, but these statistics remain:\n\n"
+        rf"$$\bar{{x}} = {x_mean}, \quad \sigma_x = {x_sd}, \quad \bar{{y}} = {y_mean}, \quad "
+        rf"\sigma_y = {y_sd}, \quad r = {tex(r)}$$"
+        "\n\nThe standard deviations divide by $n$, and "
+        r"$r = \frac{1}{n \sigma_x \sigma_y} \sum (x_i - \bar{x})(y_i - \bar{y})$."
+    )
+    return Problem(text, [gram, moment, inverse])
+
+
+def draw_powers(rng: np.random.Generator) -> dict[str, Any]:
+    powers = np.sort(rng.choice(np.arange(1, 8), 4, replace=False))
+    j, k, m = rng.integers(2, 5, 3)
+    p, q = powers[[j - 2, k - 2]]
+    require(p * q != powers[j - 1] + powers[k - 1], "two slips give the same power")
+    return {"n": rng.integers(10, 100), "powers": powers, "j": j, "k": k, "m": m}
+
+
+@exercise(draw=draw_powers, topic="design matrix")
+def gram_formulas(n: int, powers: list[int], j: int, k: int, m: int) -> Problem:
+    """Formulas for the entries of XᵀX and Xᵀy"""
+
+    def power(exponent: int, base: str = "x_i") -> str:
+        return base if exponent == 1 else f"{base}^{{{exponent}}}"
+
+    def total(term: str) -> str:
+        return rf"\sum_{{i=1}}^{{{n}}} {term}"
+
+    def product(left: str, right: str) -> str:
+        return rf"$\left( {total(left)} \right) \left( {total(right)} \right)$"
+
+    p, q, s = powers[j - 2], powers[k - 2], powers[m - 2]
+    p_next, q_next, s_next = powers[j - 1], powers[k - 1], powers[m - 1]
+    gram = Choice(
+        "gram_entry_formula",
+        f"What is in row {j}, column {k} of $X^T X$?",
+        f"${total(power(p + q))}$",
+        mistakes={
+            SUMS_MULTIPLIED: product(power(p), power(q)),
+            POWERS_MULTIPLIED: f"${total(power(p * q))}$",
+            COLUMN_MISCOUNTED: f"${total(power(p_next + q_next))}$",
+            MEANS_FOR_SUMS: rf"$\frac{{1}}{{{n}}} {total(power(p + q))}$",
+        },
+        others=[product(power(p_next), power(q_next))],
+        why=f"{COLUMN_RULE} Column 1 is the ones, so here the two columns hold ${power(p)}$ and "
+        f"${power(q)}$. Multiply them entry by entry, and add: "
+        rf"${total(power(p))} \cdot {power(q)} = {total(power(p + q))}$.",
+    )
+    moment = Choice(
+        "moment_entry_formula",
+        f"What is entry {m} of $X^T {Y}$?",
+        f"${total(power(s))} y_i$",
+        mistakes={
+            SUMS_MULTIPLIED: product(power(s), "y_i"),
+            COLUMN_MISCOUNTED: f"${total(power(s_next))} y_i$",
+            TARGET_LEFT_OUT: f"${total(power(s))}$",
+        },
+        others=[product(power(s_next), "y_i"), f"${total(power(s_next))}$"],
+        why=f"It is the dot product of ${Y}$ with column {m} of $X$. Column 1 is the ones, so "
+        f"column {m} holds ${power(s)}$, and the entry is ${total(power(s))} y_i$.",
+    )
+    text = (
+        f"Let $X$ be the design matrix of $h(x) = {model([power(e, 'x') for e in powers])}$ for "
+        f"{n} points $(x_i, y_i)$, with its columns in the order of the weights. Rows, columns "
+        "and entries are counted from 1. Choose the formulas that hold for all data."
+    )
+    return Problem(text, [gram, moment])
+
+
+def draw_counts(rng: np.random.Generator) -> dict[str, Any]:
+    both, first, second, neither = rng.choice(np.arange(3, 30), 4, replace=False)
+    counts = {"n": both + first + second + neither, "a": both + first, "b": both + second}
+    return counts | {"both": both, "setting": rng.integers(len(GROUPS))}
+
+
+@exercise(draw=draw_counts, topic="design matrix")
+def gram_from_counts(n: int, a: int, b: int, both: int, setting: int) -> Problem:
+    """XᵀX for features that are 0 or 1"""
+    who, first, second = GROUPS[setting]
+    G = np.array([[n, a, b], [a, a, both], [b, both, b]])
+    gram = Numeric(
+        "counts_gram",
+        "Find $X^T X$.",
+        G,
+        mistakes={
+            OVERLAP_IGNORED: [[n, a, b], [a, a, 0], [b, 0, b]],
+            COUNTS_SQUARED: [[n, a, b], [a, a * a, both], [b, both, b * b]],
+            SUMS_MULTIPLIED: [[n, a, b], [a, a * a, a * b], [b, a * b, b * b]],
+            MEANS_FOR_SUMS: G / n,
+        },
+        why=f"{COLUMN_RULE} For columns of zeros and ones, it counts the rows where both have a 1."
+        f"\n\n- Ones with ones: all {n} {who}.\n"
+        f"- Ones with $a$, and also $a$ with $a$: the {a} that {first}.\n"
+        f"- Ones with $b$, and also $b$ with $b$: the {b} that {second}.\n"
+        f"- $a$ with $b$: the {both} in both groups.\n\n$$X^T X = {tex(G)}$$",
+        points=2,
+    )
+    text = (
+        f"A data set has a row for each of {n} {who}. Of these, {a} {first} and {b} {second}; "
+        f"those numbers include {both} that are in both groups. The feature $a$ is 1 for those "
+        f"that {first} and 0 for the rest, and $b$ likewise marks those that {second}.\n\n"
+        f"Let $X$ be the design matrix of $h(a, b) = {model('ab')}$, with its columns in the order "
+        "of the weights."
+    )
+    return Problem(text, [gram])

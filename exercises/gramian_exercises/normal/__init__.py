@@ -1,0 +1,1 @@
+"""The normal equations: solving them, what they imply, and when one solution is all."""

@@ -1,0 +1,234 @@
+"""The loss surface, and how it relates to the scatter plot and to the projection."""
+
+from typing import Any
+
+import numpy as np
+
+import gramian_reference as ref
+from gramian import Choice, Mistake, Numeric, Picture, Problem, TrueFalse, exercise, tex
+from gramian_reference import Array
+
+from ..best_line import WEIGHTS_SWAPPED
+from ..design.errors import LENGTH_SQUARED, OBSERVED_FOR_ERROR, SIZES_ADDED
+from ..design.facts import Fact, draw_facts, stated
+from ..design.features import draw_weights
+from ..design.notation import BEST, LINE, RISK, E, P, W, Y, combination, products, row, table
+from ..design.predicting import NO_LEADING_ONE
+from . import drawings
+from .fits import draw_fit
+
+RISE_NOT_SQUARED = Mistake(
+    "rise not squared",
+    "The surface is a bowl, not a cone: its height grows with the *square* of the step.",
+)
+FLOOR_LEFT_OUT = Mistake(
+    "least error left out",
+    "This is how far the surface rises. It starts from the least mean squared error, not from 0.",
+)
+TILT_MISREAD = Mistake(
+    "tilt misread",
+    r"Along the valley, the line's height at $\bar{x}$, which is $w_0 + w_1 \bar{x}$, changes "
+    r"little. If $\bar{x} > 0$, a larger $w_0$ then needs a smaller $w_1$; if $\bar{x} < 0$, a "
+    "larger one.",
+)
+CENTRE_MISREAD = Mistake(
+    "centred data misjudged",
+    r"$\bar{x} = 0$ exactly when the two columns of $X$ are orthogonal. Then the best intercept "
+    "does not depend on the slope, and the ellipses line up with the axes.",
+)
+HEIGHT_AS_SUM = Mistake(
+    "height taken as the sum of squares",
+    rf"The weights are right. The height of the surface is the *mean* squared error, "
+    rf"$\| {E} \|^2 / n$.",
+    credit=0.5,
+)
+HEIGHT_AS_ZERO = Mistake(
+    "bowl taken to touch zero",
+    "The weights are right. At the bottom the *slope* of the surface is 0, but its height is 0 "
+    "only if the line passes through every point.",
+    credit=0.5,
+)
+
+# By the sign of the mean of x: the option, and what the ellipses do.
+TILTS = {
+    1: ("Positive", "their long axes fall from left to right"),
+    -1: ("Negative", "their long axes rise from left to right"),
+    0: ("Zero", "their axes are horizontal and vertical"),
+}
+VIEWS = (
+    Fact(
+        "the space of the projection",
+        r"The vectors in Picture 2 belong to $\mathbb{R}^{<n>}$.",
+        r"The vectors in Picture 2 belong to $\mathbb{R}^{3}$.",
+        "Those vectors have one entry for each observation. The drawing only looks "
+        "three-dimensional, because it shows a plane and one direction out of it.",
+    ),
+    Fact(
+        "a point of the loss surface",
+        "Each point of the surface in Picture 3 stands for a line in Picture 1.",
+        "Each point of the surface in Picture 3 stands for an observation in Picture 1.",
+        "A point of the surface is an intercept, a slope and the mean squared error of that line. "
+        "All the observations go into every height.",
+    ),
+    Fact(
+        "where the right angle is",
+        f"The error vector ${E}$ is perpendicular to the plane in Picture 2.",
+        "The errors are measured perpendicular to the line in Picture 1.",
+        "In the scatter plot each error is a *vertical* gap, $y_i - h(x_i)$. The right angle is in "
+        "Picture 2, between the whole error vector and the column space.",
+    ),
+    Fact(
+        "weights taken for the projection",
+        f"The point of the plane in Picture 2 that is closest to ${Y}$ is $X {BEST}$.",
+        f"The point of the plane in Picture 2 that is closest to ${Y}$ is ${BEST}$.",
+        f"${BEST}$ has two entries, and locates the bottom of the bowl. The projection is "
+        f"$X {BEST}$, which has an entry for each observation.",
+    ),
+    Fact(
+        "what spans the plane",
+        "The plane in Picture 2 is spanned by the vector of ones and the vector of the $x_i$.",
+        "The plane in Picture 2 is spanned by the vector of the $y_i$ and the vector of the $x_i$.",
+        f"The plane is the column space of $X$, and ${Y}$ is not a column of $X$. It would lie in "
+        "the plane only if the points were all on a line.",
+    ),
+    Fact(
+        "another line in the other pictures",
+        f"The predictions of any other line of the model lie in the plane too, further from ${Y}$.",
+        f"The predictions of any other line of the model lie off the plane, further from ${Y}$.",
+        f"Every line's predictions are $X {W}$ for some ${W}$, so they lie in the column space. "
+        "Changing the line moves that point within the plane.",
+    ),
+    Fact(
+        "what a new target changes",
+        "Changing one $y_i$ changes the surface in Picture 3, but not the plane in Picture 2.",
+        "Changing one $y_i$ changes the plane in Picture 2, but not the surface in Picture 3.",
+        f"The plane depends on $X$ alone. The mean squared error depends on ${Y}$ as well.",
+    ),
+)
+
+
+def draw_surface(rng: np.random.Generator) -> dict[str, Any]:
+    mean = rng.integers(-1, 2) * rng.choice([0.8, 1, 1.2])
+    return {
+        "best": draw_weights(rng, 2, 4),
+        "mean": mean,
+        "variance": rng.choice([0.4, 0.6] if mean else [0.4, 2.5]),
+        "least": rng.integers(3, 60),
+        "x_new": rng.integers(2, 10),
+        "step": rng.integers(2, 6) * rng.choice([-1, 1]),
+    }
+
+
+@exercise(draw=draw_surface, topic="normal equations")
+def loss_surface(
+    best: Array, mean: float, variance: float, least: int, x_new: int, step: int
+) -> Problem:
+    """Reading a loss surface"""
+    sign, answer = int(np.sign(mean)), ref.predict(best, x_new)
+    option, look = TILTS[sign]
+
+    def draw(figure: Any) -> None:
+        drawings.bowl(figure.add_subplot(1, 2, 1, projection="3d"), mean, variance)
+        drawings.contours(figure.add_subplot(1, 2, 2), best, mean, variance)
+
+    prediction = Numeric(
+        "surface_prediction",
+        f"What does the best line predict at $x = {x_new}$?",
+        answer,
+        mistakes={WEIGHTS_SWAPPED: best @ [x_new, 1], NO_LEADING_ONE: best[1] * x_new},
+        why=f"The bottom of the bowl is at the centre of the ellipses, ${BEST} = {row(best)}$. "
+        f"The prediction is ${products([1, x_new], best)} = {tex(answer)}$.",
+    )
+    height = Numeric(
+        "surface_height",
+        f"The best line is moved {'up' if step > 0 else 'down'} by {abs(step)}, keeping its slope. "
+        "What is its mean squared error now? Work it out, since the contours have no labels.",
+        least + step**2,
+        mistakes={RISE_NOT_SQUARED: least + abs(step), FLOOR_LEFT_OUT: step**2},
+        why=f"Each error $e_i$ becomes ${combination([1, -step], ['e_i', ''])}$, whose square is "
+        f"${combination([1, -2 * step, step**2], ['e_i^2', 'e_i', ''])}$. The errors of the best "
+        f"line average 0, so the mean of these is ${least} + {step**2} = {least + step**2}$.",
+    )
+    slips = {TILT_MISREAD: TILTS[-sign][0], CENTRE_MISREAD: TILTS[0][0]}
+    tilt = Choice(
+        "surface_tilt",
+        r"What do the contours show about $\bar{x}$, the mean of the inputs?",
+        option,
+        mistakes=slips if sign else {CENTRE_MISREAD: TILTS[1][0], TILT_MISREAD: TILTS[-1][0]},
+        why=r"For a given slope $w_1$, the best intercept is $w_0 = \bar{y} - w_1 \bar{x}$. As "
+        r"$w_1$ rises it moves left if $\bar{x} > 0$, moves right if $\bar{x} < 0$, and stays "
+        rf"where it is if $\bar{{x}} = 0$. The ellipses lean with it. Here {look}, so $\bar{{x}}$ "
+        f"is {option.lower()}.",
+    )
+    text = (
+        f"For the model {LINE} and some data, the surface on the left is the graph of the mean "
+        f"squared error ${RISK}(w_0, w_1)$. On the right it is seen from above, and each curve "
+        f"joins points of equal height. The least mean squared error is {least}, and the best "
+        "intercept and slope are whole numbers."
+    )
+    description = (
+        "A bowl-shaped surface, and its contours with w0 across and w1 up. They are ellipses "
+        f"around the point {row(best)}, and {look}."
+    )
+    return Problem(text, [prediction, height, tilt], pictures=[Picture(description, draw, (8, 4))])
+
+
+def draw_views(rng: np.random.Generator) -> dict[str, Any]:
+    x, y = draw_fit(rng, int(rng.integers(4, 6)))
+    return {"x": x, "y": y, "facts": draw_facts(rng, VIEWS, 4)}
+
+
+@exercise(draw=draw_views, topic="normal equations")
+def three_pictures(x: Array, y: Array, facts: dict[str, bool]) -> Problem:
+    """Three pictures of one fit"""
+    X, n = ref.design_matrix(x), len(x)
+    w = ref.solve_normal_equations(X, y).round(9)
+    e, least = ref.error_vector(X, y, w), ref.mean_squared_error(X, y, w)
+    claims, reasons = stated(VIEWS, facts, n=n)
+
+    def draw(figure: Any) -> None:
+        panels = [
+            figure.add_subplot(1, 3, k, projection="3d" if k == 3 else None) for k in (1, 2, 3)
+        ]
+        drawings.data_and_line(panels[0], x, y, w)
+        drawings.projection(panels[1])
+        drawings.bowl(panels[2], x.mean(), x.var())
+        for number, axes in enumerate(panels, 1):
+            axes.set_title(f"Picture {number}")
+
+    distance = Numeric(
+        "pictures_distance",
+        f"In Picture 2, how far is the tip of ${Y}$ from the plane?",
+        ref.norm(e),
+        mistakes={
+            LENGTH_SQUARED: e @ e,
+            SIZES_ADDED: abs(e).sum(),
+            OBSERVED_FOR_ERROR: ref.norm(y),
+        },
+        why=f"The closest point of the plane is ${P} = X {BEST} = {row(y - e)}$. The distance is "
+        f"the length of ${E} = {Y} - {P} = {row(e)}$, whose entries are the signed vertical gaps "
+        rf"of Picture 1: $\| {E} \| = \sqrt{{{tex(e @ e)}}}$.",
+    )
+    bottom = Numeric(
+        "pictures_bottom",
+        "Give the lowest point of the surface in Picture 3: its $w_0$, its $w_1$ and its height.",
+        lambda pictures_distance: [*w, pictures_distance**2 / n],
+        mistakes={HEIGHT_AS_SUM: [*w, e @ e], HEIGHT_AS_ZERO: [*w, 0]},
+        why="It lies over the intercept and slope of the best line, and its height is that line's "
+        rf"mean squared error, $\| {E} \|^2 / n = {tex(e @ e)} / {n}$. So it is "
+        f"${row([*w, least])}$.",
+    )
+    verdicts = TrueFalse("pictures_claims", "Judge each statement.", claims, why=reasons, points=2)
+    text = (
+        f"{table({'$x$': x, '$y$': y})}\n\nThe least-squares line for these points is "
+        f"$h(x) = {combination(w, ['', 'x'])}$. Picture 1 shows the points and the line. Picture 2 "
+        f"is a sketch of the observation vector ${Y}$, the prediction vector ${P}$ and the error "
+        f"vector ${E}$. Picture 3 is the graph of the mean squared error of {LINE}."
+    )
+    description = (
+        "Picture 1: the points and the line. Picture 2: arrows y and p from one origin, with p in "
+        "a plane, the column space of X, and e joining their tips. Picture 3: a curved surface "
+        "over the axes w0 and w1."
+    )
+    pictures = [Picture(description, draw, (9, 3))]
+    return Problem(text, [distance, bottom, verdicts], pictures=pictures)
