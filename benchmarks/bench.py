@@ -67,9 +67,8 @@ def main(students: int = 500) -> None:
     ):
         each = cost.cpu / count
         ratio = f"1/{otter.cpu / each:.0f}" if "build" not in work else ""
-        print(
-            f"| {work} | {each * 1000:,.0f} ms | {ratio} | {cost.wall:.1f} s | {cost.megabytes:.0f} MB |"
-        )
+        figures = f"{each * 1000:,.0f} ms", ratio, f"{cost.wall:.1f} s", f"{cost.megabytes:.0f} MB"
+        print(f"| {work} | {' | '.join(figures)} |")
 
 
 if __name__ == "__main__":

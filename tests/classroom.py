@@ -11,6 +11,7 @@ from pathlib import Path
 from gramian.assignment.new import new_assignment
 from gramian.commands.build import build
 from gramian.commands.grade import grade
+from gramian.variants.issued import Issued
 
 
 def gramian(*arguments, **options):
@@ -65,6 +66,9 @@ class Course:
         self.folder, self.inbox = root / "hw1", root / "inbox"
         self.inbox.mkdir(parents=True)
         new_assignment(self.folder, template, students)
+        with Issued(self.folder / "issued.sqlite") as issued:
+            issued.run("UPDATE class SET secret = ?", b"the same in every run of the tests")
+            issued.commit()
         if ids:
             rows = "".join(f"{name},Student {name},{name}@example.edu\n" for name in ids)
             (self.folder / "roster.csv").write_text(f"id,name,email\n{rows}")

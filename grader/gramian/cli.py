@@ -91,9 +91,14 @@ def build(folder: Path) -> None:
     from .commands.build import build
 
     _tell_built(built := build(folder))
-    click.echo(f"Hand out      {built.release / 'students'}")
-    click.echo(f"Keep private  {built.release / 'staff'}")
-    click.echo(f"Back up with  gramian pack {folder}")
+    if built.without_email:
+        click.echo(
+            f"Note: {built.without_email} of {built.students} students have no email in the "
+            "roster, so Gradescope can match them only if their id is their SID there."
+        )
+    click.echo(f"Publish for the class   {built.release / 'students' / 'class-handout.zip'}")
+    click.echo(f"Upload to Gradescope    {built.release / 'staff' / 'gradescope.zip'}")
+    click.echo(f"Back up the secret      gramian pack {folder}")
 
 
 @gramian.command()
@@ -137,6 +142,19 @@ def grade(
     )
     click.echo(f"Wrote grades.csv, report.html and feedback pages to {graded.results}")
     sys.exit(int(any(row.status.value == "error" for row in graded.rows)))
+
+
+@gramian.command()
+@folder_argument
+@click.argument("submission", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--as", "submitters", multiple=True, metavar="EMAIL", help="The submitter, or an SID."
+)
+def rehearse(folder: Path, submission: Path, submitters: tuple[str, ...]) -> None:
+    """Show what Gradescope would show for a notebook."""
+    from .commands.rehearse import rehearse
+
+    click.echo(rehearse(folder, submission, list(submitters)))
 
 
 @gramian.command()

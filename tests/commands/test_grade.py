@@ -75,7 +75,8 @@ def test_a_later_batch_adds_to_the_results(course):
     (course.inbox / "s01.ipynb").unlink()
     course.submit("s02", course.solution("s02").answer(prediction="prediction = 0"))
     (course.inbox / "s03.ipynb").write_text("{")
-    course.edit("roster.csv", "s01,", "s09,")
+    roster = (course.folder / "roster.csv").read_text().splitlines()
+    course.edit("roster.csv", roster[1], "s09,Newcomer,")
     assert summary(course.grade()) == {
         "s01": ("graded", "11"),
         "s02": ("graded", "10"),

@@ -66,7 +66,8 @@ def test_a_solution_notebook_runs_and_reasons(built, tmp_path):
 
 def test_a_handout_holds_no_key_secret_or_hidden_input(built):
     text = "\n".join(cell["source"] for cell in built.handout("s01").cells)
-    packed = zlib.decompress(base64.b64decode(re.search(r'b64decode\("(.*?)"', text)[1]))
+    blobs = re.findall(r'(?m)^ +"(\S{200,})",$', text)
+    packed = b"".join(zlib.decompress(base64.b64decode(blob)) for blob in blobs)
     assert "tests/w_star.py" in zipfile.ZipFile(io.BytesIO(packed)).namelist()
     text = re.sub(r"\s", "", text + packed.decode("latin-1"))
     with closing(sqlite3.connect(built.folder / "issued.sqlite")) as issued:

@@ -83,7 +83,7 @@ CASES = {
     "global": (lambda s: s.answer(error_vector="def error_vector(X, Y, w):\n    return y - X @ w"), {"error_vector"}, "It reads y."),
     "mutates": (lambda s: s.answer(error_vector="def error_vector(X, y, w):\n    y -= X @ w\n    return y"), {"error_vector"}, "Changes its input"),
     "broadcast": (errors_with("y = y.reshape(-1, 1)"), {"error_vector"}, "Broadcast to a square"),
-    "centred": (above("w_star", "y = y - y.mean()"), {"w_star"}, "changed the given y"),
+    "centred": (above("w_star", "y -= y.mean() // 4"), {"w_star"}, "changed the given y"),
     "reassigned": (lambda s: s.append("w_star = 0\ndesign_matrix = design_matrix(x)"), set(), "was changed later"),
     "shadowed": (midway("list = len2 = dict = float = print = repr = None"), set(), ""),
     "huge-answer": (lambda s: s.answer(prediction="prediction = np.zeros((3000, 3000))"), {"prediction"}, "too large"),

@@ -14,7 +14,7 @@ from ..files import recover_folder
 from ..variants.issued import Handout, Issued
 from ..variants.paper import Paper, pose_paper
 from ..variants.stamp import Stamp
-from .roster import Student, read_roster
+from .roster import Directory, Student, read_roster
 from .settings import Settings, read_settings
 
 SETTINGS, ROSTER = "assignment.toml", "roster.csv"
@@ -41,6 +41,10 @@ class Assignment:
 
     def stamp(self, handout: Handout) -> Stamp:
         return Stamp(self.settings.name, self.issued.class_id, handout.id)
+
+    @cached_property
+    def directory(self) -> Directory:
+        return Directory(self.roster)
 
     @cached_property
     def support_files(self) -> dict[str, bytes]:

@@ -1,6 +1,8 @@
 """roster.csv."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -27,6 +29,21 @@ class Student:
     id: str
     name: str = ""
     email: str = ""
+
+    @property
+    def names(self) -> list[str]:
+        """Whatever a platform or a file's name might know them by."""
+        return list(filter(None, (self.id, self.email)))
+
+
+class Directory:
+    """The roster, by each of its students' names, in any letter case."""
+
+    def __init__(self, roster: Sequence[Student]) -> None:
+        self._students = {name.casefold(): student for student in roster for name in student.names}
+
+    def find(self, name: str) -> Student | None:
+        return self._students.get(unicodedata.normalize("NFC", name).strip().casefold())
 
 
 def _columns(table: Table, file: str) -> dict[str, int]:

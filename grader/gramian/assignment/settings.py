@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path, PurePosixPath
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import tomli
 from pydantic import BaseModel, Field, ValidationError
@@ -20,6 +20,13 @@ MAX_QUESTIONS = 200
 Place = Sequence[str | int]
 
 
+class Gradescope(BaseModel, extra="forbid", frozen=True):
+    feedback: Literal["after_published", "immediate"] = "after_published"
+    attempts: Annotated[int, Field(ge=1)] | None = None
+    minutes: Annotated[float, Field(ge=0.5, le=40)] = 10
+    allow_otter: bool = False
+
+
 class Settings(BaseModel, extra="forbid", frozen=True):
     name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,59}$")]
     title: str = ""
@@ -28,8 +35,8 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     banks: list[str] = []
     packages: list[Annotated[str, Field(pattern=r"^[A-Za-z_][\w.]*$")]] = []
     files: list[str] = []
-    allow_otter_on_gradescope: bool = False
     limits: Limits = Limits()
+    gradescope: Gradescope = Gradescope()
     question: Annotated[list[Question], Field(min_length=1, max_length=MAX_QUESTIONS)]
 
     @property
@@ -60,8 +67,8 @@ def _explain(error: Any) -> str:
     place = error["loc"]
     names = [step for step in place if isinstance(step, str)]
     if error["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
-        tables = {"limits": Limits.model_fields, "question": [f.name for f in fields(Question)]}
-        known = tables[place[0]] if len(place) > 1 else Settings.model_fields
+        table = Settings.model_fields[place[0]].annotation if len(place) > 1 else Settings
+        known = getattr(table, "model_fields", None) or [field.name for field in fields(Question)]
         if len(place) > 1 and place[-1] in Settings.model_fields:
             return f'"{place[-1]}" belongs at the top, above the first line in [brackets]'
         return f'unknown setting "{place[-1]}"{suggest(place[-1], known)}'

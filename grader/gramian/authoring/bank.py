@@ -13,6 +13,8 @@ from ..errors import GramianError
 from .exercise import Exercise
 
 Bank = dict[str, Exercise]
+# How the modules of an instructor's own files are named.
+OWN = "gramian_own_"
 
 
 def installed_banks() -> list[str]:
@@ -21,7 +23,7 @@ def installed_banks() -> list[str]:
 
 
 def _run_file(path: Path) -> ModuleType:
-    name = "gramian_own_" + hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]
+    name = OWN + hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]
     spec = util.spec_from_file_location(name, path)
     assert spec
     sys.modules[name] = module = util.module_from_spec(spec)

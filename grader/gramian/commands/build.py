@@ -1,25 +1,31 @@
 """`gramian build`: draw and verify every variant, then write the release."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
 from tqdm import tqdm
 
 from ..assignment.folder import RELEASE, Assignment, open_assignment
+from ..assignment.roster import Student
 from ..authoring.marks import Outcome
 from ..errors import GramianError
 from ..files import replacing_folder
 from ..grading.marker import mark_notebook
 from ..intake.notebook import read_notebook
 from ..release.bundle import bundle
-from ..release.notebook import notebooks
+from ..release.class_handout import UNNAMED, ClassHandout
+from ..release.gradescope_zip import gradescope_zip
+from ..release.notebook import notebooks, readdressed
 from ..release.otter_zip import otter_zip
 from ..running.runner import runner_for_own_code
 from ..variants.draw import issue_paper
+from ..variants.issued import SPARE
 from ..variants.paper import Paper
 
 # How many variants are also drawn twice, and how many solution notebooks are run.
-DRAWN_TWICE, RUN = 8, 3
+DRAWN_TWICE, RUN = 4, 3
+FEWEST_SPARES, MOST_SPARES = 6, 100
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class Built:
     students: int
     parts: int
     points: float
+    without_email: int
     release: Path
 
 
@@ -51,32 +58,47 @@ def _run_solutions(assignment: Assignment, sample: dict[str, tuple[Paper, bytes]
                 raise GramianError(f"the solution notebook of {student} fails: {faults[0]}")
 
 
+def _recipients(assignment: Assignment) -> list[Student]:
+    """The roster, then the spares. Claims count on the spares, so their number never changes."""
+    count = min(max(len(assignment.roster) // 10, FEWEST_SPARES), MOST_SPARES)
+    spares = assignment.issued.spares() or [f"{SPARE}{number}" for number in range(count)]
+    return [*assignment.roster, *map(Student, spares)]
+
+
 def build(folder: Path) -> Built:
     with open_assignment(folder) as assignment, replacing_folder(folder / RELEASE) as draft:
         settings, issued, roster = assignment.settings, assignment.issued, assignment.roster
+        for_all = ClassHandout(settings, issued.class_id)
         worth: dict[str, tuple[float, set[float]]] = {}
         sample = {}
-        for number, student in enumerate(tqdm(roster, "Building", leave=False, disable=None)):
-            thorough = number < DRAWN_TWICE
+        everyone = tqdm(_recipients(assignment), "Building", leave=False, disable=None)
+        for number, student in enumerate(everyone):
+            thorough, is_spare = number < DRAWN_TWICE, number >= len(roster)
             paper = issue_paper(
                 settings.question, assignment.bank, issued, student.id, thorough=thorough
             )
-            handout, solution = notebooks(settings, paper, student, assignment.stamp(paper.handout))
+            stamp = assignment.stamp(paper.handout)
+            handout, solution = notebooks(settings, paper, student, stamp)
+            for_all.add(
+                readdressed(handout, settings, paper, UNNAMED), stamp, None if is_spare else student
+            )
+            for item in paper.items:
+                assert item.part
+                worth.setdefault(item.name, (item.points, set()))[1].update(item.part.credits)
+            if is_spare:
+                continue
             for home, notebook in (("students", handout), ("staff/solutions", solution)):
                 files = {f"{settings.name}.ipynb": notebook.as_file(), **assignment.support_files}
                 for name, data in files.items():
                     _write(draft / home / student.id / name, data)
-            for item in paper.items:
-                assert item.part
-                worth.setdefault(item.name, (item.points, set()))[1].update(item.part.credits)
-            if number % -(-len(roster) // RUN) == 0:
+            if number % math.ceil(len(roster) / RUN) == 0:
                 sample[student.id] = paper, solution.as_file()
         _run_solutions(assignment, sample)
-        _write(
-            draft / "staff/otter-autograder.zip", otter_zip(assignment, bundle(assignment), worth)
-        )
+        code, (_, specimen) = bundle(assignment), sample[roster[0].id]
+        _write(draft / "students/class-handout.zip", for_all.as_zip(assignment.support_files))
+        _write(draft / "staff/otter-autograder.zip", otter_zip(assignment, code, worth))
+        _write(draft / "staff/gradescope.zip", gradescope_zip(assignment, code, specimen))
         # The record comes first, so that no notebook is ever out that cannot be graded.
         issued.commit()
-    return Built(
-        len(roster), len(paper.items), sum(i.points for i in paper.items), folder / RELEASE
-    )
+    points, no_email = sum(item.points for item in paper.items), sum(not s.email for s in roster)
+    return Built(len(roster), len(paper.items), points, no_email, folder / RELEASE)

@@ -20,7 +20,7 @@ from ..grading.marker import Script, mark_notebook
 from ..grading.ownership import Judge
 from ..grading.register import Entry, entries, receive
 from ..grading.result import Note, Result, Status
-from ..intake.batch import Directory, read_batch
+from ..intake.batch import read_batch
 from ..intake.notebook import Notebook
 from ..reports.feedback import feedback_page, page_name
 from ..reports.grades import Row, grades_csv, summarise
@@ -64,9 +64,10 @@ def _judge(assignment: Assignment, book: Gradebook, runner: Runner, max_score: f
 def _result(entry: Entry, judge: Judge, book: Gradebook) -> Result:
     if not entry.receipt:
         return Result(entry.student, Status.MISSING, judge.max_score, notes=entry.notes)
-    variants = [entry.variant] if entry.variant else []
     try:
-        return judge.result(entry.student, variants, book.submission(entry.receipt), entry.notes)
+        return judge.result(
+            entry.student, entry.submitter, book.submission(entry.receipt), entry.notes
+        )
     except (GramianError, LaunchError):
         raise
     except Exception as error:
@@ -114,7 +115,7 @@ def grade(
 ) -> Graded:
     with open_assignment(folder, built=True) as assignment:
         settings = assignment.settings
-        batch = read_batch(submissions, Directory(assignment.roster))
+        batch = read_batch(submissions, assignment.directory)
         limits = settings.limits.with_cell_timeout(cell_timeout)
         points = {item.name: item.points for item in assignment.specimen().items}
         with Runner(limits, settings.packages, [folder, submissions], confined=confined) as runner:

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from ..assignment.roster import Student
 from ..database import Database
+from ..intake.parcel import Envelope
 from ..intake.submission import Submission
 from ..running.job import Observation
 
@@ -17,6 +18,7 @@ _SUBMISSION, _OBSERVATION = TypeAdapter(Submission), TypeAdapter(Observation)
 class Receipt(NamedTuple):
     number: int
     sender: Student
+    envelope: Envelope
     digest: str
     readable: bool
 
@@ -26,27 +28,32 @@ class Gradebook(Database):
     SCHEMA = """
         CREATE TABLE submissions (
             number INTEGER PRIMARY KEY, sender TEXT NOT NULL, name TEXT NOT NULL,
-            email TEXT NOT NULL, received TEXT NOT NULL, digest TEXT NOT NULL,
-            readable INTEGER NOT NULL, contents TEXT NOT NULL
+            email TEXT NOT NULL, envelope TEXT NOT NULL, digest TEXT NOT NULL,
+            readable INTEGER NOT NULL, received TEXT NOT NULL, contents TEXT NOT NULL
         );
         CREATE INDEX by_sender ON submissions (sender);
         CREATE TABLE observations (job TEXT PRIMARY KEY, observation TEXT NOT NULL);
     """
 
-    def receive(self, sender: Student, submission: Submission) -> None:
+    def receive(self, sender: Student, envelope: Envelope, submission: Submission) -> None:
         """Keep a submission, unless it is the sender's latest already."""
-        contents = json.dumps(submission, default=vars)
-        latest = "SELECT contents FROM submissions WHERE sender = ? ORDER BY number DESC"
-        if self.value(latest, sender.id) != contents:
+        outside, inside = json.dumps(vars(envelope)), json.dumps(submission, default=vars)
+        latest = (
+            "SELECT envelope || contents FROM submissions WHERE sender = ? ORDER BY number DESC"
+        )
+        if self.value(latest, sender.id) != outside + inside:
             now = datetime.now(timezone.utc).isoformat(timespec="seconds")
-            row = now, submission.digest, bool(submission.notebooks), contents
-            insert = "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+            row = outside, submission.digest, bool(submission.notebooks), now, inside
+            insert = "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
             self.run(insert, sender.id, sender.name, sender.email, *row)
 
     def receipts(self) -> list[Receipt]:
-        """Oldest first."""
-        rows = self.run("SELECT number, sender, name, email, digest, readable FROM submissions")
-        return [Receipt(row[0], Student(*row[1:4]), *row[4:]) for row in sorted(rows)]
+        """In the order that they were received."""
+        columns = "number, sender, name, email, envelope, digest, readable"
+        return [
+            Receipt(row[0], Student(*row[1:4]), Envelope(**json.loads(row[4])), *row[5:])
+            for row in self.run(f"SELECT {columns} FROM submissions ORDER BY number")
+        ]
 
     def submission(self, receipt: Receipt) -> Submission:
         stored = self.value("SELECT contents FROM submissions WHERE number = ?", receipt.number)

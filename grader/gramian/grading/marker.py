@@ -75,12 +75,16 @@ def _notes(paper: Paper, seen: Observation, parts: list[Marked]) -> Iterator[Not
     ]
     if changed:
         text = f"The notebook changed the given {' and '.join(changed)}."
-        yield Note("data-changed", f"{text} Answers are marked against the data as it was issued.")
+        yield Note(
+            "data-changed",
+            f"{text} Answers are marked against the data as it was issued.",
+            early=True,
+        )
     if added := [part.item.name for part in parts if not part.counts]:
         text = "Added after this notebook was handed out, and left out of its total"
-        yield Note("earlier-handout", f"{text}: {', '.join(added)}.")
+        yield Note("earlier-handout", f"{text}: {', '.join(added)}.", early=True)
     for part in parts:
-        if part.mark.outcome is Outcome.AWAITING:
+        if part.awaits:
             text = f"A person has yet to mark {part.item.name}."
             yield Note(f"awaiting:{part.item.name}", text, review=True)
         if part.mark.outcome is Outcome.GRADER_FAULT:

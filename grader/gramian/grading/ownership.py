@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from ..assignment.folder import Assignment
 from ..assignment.roster import Student
 from ..authoring.marks import Outcome
 from ..intake.notebook import Notebook
 from ..intake.submission import Submission
-from ..variants.issued import Handout, Issued
-from ..variants.stamp import read_stamp
+from ..variants.issued import SPARE, Handout, Issued
+from ..variants.stamp import alias, read_stamp
 from .marker import Script, noted
 from .result import Note, Result, Status, figure
 
@@ -19,63 +20,115 @@ def handout_of(notebook: Notebook, issued: Issued) -> Handout | None:
 
 
 @dataclass(frozen=True)
+class Submitter:
+    """Whoever sent a submission: one student, a group, a stranger or, unless `known`, nobody."""
+
+    variants: list[str]
+    # Of each email and id that they go by, to know a spare that they claimed.
+    aliases: set[str]
+    known: bool = True
+
+    @classmethod
+    def named(
+        cls, assignment: Assignment, names: Sequence[str], *, known: bool = True
+    ) -> "Submitter":
+        issued = assignment.issued
+        students = [assignment.directory.find(name) or Student(name) for name in names]
+        variants = dict.fromkeys(filter(None, (issued.variant_of(s.id) for s in students)))
+        every = {*names, *(name for student in students for name in student.names)}
+        return cls(list(variants), {alias(issued.class_id, name) for name in every}, known)
+
+    def owns(self, notebook: Notebook, handout: Handout, issued: Issued) -> bool:
+        stamp = read_stamp(notebook.stamp)
+        if stamp and stamp.claim in self.aliases:
+            return handout.variant == issued.spare_for(stamp.claim)
+        return handout.variant in self.variants or not self.known
+
+
+@dataclass(frozen=True)
 class Judge:
     issued: Issued
     mark: Callable[[Notebook, Handout], Script]
     # What the assignment is out of, for results that have no marks.
     max_score: float
 
-    def _script(self, notebook: Notebook, variants: Sequence[str]) -> Script | None:
-        """`variants` are the submitters'. With none, the notebook's own is all that there is."""
+    def _origin(self, handout: Handout) -> tuple[str, str]:
+        """Whom it was made for: in a word, and in a sentence."""
+        owner = str(self.issued.student_of(handout.variant))
+        if owner.startswith(SPARE):
+            return "spare", "It is a spare, claimed under another email or id."
+        return owner, f"It was made for {owner}."
+
+    def _someone_elses(self, notebook: Notebook, handout: Handout, own: Handout) -> Script:
+        script, as_made = self.mark(notebook, own), self.mark(notebook, handout)
+        owner, origin = self._origin(handout)
+        text = (
+            "This notebook was made for another student, or for a mistyped id. It is marked "
+            "against your own questions, and staff will look at it."
+        )
+        staff = f"This notebook is marked against the submitter's own questions. {origin}"
+        other = f"{figure(as_made.score)} of {figure(as_made.max_score)}"
+        # Its data is bound to differ, and that is no news.
+        return noted(
+            replace(script, notes=[note for note in script.notes if note.flag != "data-changed"]),
+            Note(f"made-for:{owner}", text, staff, True, early=True),
+            Note("", f"On the questions that it was made for, it would score {other}."),
+        )
+
+    def _script(self, notebook: Notebook, submitter: Submitter) -> Script | None:
         handout = handout_of(notebook, self.issued)
-        if handout and (handout.variant in variants or not variants):
+        if handout and submitter.owns(notebook, handout, self.issued):
             return self.mark(notebook, handout)
-        if not variants:
+        if not submitter.variants:
+            text = "No notebook was issued under this name, email or id, so staff will look at it."
+            if handout:
+                staff = f"No notebook was issued to this submitter. {self._origin(handout)[1]}"
+                return noted(
+                    self.mark(notebook, handout),
+                    Note("unknown-sender", text, staff, True, early=True),
+                )
             return None
-        script = self.mark(notebook, self.issued.latest(variants[0]))
+        own = self.issued.latest(submitter.variants[0])
         if handout:
-            as_made, owner = self.mark(notebook, handout), self.issued.student_of(handout.variant)
-            text = (
-                "This notebook was made for {}. It is marked against the submitter's own "
-                "questions; on the ones that it was made for, it would score "
-                f"{figure(as_made.score)} of {figure(as_made.max_score)}."
-            )
-            said = text.format("another student"), text.format(owner)
-            # Its data is bound to differ, and that is no news.
-            script = replace(script, notes=[n for n in script.notes if n.flag != "data-changed"])
-            return noted(script, Note(f"made-for:{owner}", *said, review=True))
+            return self._someone_elses(notebook, handout, own)
         if read_stamp(notebook.stamp):
             text = "No build on record made this notebook, so it is marked against the latest."
-            return noted(script, Note("unknown-handout", text, review=True))
-        return script
+            return noted(
+                self.mark(notebook, own), Note("unknown-handout", text, review=True, early=True)
+            )
+        return self.mark(notebook, own)
 
     def _choose(self, scripts: list[Script], problem: str) -> Script:
         """The fullest, which goes to review unless it holds all the others' work."""
         best = max(scripts, key=lambda script: len(script.answered))
+        if names := [s.notebook.name for s in scripts if s.answered and s is not best]:
+            text = f"Also sent, and not counted: {', '.join(names)}."
+            best = noted(best, Note("", text, early=True))
         if any(not s.answered.items() <= best.answered.items() for s in scripts):
-            names = ", ".join(script.notebook.name for script in scripts if script.answered)
-            text = f"Notebooks with different answers were sent ({names}); staff will choose one."
+            text = "Notebooks with different answers were sent, and staff will choose one."
             best = noted(best, Note("several-notebooks", text, review=True))
         if problem:
             text = f"Part of the submission could not be read. {problem}."
-            best = noted(best, Note("damaged-file", text, review=best.score < best.max_score))
+            best = noted(best, Note("damaged-file", text, early=True))
+            if best.score < best.max_score:
+                best = noted(best, Note("", "That file may hold more of the work.", review=True))
         if best.notebook.simulated:
             best = noted(best, Note("simulated", "This submission was made by gramian simulate."))
         return best
 
     def result(
-        self,
-        student: Student,
-        variants: Sequence[str],
-        submission: Submission,
-        notes: Sequence[Note],
+        self, student: Student, submitter: Submitter, submission: Submission, notes: Sequence[Note]
     ) -> Result:
         if not submission.notebooks:
-            note = Note("unreadable", f"The submission could not be graded: {submission.problem}.")
+            text = f"The submission could not be graded: {submission.problem}."
+            note = Note("unreadable", text, early=True)
             return Result(student, Status.UNREADABLE, self.max_score, notes=[note, *notes])
-        scripts = [self._script(notebook, variants) for notebook in submission.notebooks]
+        scripts = [self._script(notebook, submitter) for notebook in submission.notebooks]
         if not any(scripts):
-            note = Note("no-variant", "Nothing tells whose questions these are.", review=True)
+            text = (
+                "Neither the submitter nor the notebook's set-up tells whose questions these are."
+            )
+            note = Note("no-variant", text, review=True, early=True)
             return Result(student, Status.REVIEW, self.max_score, notes=[*notes, note])
         script = noted(self._choose([s for s in scripts if s], submission.problem), *notes)
         status = Status.REVIEW if any(note.review for note in script.notes) else Status.GRADED

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..answers.calls import Answer
 from ..assignment.roster import Student
-from ..authoring.marks import Mark
+from ..authoring.marks import Mark, Outcome
 from ..variants.paper import Item, Section
 
 
@@ -19,12 +19,16 @@ class Status(Enum):
 
 
 class Note(NamedTuple):
-    """Something beyond the marks, in plain text. `staff` stands in for `text` in the report."""
+    """Something beyond the marks, in plain text. `staff` stands in for `text` in the report.
+
+    An `early` note depends on no key and no hidden input, so a student can see it at once.
+    """
 
     flag: str
     text: str
     staff: str = ""
     review: bool = False
+    early: bool = False
 
 
 class Stop(NamedTuple):
@@ -45,6 +49,10 @@ class Marked:
     stop: Stop | None = None
     # False for a part that was added after this handout, and left unanswered.
     counts: bool = True
+
+    @property
+    def awaits(self) -> bool:
+        return self.mark.outcome is Outcome.AWAITING
 
     @property
     def score(self) -> float | None:

@@ -5,11 +5,11 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from dataclasses import asdict
-from importlib import import_module
+from importlib import import_module, metadata
 from pathlib import Path
 
 from ..assignment.folder import ISSUED, Assignment
-from ..authoring.bank import installed_banks
+from ..authoring.bank import OWN, installed_banks
 
 
 def package_files(name: str) -> dict[str, bytes]:
@@ -26,18 +26,30 @@ def package_files(name: str) -> dict[str, bytes]:
 def _packages(banks: Iterable[str]) -> list[str]:
     """The banks, and the libraries that come with Gramian, which any exercise may import."""
     ours = {name.partition(".")[0] for name in sys.modules if name.startswith("gramian_")}
-    return sorted({"gramian", *banks, *(n for n in ours if not n.startswith("gramian_own_"))})
+    return sorted({"gramian", *banks, *(n for n in ours if not n.startswith(OWN))})
+
+
+def requirements(packages: list[str]) -> list[str]:
+    """The names to install, for the names that notebooks import."""
+    providers = metadata.packages_distributions() if packages else {}
+    return [providers.get(top := name.partition(".")[0], [top])[0] for name in packages]
+
+
+def issued_copy(assignment: Assignment, *, with_students: bool) -> bytes:
+    """It holds every variant's givens, from which keys follow, but not the secret."""
+    with tempfile.TemporaryDirectory() as folder:
+        assignment.issued.copy_for_grading(Path(folder, ISSUED), with_students=with_students)
+        return Path(folder, ISSUED).read_bytes()
 
 
 def bundle(assignment: Assignment) -> dict[str, bytes]:
-    """It holds every variant's givens, from which keys follow, but not the secret."""
     settings, banks = assignment.settings, installed_banks()
     files = {name: data for p in _packages(banks) for name, data in package_files(p).items()}
     files |= {f"own/{name}": (assignment.folder / name).read_bytes() for name in settings.banks}
-    questions = list(map(asdict, settings.question))
-    plan = {"packages": banks, "banks": settings.banks, "questions": questions}
-    files["plan.json"] = json.dumps(plan).encode()
-    with tempfile.TemporaryDirectory() as folder:
-        assignment.issued.copy_for_grading(Path(folder, ISSUED))
-        files[ISSUED] = Path(folder, ISSUED).read_bytes()
-    return files
+    used = {assignment.bank[question.exercise].pose.__module__ for question in settings.question}
+    plan = {
+        "packages": sorted(module for module in used if not module.startswith(OWN)),
+        "banks": settings.banks,
+        "questions": list(map(asdict, settings.question)),
+    }
+    return files | {"plan.json": json.dumps(plan).encode()}

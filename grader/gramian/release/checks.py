@@ -14,27 +14,27 @@ from .texts import render
 MODULES = {"__init__": "public", "values": "values", "calls": "calls", "forms": "forms"}
 
 
+def _packed(contents: dict[str, str]) -> str:
+    """Compressed as a whole, since the files are small and alike."""
+    return base64.b64encode(zlib.compress(zipped(contents, zipfile.ZIP_STORED), 9)).decode()
+
+
 @cache
-def _package() -> dict[str, str]:
-    answers = files("gramian.answers")
-    return {
-        f"public_checks/{name}.py": (answers / f"{source}.py").read_text("utf-8")
-        for name, source in MODULES.items()
-    }
+def _package() -> str:
+    sources = {name: files("gramian.answers") / f"{source}.py" for name, source in MODULES.items()}
+    return _packed(
+        {f"public_checks/{n}.py": file.read_text("utf-8") for n, file in sources.items()}
+    )
 
 
 @lru_cache(256)
-def _packed(forms: str) -> str:
+def _cell(forms: str) -> str:
     tests = {
         f"tests/{name}.py": render("public_test.py", name=name, form=form)
         for name, form in json.loads(forms).items()
     }
-    # Compressed as a whole, since the files are small and alike.
-    return base64.b64encode(
-        zlib.compress(zipped(_package() | tests, zipfile.ZIP_STORED), 9)
-    ).decode()
+    return render("checks.py", package=_package(), tests=_packed(tests))
 
 
 def checks_cell(paper: Paper) -> str:
-    forms = json.dumps({part.name: part.form for part in paper.parts})
-    return render("checks.py", packed=_packed(forms))
+    return _cell(json.dumps({part.name: part.form for part in paper.parts}))

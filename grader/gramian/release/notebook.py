@@ -80,19 +80,23 @@ class Notebook:
         return to_json(whole, indent=1) + b"\n"
 
 
+def _opening(settings: Settings, paper: Paper, student: Student) -> Cell:
+    total = points_in_words(sum(item.points for item in paper.items))
+    name = as_markdown(student.name or student.id)
+    return text_cell("opening", render("opening.md", settings=settings, name=name, total=total))
+
+
+def readdressed(handout: Notebook, settings: Settings, paper: Paper, student: Student) -> Notebook:
+    return Notebook([_opening(settings, paper, student), *handout.cells[1:]], handout.metadata)
+
+
 def notebooks(
     settings: Settings, paper: Paper, student: Student, stamp: Stamp
 ) -> tuple[Notebook, Notebook]:
     """The handout, and its solutions."""
-    opening = render(
-        "opening.md",
-        settings=settings,
-        name=as_markdown(student.name or student.id),
-        total=points_in_words(sum(item.points for item in paper.items)),
-    )
     given = {name: literal(value) for name, value in paper.given.items()}
     start = [
-        text_cell("opening", opening),
+        _opening(settings, paper, student),
         code_cell("checks", checks_cell(paper), **LOCKED, **COLLAPSED),
         code_cell("data", render("data.py", stamp=stamp, given=given), **LOCKED),
     ]

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from jinja2 import Template
 
-from ..assignment.folder import Assignment
+from ..assignment.folder import ISSUED, Assignment
 from .archive import zipped
+from .bundle import issued_copy, requirements
 from .texts import render
 
 BUNDLE = "gramian-bundle"
@@ -37,12 +38,6 @@ def _stock(name: str) -> str:
     return f"{template.render(CONTEXT, miniforge_version=miniforge)}\n"
 
 
-def requirements(packages: list[str]) -> list[str]:
-    """The names to install, for the names that notebooks import."""
-    providers = metadata.packages_distributions() if packages else {}
-    return [providers.get(top := name.partition(".")[0], [top])[0] for name in packages]
-
-
 def _test(name: str, points: float, credits: set[float]) -> str:
     """Otter's cases pass or fail, so there is one for each step up in credit."""
     steps = [
@@ -58,7 +53,7 @@ def otter_zip(
 ) -> bytes:
     """`parts` gives each part's points, and every partial credit that any variant can give."""
     settings, runner = assignment.settings, _stock("common/run_autograder")
-    if not settings.allow_otter_on_gradescope:
+    if not settings.gradescope.allow_otter:
         runner = render("decline_gradescope.sh", stock=runner)
     otter = f"otter-grader[grading]=={metadata.version('otter-grader')}"
     pip = [otter, "numpy", "pandas", "faker", *requirements(settings.packages)]
@@ -78,5 +73,6 @@ def otter_zip(
             **{f"tests/{name}.py": _test(name, *worth) for name, worth in parts.items()},
             **{f"files/{name}": data for name, data in assignment.support_files.items()},
             **{f"files/{BUNDLE}/{name}": data for name, data in bundle.items()},
+            f"files/{BUNDLE}/{ISSUED}": issued_copy(assignment, with_students=False),
         }
     )

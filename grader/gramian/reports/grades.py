@@ -43,7 +43,7 @@ def grades_csv(rows: Sequence[Row], parts: Iterable[str]) -> str:
     writer.writerow(["id", "name", "email", "status", "score", "max_score", "flags", *names])
     for row in rows:
         who = map(as_text, (row.student.id, row.student.name, row.student.email))
-        flags = " ".join(note.flag for note in row.notes)
+        flags = " ".join(note.flag for note in row.notes if note.flag)
         scores = (figure(row.parts[name].score) if name in row.parts else "" for name in names)
         writer.writerow(
             [*who, row.status.value, figure(row.score), figure(row.max_score), flags, *scores]

@@ -32,6 +32,12 @@ ENVIRONMENT = {
     "MPLBACKEND": "agg",
 }
 START_SECONDS = 600
+# The same copy of Gramian as this one, installed or not, and nothing else from beside it.
+HOME = str(Path(__file__).parents[2])
+BOOT = (
+    "import sys; sys.path[0] = sys.argv[1]; import gramian; del sys.path[0]; "
+    "__import__('importlib').import_module(sys.argv[2]).main(*sys.argv[3:])"
+)
 
 
 class LaunchError(Exception):
@@ -58,7 +64,7 @@ def _python(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[b
     if paths := inherited.get("PYTHONPATH"):
         inherited["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
     return subprocess.Popen(
-        [sys.executable, "-m", f"{__package__}.{module}", *arguments],
+        [sys.executable, "-c", BOOT, HOME, f"{__package__}.{module}", *arguments],
         env=inherited | ENVIRONMENT,
         stdout=subprocess.DEVNULL,
         # Ctrl-C is the grader's to handle.
@@ -83,9 +89,18 @@ def _folders_of(packages: list[str]) -> list[str]:
 
 
 class ForkServer:
-    def __init__(self, limits: dict[str, Any], packages: list[str], private: list[str]) -> None:
+    def __init__(
+        self, limits: dict[str, Any], packages: list[str], private: list[str], user: str
+    ) -> None:
         self.home = Path(tempfile.mkdtemp(prefix="gramian-"))
-        self.setup = {"limits": limits, "libraries": _folders_of(packages), "private": private}
+        self.setup = {
+            "limits": limits,
+            "libraries": _folders_of(packages),
+            "private": private,
+            "user": user,
+        }
+        if user:
+            self.home.chmod(0o711)
         self.control, theirs = _pair()
         self.log = tempfile.TemporaryFile()  # noqa: SIM115
         with theirs:

@@ -39,7 +39,10 @@ class CannotConfineError(GramianError):
 
 
 class Runner:
-    """`private` paths are kept from notebooks even if they lie among Python's own files."""
+    """`private` paths are kept from notebooks even if they lie among Python's own files.
+
+    With `user`, root runs them as that user, and file modes must do what Landlock may not.
+    """
 
     def __init__(
         self,
@@ -48,6 +51,7 @@ class Runner:
         private: Sequence[Path] = (),
         *,
         confined: bool = True,
+        user: str = "",
     ) -> None:
         if missing := [name for name in packages if not find_spec(name.partition(".")[0])]:
             raise GramianError(
@@ -59,7 +63,9 @@ class Runner:
         self.limits, self.packages, self.confined = limits, list(packages), confined
         self.cancel = threading.Event()
         hidden = [str(path.resolve()) for path in private]
-        self._source = ForkServer(vars(limits), self.packages, hidden) if confined else Spawner()
+        self._source = (
+            ForkServer(vars(limits), self.packages, hidden, user) if confined else Spawner()
+        )
         # Notebooks that need only numpy and pandas are forked from a smaller, quicker process.
         self._idle: dict[bool, list[Launcher]] = defaultdict(list)
 
@@ -113,7 +119,7 @@ class Runner:
 
     def _shown(self, job: Job, report: Report, skip: Mapping[str, str]) -> Observation:
         errors = dict(report.errors)
-        for place, cause in reversed(skip.items()):
+        for place, cause in reversed(list(skip.items())):
             if (at := PLACE.fullmatch(place)) and at[1] and int(at[1]) < len(job.cells):
                 cell, line = int(at[1]), int(at[2])
                 errors[cell] = Fault(self.limits.in_words(cause), cell, line, limit=True)

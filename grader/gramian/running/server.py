@@ -10,7 +10,6 @@ import os
 import select
 import signal
 import socket
-import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -85,18 +84,18 @@ def _run(shell: Shell, cage: Cage, scratch: Path, control: socket.socket, channe
     theirs.close()
     with ours:
         said, held, *_ = socket.recv_fds(ours, 1024, 2)
-    if not held:
+    if said != b"in":
         os.waitpid(pid, 0)
         _reply(control, error=said.decode() or "the process ended at once")
         return
     _reply(control, pid=pid)
-    listener, waiting, limit = held[0], select.poll(), ""
-    waiting.register(control, select.POLLIN)
-    waiting.register(listener, select.POLLIN)
+    waiting, limit = select.poll(), ""
+    for descriptor in (control.fileno(), *(held[:1] if cage.is_supervised else ())):
+        waiting.register(descriptor, select.POLLIN)
     while control.fileno() not in (ready := dict(waiting.poll())):
-        if not ready[listener] & select.POLLIN:
-            waiting.unregister(listener)
-        elif not cage.answer(listener, pid):
+        if not ready[held[0]] & select.POLLIN:
+            waiting.unregister(held[0])
+        elif not cage.answer(held[0], pid):
             limit = "processes"
     _receive(control)
     code = _end_group(pid)
@@ -153,7 +152,6 @@ def serve(control: socket.socket, home: Path) -> None:
     home.rmdir()
 
 
-if __name__ == "__main__":
-    del sys.path[0]
-    serve(socket.socket(fileno=int(sys.argv[1])), Path(sys.argv[2]))
+def main(descriptor: str, home: str) -> None:
+    serve(socket.socket(fileno=int(descriptor)), Path(home))
     os._exit(0)

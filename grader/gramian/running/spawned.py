@@ -27,8 +27,3 @@ def main() -> None:
     channel = socket.create_connection(("127.0.0.1", setup["port"]))
     channel.sendall(setup["token"].encode())
     child.serve(shell, channel, Path(setup["scratch"]))
-
-
-if __name__ == "__main__":
-    del sys.path[0]
-    main()

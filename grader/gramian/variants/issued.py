@@ -12,6 +12,9 @@ import numpy as np
 from ..database import Database
 from .frozen import Draw
 
+# A spare is enrolled like a student, under this and a number, which no real id can be.
+SPARE = "spare/"
+
 
 @dataclass(frozen=True)
 class Handout:
@@ -61,6 +64,17 @@ class Issued(Database):
         self.run("INSERT OR IGNORE INTO students VALUES (?, ?)", student.casefold(), variant)
         return variant
 
+    def spares(self) -> list[str]:
+        """The ids of the spare variants, in the order that claims count them."""
+        count = self.value(
+            "SELECT count(*) FROM students WHERE id > ? AND id < ?", SPARE, f"{SPARE}:"
+        )
+        return [f"{SPARE}{number}" for number in range(count)]
+
+    def spare_for(self, claim: str) -> str | None:
+        spares = self.spares()
+        return self.variant_of(spares[int(claim, 16) % len(spares)])
+
     def variant_of(self, student: str) -> str | None:
         found = self.value("SELECT variant FROM students WHERE id = ?", student.casefold())
         return found and str(found)
@@ -93,11 +107,11 @@ class Issued(Database):
         self.run("INSERT OR IGNORE INTO handouts VALUES (?, ?, ?)", *row)
         self.run("REPLACE INTO latest VALUES (?, ?)", handout.variant, handout.id)
 
-    def copy_for_grading(self, path: Path) -> None:
-        """Write what marking needs to a new file: neither the secret nor anybody's id."""
+    def copy_for_grading(self, path: Path, *, with_students: bool) -> None:
+        """Write what marking needs to a new file, which never has the secret."""
         with Issued(path, create=True) as copy:
             copy.run("INSERT INTO class VALUES (?, NULL)", self.class_id)
-            for table in ("draws", "handouts", "latest"):
+            for table in ("draws", "handouts", "latest", *(["students"] if with_students else [])):
                 for row in self.run(f"SELECT * FROM {table}"):
                     copy.run(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", *row)
             copy.commit()

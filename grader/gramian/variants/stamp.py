@@ -1,23 +1,31 @@
 """The line in a notebook that says which handout it is."""
 
+import hashlib
 import re
 from typing import NamedTuple
 
-PATTERN = re.compile(r"([\w.-]+)/([0-9a-f]{8})/([0-9a-f]{12})", re.ASCII)
+PATTERN = re.compile(r"([\w.-]+)/([0-9a-f]{8})/([0-9a-f]{12})(?:/([0-9a-f]{16}))?", re.ASCII)
 
 
 class Stamp(NamedTuple):
     assignment: str
     class_id: str
     handout: str
+    # On a spare: the `alias` of the email or id that was typed to get it.
+    claim: str = ""
 
     def __str__(self) -> str:
-        return "/".join(self)
+        return "/".join(filter(None, self))
+
+
+def alias(class_id: str, name: str) -> str:
+    """An email or id in a form that cannot be read. The start notebook works out the same."""
+    return hashlib.sha256(f"{class_id} {name.strip().casefold()}".encode()).hexdigest()[:16]
 
 
 def read_stamp(text: str) -> Stamp | None:
     found = PATTERN.fullmatch(text)
-    return Stamp(*found.groups()) if found else None
+    return Stamp(*found.groups("")) if found else None
 
 
 def find_stamp(code: str) -> Stamp | None:

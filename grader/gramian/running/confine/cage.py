@@ -1,6 +1,7 @@
 """Everything that holds one student's process, prepared once and entered after each fork."""
 
 import os
+import pwd
 import resource
 import signal
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from py_landlock import LandlockError
 
 from ..protocol import MB
 from . import files, kernel, syscalls
@@ -21,11 +23,17 @@ RUNS_PER_RULESET = 250
 
 class Cage:
     def __init__(self, scratch: Path, setup: Mapping[str, Any]) -> None:
-        self.limits = setup["limits"]
+        self.scratch, self.limits = scratch, setup["limits"]
+        self.user = pwd.getpwnam(setup["user"]) if setup["user"] else None
+        # A user of its own has nobody else to signal, and the kernel counts its processes.
+        self.is_supervised = self.user is None
         self._new_rules = partial(files.FileRules, scratch, setup["libraries"], setup["private"])
-        self.rules, self.runs = self._new_rules(), 0
+        self.rules: files.FileRules | None = None
+        with suppress(*([LandlockError] if self.user else [])):
+            self.rules = self._new_rules()
+        self.runs = 0
         with tempfile.TemporaryFile(dir=scratch) as compiled:
-            syscalls.build_filter(supervised=True).export_bpf(compiled)
+            syscalls.build_filter(supervised=self.is_supervised).export_bpf(compiled)
             compiled.seek(0)
             self.program = compiled.read()
         self.seccomp = syscalls.number("seccomp")
@@ -38,7 +46,7 @@ class Cage:
 
     def after_run(self) -> None:
         self.runs += 1
-        if self.runs % RUNS_PER_RULESET == 0:
+        if self.rules and self.runs % RUNS_PER_RULESET == 0:
             self.rules.close()
             self.rules = self._new_rules()
 
@@ -54,9 +62,20 @@ class Cage:
         ):
             hard = resource.getrlimit(kind)[1]
             resource.setrlimit(kind, (most if hard < 0 else min(most, hard),) * 2)
+        if self.user:
+            self._become(self.user)
         kernel.give_up_privileges()
-        own = self.rules.enter()
-        return [kernel.load_filter(self.seccomp, self.program, listen=True), own]
+        own = [self.rules.enter()] if self.rules else []
+        listener = kernel.load_filter(self.seccomp, self.program, listen=self.is_supervised)
+        return [listener, *own] if self.is_supervised else own
+
+    def _become(self, user: pwd.struct_passwd) -> None:
+        for path in (self.scratch, *self.scratch.rglob("*")):
+            os.chown(path, user.pw_uid, user.pw_gid, follow_symlinks=False)
+        resource.setrlimit(resource.RLIMIT_NPROC, (self.limits["processes"],) * 2)
+        os.setgroups([])
+        os.setresgid(*[user.pw_gid] * 3)
+        os.setresuid(*[user.pw_uid] * 3)
 
     def has_room(self) -> bool:
         tasks = 0

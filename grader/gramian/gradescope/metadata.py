@@ -1,0 +1,60 @@
+"""submission_metadata.json. Fields that Gradescope does not document are read leniently."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ValidationError, WrapValidator
+
+
+def _or_none(value: Any, validate: Any) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:
+        return None
+
+
+Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else str(value).strip())]
+Lenient = WrapValidator(_or_none)
+
+
+class User(BaseModel):
+    name: Text = ""
+    email: Text = ""
+    sid: Text = ""
+
+
+class Previous(BaseModel):
+    submission_time: Annotated[datetime | None, Lenient] = None
+    score: Annotated[float | None, Lenient] = None
+    autograder_error: Annotated[bool | None, Lenient] = False
+    results: Annotated[dict[str, Any] | None, Lenient] = None
+
+    @property
+    def extra(self) -> dict[str, Any]:
+        extra = (self.results or {}).get("extra_data")
+        return extra if isinstance(extra, dict) else {}
+
+
+class Metadata(BaseModel):
+    created_at: Annotated[datetime | None, Lenient] = None
+    users: list[User] | None = None
+    previous_submissions: list[Previous] | None = None
+
+    @property
+    def earlier(self) -> list[Previous]:
+        """Oldest first, and without any that a regrade lists though they came later."""
+        listed, now = self.previous_submissions or [], self.created_at
+        if not now or not all(previous.submission_time for previous in listed):
+            return listed
+        timed = [(p.submission_time.timestamp(), p) for p in listed if p.submission_time]
+        return [p for time, p in sorted(timed, key=lambda pair: pair[0]) if time < now.timestamp()]
+
+    @property
+    def attempts_used(self) -> int:
+        """Only the latest is promised its results, so each of ours carries the count forward."""
+        used = 0
+        for previous in self.earlier:
+            carried = previous.extra.get("attempts_used")
+            free = previous.autograder_error or previous.extra.get("status") == "error"
+            used = carried if isinstance(carried, int) else used + (not free)
+        return used

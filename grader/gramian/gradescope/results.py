@@ -1,0 +1,145 @@
+"""results.json."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ..answers.forms import complaint
+from ..answers.values import is_blank
+from ..authoring.marks import Outcome
+from ..grading.result import Marked, Result, Status, Stop
+from .metadata import Previous
+from .plain_text import plain_text
+
+Json = dict[str, Any]
+TEXT = {"output_format": "text", "name_format": "text"}
+
+
+def _stop(stop: Stop) -> str:
+    lines = f"In {stop.where}: {stop.message}" if stop.where else stop.message
+    return "\n".join(filter(None, [lines, stop.code and f"    {stop.code}", stop.hint]))
+
+
+def _receipt(result: Result, immediate: bool) -> Json:
+    """Nothing here may depend on a key or a hidden input, since it is shown at once."""
+    said = [f"Graded: {result.file}"] if result.file else []
+    said += [note.text for note in result.notes if note.early]
+    asked = [marked for marked in result.parts if marked.counts and marked.item.part]
+    blank = [marked.item.name for marked in asked if is_blank(marked.answer.value)]
+    faults = [f"Not answered: {', '.join(blank)}."] if blank else []
+    for marked in asked:
+        assert marked.item.part
+        if marked.item.name not in blank:
+            faults += filter(
+                None, [complaint(marked.item.name, marked.answer, marked.item.part.form)]
+            )
+    faults += [f"The first error. {_stop(stop)}" for stop in result.stops[:1]]
+    if asked and not faults:
+        said.append("Every part is answered in the right form.")
+    closing = "Only the form was checked. Scores and feedback appear when grades are published."
+    is_sound = asked and not faults and not any(note.early and note.review for note in result.notes)
+    return {
+        "name": "Your submission",
+        "output": "\n\n".join([*said, *faults, *([closing] if asked and not immediate else [])]),
+        "status": "passed" if is_sound else "failed",
+        "visibility": "visible",
+        **TEXT,
+    }
+
+
+def _explanation(marked: Marked) -> Iterator[str]:
+    mark = marked.mark
+    if mark.credit is None:
+        yield f"Provisional ({mark.outcome.value}): the 0 here is not a mark. Staff will mark this."
+    elif mark.mistake:
+        name = mark.mistake.name
+        yield f"{name[0].upper()}{name[1:]}. {plain_text(mark.mistake.feedback)}"
+    else:
+        yield f"{mark.outcome.value.capitalize()}."
+    if mark.detail and mark.outcome is not Outcome.GRADER_FAULT:
+        yield mark.detail
+    if marked.stop:
+        yield _stop(marked.stop)
+    if marked.answer.changed_later:
+        yield "It was changed later in the notebook. What counts is its value at its last check."
+
+
+def _solution(marked: Marked) -> str:
+    part = marked.item.part
+    assert part
+    compared = [
+        f"{label}: {plain_text(shown)}" for label, shown in part.compare(marked.answer).items()
+    ]
+    return "\n\n".join([*compared, plain_text(part.why), next(part.attempts()).code])
+
+
+def _part(marked: Marked, immediate: bool) -> Iterator[Json]:
+    """With immediate feedback a student can submit again, so the key still waits."""
+    name, mark = marked.item.name, marked.mark
+    output = "\n\n".join(_explanation(marked))
+    has_more = mark.credit is not None and mark.outcome is not Outcome.CORRECT
+    solution = _solution(marked) if has_more else ""
+    if immediate and len(marked.answer.calls) > 1:
+        # An error on a hidden input may quote that input.
+        quiet = replace(marked, mark=replace(mark, detail=""), stop=None)
+        output, solution = "\n\n".join(_explanation(quiet)), f"{output}\n\n{solution}"
+    yield {
+        "name": f"{name} (provisional)" if mark.credit is None else name,
+        "score": round(marked.score or 0, 4),
+        "max_score": round(marked.item.points, 4),
+        "output": output if immediate else f"{output}\n\n{solution}".strip(),
+        "visibility": "visible" if immediate else "after_published",
+        "extra_data": {
+            "part": name,
+            "status": mark.outcome.value,
+            "provisional": mark.credit is None,
+        },
+        **TEXT,
+    }
+    if immediate and has_more:
+        yield {
+            "name": f"{name}: solution",
+            "output": solution,
+            "visibility": "after_published",
+            **TEXT,
+        }
+
+
+def results(result: Result, *, immediate: bool, attempt: str = "") -> Json:
+    tests = [_receipt(result, immediate)]
+    later = [note.text for note in result.notes if not note.early]
+    if result.status in (Status.REVIEW, Status.ERROR):
+        later.insert(0, "This score is provisional until staff have looked at it.")
+    if later:
+        tests.append(
+            {"name": "Notes", "output": "\n\n".join(later), "visibility": "after_published", **TEXT}
+        )
+    tests += [test for marked in result.parts if marked.counts for test in _part(marked, immediate)]
+    whole: Json = {
+        "output": attempt,
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+        "tests": tests,
+        "extra_data": {
+            "status": result.status.value,
+            "flags": [n.flag for n in result.notes if n.flag],
+        },
+    }
+    if not any("score" in test for test in tests):
+        whole |= {"score": 0, "output": "This is not a grade: nothing could be marked. " + attempt}
+    return whole
+
+
+def past_the_limit(latest: Previous, attempts: int) -> Json:
+    """The last counted attempt's results again."""
+    kept = {
+        key: value for key, value in (latest.results or {}).items() if key in ("tests", "score")
+    }
+    return {
+        **kept,
+        **({} if kept.get("tests") else {"score": latest.score or 0}),
+        "output": f"All {attempts} attempts are used, so this submission was not graded. "
+        "These are the results of the last one that counted.",
+        "output_format": "text",
+        "extra_data": {**latest.extra, "over_limit": True},
+    }

@@ -1,0 +1,98 @@
+"""One submission, from Gradescope's folders to its results."""
+
+import json
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from ..assignment.folder import ISSUED, Assignment
+from ..assignment.roster import Student
+from ..assignment.settings import Settings
+from ..authoring.bank import load_bank
+from ..grading.marker import mark_notebook
+from ..grading.ownership import Judge, Submitter
+from ..grading.result import Result
+from ..intake.archive import File, on_disk
+from ..intake.submission import read_submission
+from ..running.limits import Limits
+from ..running.protocol import MB
+from ..running.runner import Runner
+from ..variants.issued import Issued
+from . import ROSTER_FILE, SETTINGS_FILE, last_second
+from .metadata import Metadata, User
+from .results import Json, past_the_limit, results
+
+MEMORY_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+# What the grader and the libraries take of the container's memory.
+OUR_MB = 370
+
+
+@contextmanager
+def opened(bundle: Path) -> Iterator[Assignment]:
+    settings = Settings.model_validate_json((bundle / SETTINGS_FILE).read_bytes())
+    plan, own = json.loads((bundle / "plan.json").read_bytes()), bundle / "own"
+    bank = load_bank(plan["packages"], [own / name for name in settings.banks])
+    roster = [Student(*row) for row in json.loads((bundle / ROSTER_FILE).read_bytes())]
+    with Issued(bundle / ISSUED) as issued:
+        yield Assignment(own, settings, bank, issued, roster)
+
+
+def _fitted(settings: Settings) -> Limits:
+    """Limits that strike before the container's do. On half a core, a second takes two."""
+    memory = psutil.virtual_memory().total
+    for name in MEMORY_FILES:
+        with suppress(OSError, ValueError):
+            memory = min(memory, int(Path(name).read_text()))
+    limits, seconds = settings.limits, last_second(settings.gradescope.minutes) / 4
+    fitted = {
+        "memory_mb": min(limits.memory_mb, max(memory // MB - OUR_MB, 128)),
+        "notebook_seconds": min(limits.notebook_seconds, seconds),
+    }
+    return limits.model_copy(update=fitted)
+
+
+def grade_files(
+    assignment: Assignment, files: Iterable[File], users: list[User], private: list[Path], user: str
+) -> Result:
+    settings, specimen = assignment.settings, assignment.specimen().items
+    names = [name for found in users for name in (found.email, found.sid) if name]
+    submitter = Submitter.named(assignment, names, known=bool(users))
+    with Runner(_fitted(settings), settings.packages, private, user=user) as runner:
+        deadline = threading.Timer(
+            0.95 * last_second(settings.gradescope.minutes), runner.cancel.set
+        )
+        deadline.daemon = True
+        deadline.start()
+        submission = read_submission(files, assignment.issued.class_id, [i.name for i in specimen])
+        judge = Judge(
+            assignment.issued,
+            lambda notebook, handout: mark_notebook(
+                notebook, assignment.paper(handout), assignment.support_files, runner.observe
+            ),
+            sum(item.points for item in specimen),
+        )
+        return judge.result(Student(users[0].email if users else ""), submitter, submission, [])
+
+
+def grade(root: Path, private: list[Path], user: str) -> Json:
+    """What goes to standard output is for staff alone."""
+    path = root / "submission_metadata.json"
+    metadata = Metadata.model_validate_json((path.exists() and path.read_bytes()) or b"{}")
+    with opened(root / "source/bundle") as assignment:
+        options, used = assignment.settings.gradescope, metadata.attempts_used
+        if options.attempts and used >= options.attempts:
+            latest = [p for p in metadata.earlier if not p.autograder_error] or metadata.earlier
+            return past_the_limit(latest[-1], options.attempts)
+        sent = root / "submission"
+        files = on_disk(sent, sent) if sent.is_dir() else ()
+        result = grade_files(assignment, files, metadata.users or [], [root, *private], user)
+    print(f"Status: {result.status.value}", *(n.staff or n.text for n in result.notes), sep="\n")
+    # A file that cannot be read uses up nothing.
+    used += bool(result.parts)
+    attempt = f"Attempts used: {used} of {options.attempts}." if options.attempts else ""
+    whole = results(result, immediate=options.feedback == "immediate", attempt=attempt)
+    whole["extra_data"]["attempts_used"] = used
+    return whole

@@ -1,0 +1,75 @@
+"""The files of one submission, with what the platform says about them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+
+from ..assignment.roster import Directory, Student
+from .archive import File
+
+EXTENSIONS = re.compile(r"(\.(ipynb|zip|py|pdf|html?|txt|json|docx?|rar|7z|tar|gz))+$", re.I)
+COPY = re.compile(r"( ?\(\d+\)| - copy| copy( \d+)?|-copy\d*)+$", re.I)
+SUBMITTED = re.compile(r"\.(ipynb|zip|py)\b", re.I)
+OURS = {"class-handout.zip"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file or a folder at the top of a batch. Nothing is listed until it is needed."""
+
+    name: str
+    files: Callable[[], Iterable[File]]
+    inside: "Callable[[], list[Entry]] | None" = None
+
+
+@dataclass(frozen=True)
+class Envelope:
+    """What is known of a submission beyond its files."""
+
+    # Every email and id of everybody who sent it.
+    names: list[str] = field(default_factory=list)
+    # In ISO format, with its time zone.
+    time: str = ""
+    # Parts that the platform's own grader could not mark.
+    faulted: list[str] = field(default_factory=list)
+    over_limit: bool = False
+
+
+@dataclass(frozen=True)
+class Parcel:
+    # Each from the roster or else, as far as the platform tells, made up.
+    senders: Sequence[Student]
+    entries: Sequence[Entry]
+    envelope: Envelope = field(default_factory=Envelope)
+
+    def files(self) -> Iterator[File]:
+        return chain.from_iterable(entry.files() for entry in self.entries)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Parcels are oldest first, where that is known."""
+
+    parcels: list[Parcel]
+    ignored: list[str] = field(default_factory=list)
+
+
+def sender_of(file_name: str) -> str:
+    return COPY.sub("", EXTENSIONS.sub("", file_name)) or file_name
+
+
+def by_name(entries: Iterable[Entry], directory: Directory) -> Batch:
+    """A batch in which each file or folder is named after a student's id or email."""
+    sent: dict[Student, list[Entry]] = defaultdict(list)
+    ignored = []
+    for entry in entries:
+        stem = entry.name if entry.inside else EXTENSIONS.sub("", entry.name) or entry.name
+        if student := directory.find(stem) or directory.find(sender_of(entry.name)):
+            sent[student].append(entry)
+        elif (entry.inside or SUBMITTED.search(entry.name)) and entry.name not in OURS:
+            sent[Student(stem)].append(entry)
+        else:
+            ignored.append(entry.name)
+    return Batch([Parcel([sender], files) for sender, files in sent.items()], ignored)

@@ -1,0 +1,44 @@
+"""gradescope.zip: one upload for the class, which carries Gramian with it."""
+
+import json
+from collections.abc import Mapping
+from importlib import metadata
+
+from ..assignment.folder import ISSUED, Assignment
+from ..gradescope import ROSTER_FILE, SELF_TEST, SETTINGS_FILE, USER, VENV, last_second
+from ..running.libraries import COMMON
+from .archive import zipped
+from .bundle import issued_copy, requirements
+from .texts import render
+
+# Otter's place is taken by a stand-in while a notebook is graded.
+NOT_NEEDED = ("otter-grader", "click")
+
+
+def _requirements(packages: list[str]) -> str:
+    ours = [line for line in metadata.requires("gramian") or () if "extra ==" not in line]
+    # Whatever students commonly import is there, so that nobody loses marks for lack of it.
+    usual = [name.replace("sklearn", "scikit-learn") for name in COMMON]
+    wanted = [*(line for line in ours if not line.startswith(NOT_NEEDED)), *usual, "nbformat"]
+    return "".join(f"{line}\n" for line in [*wanted, *requirements(packages)])
+
+
+def gradescope_zip(assignment: Assignment, bundle: Mapping[str, bytes], solution: bytes) -> bytes:
+    settings = assignment.settings
+    script = {"user": USER, "venv": VENV, "seconds": last_second(settings.gradescope.minutes)}
+    inside = {
+        **bundle,
+        **{f"own/{name}": data for name, data in assignment.support_files.items()},
+        ISSUED: issued_copy(assignment, with_students=True),
+        SETTINGS_FILE: settings.model_dump_json().encode(),
+        ROSTER_FILE: json.dumps([[s.id, "", s.email] for s in assignment.roster]).encode(),
+        SELF_TEST: solution,
+    }
+    return zipped(
+        {
+            "setup.sh": render("setup.sh", **script) + "\n",
+            "run_autograder": render("run_autograder.sh", **script) + "\n",
+            "requirements.txt": _requirements(settings.packages),
+            **{f"bundle/{name}": data for name, data in inside.items()},
+        }
+    )

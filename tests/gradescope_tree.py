@@ -1,0 +1,80 @@
+"""Gradescope's folders, made in a temporary place and graded by the zip's own code."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+VISIBILITY = {"enum": ["visible", "hidden", "after_published", "after_due_date"]}
+FORMAT = {"enum": ["text", "html", "simple_format", "md", "ansi"]}
+COMMON = {
+    "score": {"type": "number"},
+    "output": {"type": "string"},
+    "output_format": FORMAT,
+    "visibility": VISIBILITY,
+    "extra_data": {"type": "object"},
+}
+TEST = COMMON | {
+    "max_score": {"type": "number"},
+    "status": {"enum": ["passed", "failed"]},
+    "name": {"type": "string"},
+    "name_format": FORMAT,
+}
+# From Gradescope's published description of results.json.
+SCHEMA = {
+    "additionalProperties": False,
+    "properties": COMMON
+    | {
+        "stdout_visibility": VISIBILITY,
+        "tests": {"type": "array", "items": {"properties": TEST, "additionalProperties": False}},
+    },
+    "anyOf": [
+        {"required": ["score"]},
+        {"required": ["tests"], "properties": {"tests": {"contains": {"required": ["score"]}}}},
+    ],
+}
+
+
+class Tree:
+    def __init__(self, course, root):
+        self.root = root
+        shutil.unpack_archive(course.folder / "release/staff/gradescope.zip", root / "source")
+
+    def submit(self, files, users=(), **metadata):
+        import jsonschema
+
+        for name in ("submission", "results"):
+            shutil.rmtree(self.root / name, ignore_errors=True)
+            (self.root / name).mkdir()
+        for name, data in files.items():
+            (self.root / "submission" / name).write_bytes(data)
+        (self.root / "submission_metadata.json").write_text(
+            json.dumps({"users": users, **metadata})
+        )
+        subprocess.run(
+            self.command(),
+            cwd=self.root / "source/bundle",
+            env=self.environment(),
+            check=True,
+            timeout=100,
+        )
+        results = json.loads((self.root / "results/results.json").read_text())
+        jsonschema.validate(results, SCHEMA)
+        return results
+
+    def command(self):
+        return [sys.executable, "-m", "gramian.gradescope", "rehearse", self.root]
+
+    def environment(self):
+        return {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+
+def total(results):
+    return results.get("score", sum(test.get("score", 0) for test in results.get("tests", [])))
+
+
+def at_once(results):
+    """All that a student sees before grades are published."""
+    shown = [test for test in results.get("tests", []) if test["visibility"] == "visible"]
+    return json.dumps([results["output"], shown], ensure_ascii=False)
