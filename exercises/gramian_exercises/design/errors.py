@@ -48,49 +48,49 @@ ALTERATIONS = {
 MEAN = r"\frac{1}{<n>}"
 FORMULAS = (
     Fact(
-        "predictions in place of errors",
+        "which vector is squared",
         rf"${MEAN} \| X {W} - {Y} \|^2$",
         rf"${MEAN} \| X {W} \|^2$",
         f"What gets squared is the difference between ${Y}$ and $X {W}$, taken in either order. "
         "The predictions alone say nothing about the fit.",
     ),
     Fact(
-        "length not squared",
+        "the square on the length",
         rf"${MEAN} \| {E} \|^2$",
         rf"${MEAN} \| {E} \|$",
         rf"The sum of the squared errors is $\| {E} \|^2$. Without the square, $\| {E} \| / n$ is "
         "neither the mean squared error nor the mean absolute error.",
     ),
     Fact(
-        "total in place of the mean",
+        "the division by n",
         rf"${MEAN} ({Y} - {P}) \cdot ({Y} - {P})$",
         rf"$({Y} - {P}) \cdot ({Y} - {P})$",
         "The dot product of the error vector with itself is the *sum* of the squared errors. The "
         "mean is that sum divided by $n$.",
     ),
     Fact(
-        "inner and outer product",
+        "inner and outer products",
         rf"${MEAN} {E}^T {E}$",
         rf"${MEAN} {E} {E}^T$",
         rf"${E}^T {E}$ is a number, the sum of the squared errors. ${E} {E}^T$ is an "
         r"$n \times n$ matrix.",
     ),
     Fact(
-        "square outside the sum",
+        "where the square goes",
         rf"${MEAN} \sum_{{i=1}}^{{<n>}} (y_i - p_i)^2$",
         rf"${MEAN} \left( \sum_{{i=1}}^{{<n>}} (y_i - p_i) \right)^2$",
         "Each error is squared before they are added. Added first, errors of $1$ and $-1$ would "
         "cancel.",
     ),
     Fact(
-        "cross term",
+        "the cross term",
         rf"${MEAN} (\| {Y} \|^2 - 2 {Y} \cdot {P} + \| {P} \|^2)$",
         rf"${MEAN} (\| {Y} \|^2 - {Y} \cdot {P} + \| {P} \|^2)$",
         rf"Multiplying out $({Y} - {P}) \cdot ({Y} - {P})$ gives the cross term ${Y} \cdot {P}$ "
         "twice.",
     ),
     Fact(
-        "divisor inside the norm",
+        "a divisor inside the norm",
         rf"$\| \frac{{1}}{{\sqrt{{<n>}}}} {E} \|^2$",
         rf"$\| {MEAN} {E} \|^2$",
         rf"A factor inside the norm gets squared with it: $\| c {E} \|^2 = c^2 \| {E} \|^2$. To "
@@ -117,7 +117,11 @@ def four_vectors(x: Array, y: Array, w: Array, altered: str, ask_changed: bool) 
         "line_dependence",
         f"{event} Which of these {'change' if ask_changed else 'stay the same'}?",
         [
-            Claim(name, (k in changing) == ask_changed, Mistake(f"what {k} depends on", roles[k]))
+            Claim(
+                name,
+                (k in changing) == ask_changed,
+                Mistake(f"misjudged the role of {k}", roles[k]),
+            )
             for k, (name, _) in PIECES.items()
         ],
         why="\n".join(

@@ -9,7 +9,10 @@ from gramian import Claim, Mistake
 
 
 class Fact(NamedTuple):
-    """`reason` settles both wordings. In a wording, `<c>` stands for a value of the variant."""
+    """`name` completes "misjudged ...". It and `reason` have to suit both wordings.
+
+    In a wording, a name in angle brackets, such as `<c>`, stands for a value of the variant.
+    """
 
     name: str
     true: str
@@ -42,6 +45,6 @@ def stated(
         text = fact.true if true else fact.false
         for letter, value in values.items():
             text = text.replace(f"<{letter}>", str(value))
-        claims.append(Claim(text, true, Mistake(name, fact.reason)))
-        lines.append(f"- {text} **{verdicts[not true]}.** {fact.reason}")
+        claims.append(Claim(text, true, Mistake(f"misjudged {name}", fact.reason)))
+        lines.append(f"- **{verdicts[not true]}:** {text}\n\n  {fact.reason}")
     return claims, "\n".join(lines)

@@ -45,35 +45,35 @@ CLIPPED = Mistake(
 FAR = {"commute": (21, 24), "cars": (24, 36), "heating": (30, 38), "cafe": (-15, -4)}
 TRUST = (
     Fact(
-        "impossible prediction",
+        "whether the prediction is possible",
         "The prediction at $x = <far>$ is a value that cannot really occur.",
         "The prediction at $x = <far>$ is a value that could really occur.",
         "The prediction is negative, and this quantity cannot be. A line that is not flat reaches "
         "every value sooner or later, sensible or not.",
     ),
     Fact(
-        "trusting the extrapolation",
+        "what a small error guarantees",
         "A small mean squared error on this data does not limit the error at $x = <far>$.",
         "A small mean squared error on this data guarantees a small error at $x = <far>$.",
         "The mean squared error measures the fit where there are observations. It says nothing of "
         "whether the trend goes on beyond them.",
     ),
     Fact(
-        "inside and outside the data",
+        "where the data gives support",
         "The data gives more support to the prediction at $x = <near>$ than at $x = <far>$.",
         "The data gives as much support to the prediction at $x = <far>$ as at $x = <near>$.",
         "One input lies among the observed ones, where the line has been checked against data. "
         "The other lies far outside them.",
     ),
     Fact(
-        "blaming the arithmetic",
+        "what least squares promises",
         "A correctly solved least-squares line can be far off at $x = <far>$.",
         "If the line is far off at $x = <far>$, the normal equations were solved wrongly.",
         "The normal equations find the best line for the observed points. They cannot tell "
         "whether a line is the right model anywhere else.",
     ),
     Fact(
-        "more data of the same kind",
+        "which new data would help",
         "Observations near $x = <far>$ would show whether the trend still holds there.",
         "More observations near $x = <near>$ would show whether the trend holds at $x = <far>$.",
         "More data in the same range pins down the line in that range. Only data from further out "

@@ -40,52 +40,52 @@ INTERCEPT_AS_MEAN = Mistake(
 SOLUTION = f"(X^T X)^{{-1}} X^T {Y}"
 CODE = (
     Fact(
-        "weights for predictions",
+        "what predict returns",
         f"`model.predict(A)` is $X {SOLUTION}$.",
         f"`model.predict(A)` is ${SOLUTION}$.",
         f"${SOLUTION}$ is ${BEST}$, with one entry for each weight. `predict` returns $X {BEST}$, "
         "with one for each observation.",
     ),
     Fact(
-        "order of intercept_ and coef_",
+        "the order of the fitted weights",
         f"`np.append(model.intercept_, model.coef_)` is ${BEST}$.",
         f"`np.append(model.coef_, model.intercept_)` is ${BEST}$.",
         "`coef_` holds the weights of the features, and `intercept_` holds $w_0^*$. The column of "
         "ones is first in $X$, so the intercept comes first.",
     ),
     Fact(
-        "index into coef_",
+        "an index into the weights",
         "`model.coef_[<i>]` is $w_<j>^*$.",
         "`model.coef_[<i>]` is $w_<i>^*$.",
         "`coef_` leaves out the intercept and Python counts from 0, so `coef_[0]` is $w_1^*$.",
     ),
     Fact(
-        "sum for mean in code",
+        "sums and means in code",
         f"`np.mean((y - model.predict(A)) ** 2)` is ${RISK}({BEST})$.",
         f"`np.sum((y - model.predict(A)) ** 2)` is ${RISK}({BEST})$.",
         f"${RISK}$ is the *mean* of the squared errors. Their sum is $n$ times as large.",
     ),
     Fact(
-        "norm in code",
+        "the norm in code",
         rf"`np.linalg.norm(y - model.predict(A))` is $\| {E} \|$.",
         rf"`np.linalg.norm(y - model.predict(A))` is $\| {E} \|^2$.",
         "`np.linalg.norm` includes the square root, so it returns the length and not its square.",
     ),
     Fact(
-        "sign of the errors in code",
+        "the sign of the errors in code",
         f"`y - model.predict(A)` is ${E}$.",
         f"`model.predict(A) - y` is ${E}$.",
         "An error is the observed value minus the predicted one.",
     ),
     Fact(
-        "ones left to scikit-learn",
+        "the intercept in a prediction",
         f"`A @ model.coef_ + model.intercept_` is $X {BEST}$.",
         f"`A @ model.coef_` is $X {BEST}$.",
         "`A` has no column of ones and `coef_` has no intercept, so the intercept has to be added "
         "to their product.",
     ),
     Fact(
-        "intercept switched off",
+        "a fit with the intercept off",
         f"`LinearRegression(fit_intercept=False).fit(X, y).coef_` is ${BEST}$.",
         f"`LinearRegression(fit_intercept=False).fit(A, y).coef_` is ${BEST}$.",
         "With `fit_intercept=False` there is one weight for each column and no other. That is the "

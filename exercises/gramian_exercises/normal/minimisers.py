@@ -29,28 +29,28 @@ SAME_VECTOR = Mistake(
 
 COMBINATIONS = (
     Fact(
-        "two minimisers added",
+        "a sum or average of minimisers",
         rf"$\frac{{1}}{{2}} ({U} + {V})$",
         f"${U} + {V}$",
         "Adding two minimisers doubles the predictions. Averaging them leaves the predictions as "
         "they were.",
     ),
     Fact(
-        "a minimiser scaled",
+        "what may be scaled",
         f"${U} + <c> ({V} - {U})$",
         f"$<c> {U}$",
         f"$X ({V} - {U}) = {ZERO}$, so any multiple of the difference can be added. Scaling a "
         "minimiser scales its predictions.",
     ),
     Fact(
-        "the difference taken for a minimiser",
+        "a difference of minimisers",
         f"$2 {U} - {V}$",
         f"${U} - {V}$",
-        f"${U} - {V}$ predicts 0 for every observation. That makes it a step which can be added to "
-        "a minimiser, and not a minimiser itself.",
+        f"${U} - {V}$ predicts 0 for every observation. So it is not a minimiser itself, but a "
+        f"step that can be added to one, as in ${U} + ({U} - {V})$.",
     ),
     Fact(
-        "coefficients that do not add up to 1",
+        "a combination of minimisers",
         f"$<c> {V} - <less> {U}$",
         f"$<c> {V} + <less> {U}$",
         f"The predictions of $a {U} + b {V}$ are $a + b$ times the best ones, so $a + b$ has to "
@@ -105,7 +105,9 @@ def other_minimisers(
         f"gives ${row(w + z)}$.",
         points=2,
     )
-    claims, reasons = stated(COMBINATIONS, facts, ("A minimiser", "Not one"), c=c, less=c - 1)
+    claims, reasons = stated(
+        COMBINATIONS, facts, ("A minimiser", "Not a minimiser"), c=c, less=c - 1
+    )
     combined = SelectAll(
         "combined_minimisers",
         f"Let ${U}$ and ${V}$ be two different minimisers for this data. Which of these must be "

@@ -25,42 +25,42 @@ FEATURES_ONLY = Mistake(
 
 ZEROS = (
     Fact(
-        "errors orthogonal to the observations",
+        "what the errors are orthogonal to",
         r"$\sum p_i e_i$",
         r"$\sum y_i e_i$",
         f"The errors are orthogonal to the column space of $X$. ${P}$ lies in it, but ${Y}$ need "
         rf"not: ${Y} \cdot {E} = ({P} + {E}) \cdot {E} = \| {E} \|^2$.",
     ),
     Fact(
-        "errors that cancel and errors that vanish",
+        "whether errors cancel",
         r"$\sum e_i$",
         r"$\sum e_i^2$",
         "The column of ones makes the errors cancel in their sum. Their squares cannot cancel, and "
         "add up to 0 only for a perfect fit.",
     ),
     Fact(
-        "one side of the normal equations",
+        "the sides of the normal equations",
         f"$X^T X {BEST} - X^T {Y}$",
         f"$X^T X {BEST}$",
         f"The normal equations say that $X^T X {BEST}$ equals $X^T {Y}$. Their difference is zero, "
         "but neither side has to be.",
     ),
     Fact(
-        "transpose left off the errors",
+        "the error vector and Xᵀe",
         f"$X^T ({Y} - X {BEST})$",
         f"${Y} - X {BEST}$",
         f"${Y} - X {BEST}$ is the error vector. It is orthogonal to every column of $X$, so $X^T$ "
         "sends it to zero, but it is zero itself only for a perfect fit.",
     ),
     Fact(
-        "orthogonal to any function of a feature",
+        "errors against a feature",
         r"$\sum x_i^{(<j>)} e_i$",
         r"$\sum (x_i^{(<j>)})^2 e_i$",
         "The errors are orthogonal to each feature, because it is a column of $X$. The square of a "
         "feature need not be a combination of the columns.",
     ),
     Fact(
-        "what the predictions share with the observations",
+        "the predictions' mean or variance",
         r"The mean of the $y_i$ minus the mean of the $p_i$",
         r"The variance of the $y_i$ minus the variance of the $p_i$",
         "The errors add up to 0, so the two means agree. The variances differ by the mean squared "
@@ -78,35 +78,35 @@ ZEROS = (
 ONES = r"\vec{1}"
 OVERALL = (
     Fact(
-        "ones under another name",
+        "a constant term",
         "$h = <c> w_1 + w_2 x$",
         "$h = <c> + w_1 x$",
         "A constant that is multiplied by a weight makes a constant column, a multiple of "
         f"${ONES}$. A constant with no weight is not fitted, and makes no column.",
     ),
     Fact(
-        "ones as a difference of columns",
+        "a difference of columns",
         "$h = w_1 (x + <c>) + w_2 (x - <c>)$",
         "$h = w_1 (x + <c>) + w_2 (x^2 - <c>)$",
         f"Subtracting two shifted copies of $x$ leaves a multiple of ${ONES}$. With $x$ in one "
         "column and $x^2$ in the other, no combination cancels them both.",
     ),
     Fact(
-        "ones as a sum of groups",
+        "columns for groups",
         "$h = w_1 g + w_2 (1 - g) + w_3 x$",
         "$h = w_1 g + w_2 g x + w_3 x$",
-        f"The columns $g$ and $1 - g$ add up to ${ONES}$. With $g x$ in place of $1 - g$, every "
-        "column is 0 wherever $g = 0$ and $x = 0$, so no combination is always 1.",
+        f"The columns $g$ and $1 - g$ add up to ${ONES}$. But $g$, $g x$ and $x$ are all 0 "
+        "wherever $g = 0$ and $x = 0$, so no combination of those three is always 1.",
     ),
     Fact(
-        "ones as a sum of columns",
+        "a sum of columns",
         "$h = w_1 x + w_2 (<c> - x)$",
         "$h = w_1 x^2 + w_2 (<c> - x)$",
         "Adding $x$ to a constant minus $x$ leaves a constant. A multiple of $x^2$ cannot cancel "
         "the $x$ in that way.",
     ),
     Fact(
-        "an intercept among other terms",
+        "a model with powers",
         "$h = w_0 + w_1 x^{<c>}$",
         "$h = w_1 x + w_2 x^{<c>}$",
         f"An intercept gives the column ${ONES}$, whatever the other features are. Positive powers "
@@ -136,14 +136,14 @@ IN_A_GROUP = (
         "itself has to be a combination of the columns.",
     ),
     Fact(
-        "the group as a difference of columns",
+        "a difference within the group",
         "$h = w_1 g (x + <c>) + w_2 g x$",
         "$h = w_1 g (x + <c>) + w_2 x$",
         "Subtracting $g x$ from the first column leaves a multiple of $g$. Subtracting $x$ does "
         "not, since $x$ is not 0 outside the group.",
     ),
     Fact(
-        "the group coded differently",
+        "a recoded group",
         "$h = w_0 + w_1 (<c> g - 1)$",
         "$h = w_1 (<c> g - 1) + w_2 x$",
         "Adding a column of ones to the recoded column leaves a multiple of $g$. Without the ones, "

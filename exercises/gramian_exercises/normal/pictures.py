@@ -78,7 +78,7 @@ VIEWS = (
         "Picture 2, between the whole error vector and the column space.",
     ),
     Fact(
-        "weights taken for the projection",
+        "which vector is the projection",
         f"The point of the plane in Picture 2 that is closest to ${Y}$ is $X {BEST}$.",
         f"The point of the plane in Picture 2 that is closest to ${Y}$ is ${BEST}$.",
         f"${BEST}$ has two entries, and locates the bottom of the bowl. The projection is "

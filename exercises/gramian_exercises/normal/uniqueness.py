@@ -32,35 +32,35 @@ SLOPE_TERM_ADDED = Mistake(
 
 CONDITIONS = (
     Fact(
-        "enough rows taken as sufficient",
+        "the number of rows needed",
         r"If $X^T X$ is invertible, then $n \geq <k>$.",
         r"If $n \geq <k>$, then $X^T X$ is invertible.",
         "Independent columns need at least as many rows as columns. But that is not enough: one "
         "column can be a multiple of another however long they are.",
     ),
     Fact(
-        "X taken to be invertible",
+        "which matrix has an inverse",
         "$X^T X$ can be invertible when $X$ is not.",
         "$X^T X$ is invertible only if $X$ is.",
         "A matrix with more rows than columns is not square, so it has no inverse. If its columns "
         "are independent, the square matrix $X^T X$ has one all the same.",
     ),
     Fact(
-        "rows for columns in uniqueness",
+        "independent rows and columns",
         "If the columns of $X$ are linearly independent, there is only one best parameter vector.",
         "If the rows of $X$ are linearly independent, there is only one best parameter vector.",
         "The weights combine the *columns*, and only independent columns make each combination in "
         "just one way. A wide matrix can have independent rows, but never independent columns.",
     ),
     Fact(
-        "no inverse taken for no solution",
+        "the solutions without an inverse",
         "If $X^T X$ is not invertible, the normal equations have infinitely many solutions.",
         "If $X^T X$ is not invertible, the normal equations have no solution.",
         f"The column space always has a point closest to ${Y}$, so there is always a solution. "
         "With dependent columns, infinitely many weight vectors reach that point.",
     ),
     Fact(
-        "unique weights and unique predictions",
+        "what all solutions share",
         "Any two solutions of the normal equations give the same vector of predictions.",
         "Any two solutions of the normal equations have the same intercept.",
         f"The predictions are the projection of ${Y}$ onto the column space, which is one vector "
@@ -74,7 +74,7 @@ CONDITIONS = (
         "number of columns only if the columns are independent.",
     ),
     Fact(
-        "uniqueness taken to depend on the target",
+        "what uniqueness depends on",
         f"Whether the best parameter vector is unique never depends on ${Y}$.",
         f"Whether the best parameter vector is unique can depend on ${Y}$.",
         f"Uniqueness is decided by $X^T X$. The observations appear only in $X^T {Y}$, on the "
@@ -83,21 +83,21 @@ CONDITIONS = (
 )
 VERTICAL = (
     Fact(
-        "rank with equal inputs",
+        "the rank with equal inputs",
         "$X$ has rank 1.",
         "$X$ has rank 2.",
         "The second column of $X$ is a multiple of the column of ones, so together they span only "
         "a line.",
     ),
     Fact(
-        "solutions with equal inputs",
+        "the solutions with equal inputs",
         "The normal equations have infinitely many solutions.",
         "The normal equations have no solution.",
         r"Every line of the model that has height $\bar{y}$ at the observed $x$ is a best line, "
         "whatever its slope.",
     ),
     Fact(
-        "slope formula with equal inputs",
+        "the slope formula with equal inputs",
         "The usual formula for the best slope divides by 0.",
         "The usual formula for the best slope gives a slope of 0.",
         r"Its denominator is $\sum (x_i - \bar{x})^2$, and every $x_i$ equals $\bar{x}$. The "

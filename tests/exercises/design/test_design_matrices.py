@@ -141,13 +141,13 @@ def test_only_the_true_wordings_equal_the_mean_squared_error():
     y, p = sympy.Matrix([3, -1, 8]), sympy.Matrix([1, 4, 2])
     e = y - p
     twins = {
-        "predictions in place of errors": ((p - y).norm() ** 2 / 3, p.norm() ** 2 / 3),
-        "length not squared": (e.norm() ** 2 / 3, e.norm() / 3),
-        "total in place of the mean": (e.dot(e) / 3, e.dot(e)),
-        "inner and outer product": ((e.T * e)[0] / 3, e * e.T / 3),
-        "square outside the sum": (sum(v**2 for v in e) / 3, sum(e) ** 2 / 3),
-        "cross term": tuple((y.dot(y) - k * y.dot(p) + p.dot(p)) / 3 for k in (2, 1)),
-        "divisor inside the norm": ((e / sympy.sqrt(3)).norm() ** 2, (e / 3).norm() ** 2),
+        "which vector is squared": ((p - y).norm() ** 2 / 3, p.norm() ** 2 / 3),
+        "the square on the length": (e.norm() ** 2 / 3, e.norm() / 3),
+        "the division by n": (e.dot(e) / 3, e.dot(e)),
+        "inner and outer products": ((e.T * e)[0] / 3, e * e.T / 3),
+        "where the square goes": (sum(v**2 for v in e) / 3, sum(e) ** 2 / 3),
+        "the cross term": tuple((y.dot(y) - k * y.dot(p) + p.dot(p)) / 3 for k in (2, 1)),
+        "a divisor inside the norm": ((e / sympy.sqrt(3)).norm() ** 2, (e / 3).norm() ** 2),
     }
     for fact in errors.FORMULAS:
         assert [v == sympy.Rational(4 + 25 + 36, 3) for v in twins[fact.name]] == [True, False]

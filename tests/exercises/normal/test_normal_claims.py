@@ -51,12 +51,12 @@ def test_a_draw_of_facts_always_has_both_verdicts():
 
 def test_what_must_be_zero():
     twins = {
-        "errors orthogonal to the observations": (p @ e, y @ e),
-        "errors that cancel and errors that vanish": (e.sum(), e @ e),
-        "one side of the normal equations": (X.T @ X @ w - X.T @ y, X.T @ X @ w),
-        "transpose left off the errors": (X.T @ (y - X @ w), y - X @ w),
-        "orthogonal to any function of a feature": (A[:, 1] @ e, A[:, 1] ** 2 @ e),
-        "what the predictions share with the observations": (
+        "what the errors are orthogonal to": (p @ e, y @ e),
+        "whether errors cancel": (e.sum(), e @ e),
+        "the sides of the normal equations": (X.T @ X @ w - X.T @ y, X.T @ X @ w),
+        "the error vector and Xᵀe": (X.T @ (y - X @ w), y - X @ w),
+        "errors against a feature": (A[:, 1] @ e, A[:, 1] ** 2 @ e),
+        "the predictions' mean or variance": (
             y.mean() - p.mean(),
             y.var() - p.var(),
         ),
@@ -115,13 +115,13 @@ def test_the_conditions_for_one_solution():
     other_target = np.linalg.pinv(flat) @ p + two - one
     still_many = same(flat.T @ flat @ other_target, flat.T @ p)
     twins = {
-        "enough rows taken as sufficient": (rank(wide.T @ wide) < 4, rank(flat.T @ flat) == 4),
-        "X taken to be invertible": (rank(X.T @ X) == 4, len(X) == 4),
-        "rows for columns in uniqueness": (rank(X.T @ X) == 4, rank(wide.T @ wide) == 4),
-        "no inverse taken for no solution": (all(solves), not any(solves)),
-        "unique weights and unique predictions": (same(flat @ one, flat @ two), one[0] == two[0]),
+        "the number of rows needed": (rank(wide.T @ wide) < 4, rank(flat.T @ flat) == 4),
+        "which matrix has an inverse": (rank(X.T @ X) == 4, len(X) == 4),
+        "independent rows and columns": (rank(X.T @ X) == 4, rank(wide.T @ wide) == 4),
+        "the solutions without an inverse": (all(solves), not any(solves)),
+        "what all solutions share": (same(flat @ one, flat @ two), one[0] == two[0]),
         "the rank of the product": (rank(flat.T @ flat) == rank(flat), rank(flat.T @ flat) == 4),
-        "uniqueness taken to depend on the target": (still_many, not still_many),
+        "what uniqueness depends on": (still_many, not still_many),
     }
     assert rank(wide) == len(wide)
     check(uniqueness.CONDITIONS, twins)
@@ -132,9 +132,9 @@ def test_what_happens_with_equal_inputs():
     line, free = (Z.T * Z).gauss_jordan_solve(Z.T * t)
     spread = sum((x - sum(Z[:, 1]) / 4) ** 2 for x in Z[:, 1])
     twins = {
-        "rank with equal inputs": (Z.rank() == 1, Z.rank() == 2),
-        "solutions with equal inputs": (len(free) > 0, len(line) == 0),
-        "slope formula with equal inputs": (spread == 0, 0 / spread == 0),
+        "the rank with equal inputs": (Z.rank() == 1, Z.rank() == 2),
+        "the solutions with equal inputs": (len(free) > 0, len(line) == 0),
+        "the slope formula with equal inputs": (spread == 0, 0 / spread == 0),
         "predictions with equal inputs": [line.dot([1, x]).is_number for x in (3, 5)],
         "more data with equal inputs": [
             Z.col_join(sympy.Matrix([[1, x]])).rank() == 2 for x in (5, 3)
@@ -154,7 +154,7 @@ def test_the_geometry_of_the_three_pictures():
     further = norm(y - other) > norm(gaps)
     twins = {
         "where the right angle is": (np.allclose(Z.T @ gaps, 0), np.isclose(line[1], 0)),
-        "weights taken for the projection": (in_plane(Z @ line), in_plane(line)),
+        "which vector is the projection": (in_plane(Z @ line), in_plane(line)),
         "what spans the plane": (in_plane(x) and in_plane(np.ones(9)), in_plane(y)),
         "another line in the other pictures": (in_plane(other) and further, not in_plane(other)),
     }
