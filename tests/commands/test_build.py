@@ -125,3 +125,14 @@ def test_solutions_earn_everything_and_handouts_nothing(course):
     assert {(r["status"], r["score"]) for r in course.grade(folder / "students").values()} == {
         ("graded", "0")
     }
+
+
+def test_a_pool_gives_each_student_some_of_it_and_can_grow(tmp_path):
+    course = Course(tmp_path, 12)
+    pool = 'name = "hw1"\n[[question]]\npool = ["product_dimensions", "vector_length"]\npoints = 3'
+    (course.folder / "assignment.toml").write_text(pool)
+    before = release(course.build())
+    assert release(course.edit("assignment.toml", '"]', '", "best_line"]').build()) == before
+    rows = course.grade(course.folder / "release/staff/solutions").values()
+    scores = {(r["score"], r["max_score"], r["product_shape"], r["norm_expression"]) for r in rows}
+    assert scores == {("3", "3", "3", ""), ("3", "3", "", "3")}

@@ -13,6 +13,7 @@ from ..errors import GramianError
 from ..files import recover_folder
 from ..variants.issued import Handout, Issued
 from ..variants.paper import Paper, pose_paper
+from ..variants.question import Question
 from ..variants.stamp import Stamp
 from .roster import Directory, Student, read_roster
 from .settings import Settings, read_settings
@@ -35,9 +36,24 @@ class Assignment:
     def paper(self, handout: Handout) -> Paper:
         return pose_paper(self.settings.question, self.bank, self.issued, handout)
 
-    def specimen(self) -> Paper:
-        """One paper from the latest build, for the names and points that all share."""
-        return self.paper(self.issued.last_handout())
+    @cached_property
+    def _worth(self) -> list[tuple[Question, dict[str, float]]]:
+        usual = self.issued.usual_points
+        return [(q, q.points_for(usual(q.exercise))) for q in self.settings.question]
+
+    @property
+    def points(self) -> dict[str, float]:
+        """Of every part that has been issued to anybody."""
+        return {name: points for _, worth in self._worth for name, points in worth.items()}
+
+    @property
+    def max_score(self) -> float:
+        """Of any one student's paper, which has only some of a pool."""
+        fixed = sum(sum(worth.values()) for question, worth in self._worth if not question.pool)
+        pools = {
+            tuple(q.pool): q.pick * q.points_for({"": 1})[""] for q, _ in self._worth if q.pool
+        }
+        return fixed + sum(pools.values())
 
     def stamp(self, handout: Handout) -> Stamp:
         return Stamp(self.settings.name, self.issued.class_id, handout.id)

@@ -87,13 +87,26 @@ class _MisfitError(Exception):
     """A place in the file, and what is wrong there."""
 
 
-def _checked(question: Question, number: int, bank: Bank) -> Question:
+def _members(question: Question, number: int) -> list[Question]:
+    if bool(question.exercise) == bool(question.pool):
+        raise _MisfitError(("question", number), 'a question has either an "exercise" or a "pool"')
+    if question.pool and not isinstance(question.points, float):
+        message = "a pool needs a number of points, so that whichever are drawn count the same"
+        raise _MisfitError(("question", number, "pool"), message)
+    if not 1 <= question.pick <= max(len(question.pool), 1):
+        raise _MisfitError(("question", number, "pick"), '"pick" is from 1 to the size of its pool')
+    return [replace(question, exercise=name) for name in question.pool] or [question]
+
+
+def _checked(question: Question, number: int, bank: Bank, earlier: list[Question]) -> Question:
     def misfit(key: str, message: str) -> Exception:
         return _MisfitError(("question", number, *key.split(".")), message)
 
-    name = question.exercise
+    name, key = question.exercise, "pool" if question.pool else "exercise"
     if name not in bank:
-        raise misfit("exercise", f'no exercise is called "{name}"{suggest(name, bank)}')
+        raise misfit(key, f'no exercise is called "{name}"{suggest(name, bank)}')
+    if any(name == other.exercise for other in earlier):
+        raise misfit(key, f'"{name}" is already a question')
     points = question.points
     for value in points.values() if isinstance(points, dict) else [points or 0]:
         if not 0 <= value < math.inf:
@@ -130,11 +143,10 @@ def read_settings(path: Path) -> tuple[Settings, Bank]:
         settings = Settings.model_validate(tomli.loads(text))
         _check_paths(settings, path.parent)
         bank = load_bank(installed_banks(), [path.parent / name for name in settings.banks])
-        questions = [_checked(question, i, bank) for i, question in enumerate(settings.question)]
-        used = [question.exercise for question in questions]
-        for i, name in enumerate(used):
-            if name in used[:i]:
-                raise _MisfitError(("question", i, "exercise"), f'"{name}" is already a question')
+        questions: list[Question] = []
+        for number, written in enumerate(settings.question):
+            for question in _members(written, number):
+                questions.append(_checked(question, number, bank, questions))
         return settings.model_copy(update={"question": questions}), bank
     except (tomli.TOMLDecodeError, RecursionError) as error:
         at = re.fullmatch(r"(.*) \(at (line \d+).*", str(error))

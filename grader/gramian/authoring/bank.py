@@ -44,12 +44,17 @@ def _package_modules(name: str) -> list[ModuleType]:
     return [package, *(import_module(module.name) for module in inside)]
 
 
+def _exercises(modules: Iterable[ModuleType]) -> Bank:
+    bank: Bank = {}
+    for module in modules:
+        for found in vars(module).values():
+            if isinstance(found, Exercise) and bank.setdefault(found.name, found) is not found:
+                files = (Path(e.pose.__code__.co_filename).name for e in (bank[found.name], found))
+                raise GramianError(f'{" and ".join(files)} both define "{found.name}"')
+    return bank
+
+
 def load_bank(packages: Iterable[str], files: Iterable[Path] = ()) -> Bank:
     """Every exercise by name. An instructor's own takes the place of an installed namesake."""
-    modules = [module for name in packages for module in _package_modules(name)]
-    return {
-        found.name: found
-        for module in [*modules, *map(_run_file, files)]
-        for found in vars(module).values()
-        if isinstance(found, Exercise)
-    }
+    installed = _exercises(module for name in packages for module in _package_modules(name))
+    return installed | _exercises(map(_run_file, files))

@@ -45,7 +45,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _judge(assignment: Assignment, book: Gradebook, runner: Runner, max_score: float) -> Judge:
+def _judge(assignment: Assignment, book: Gradebook, runner: Runner) -> Judge:
     def observe(job: Job) -> Observation:
         key = job.fingerprint(runner.limits, runner.packages)
         if not (seen := book.observation(key)):
@@ -58,7 +58,7 @@ def _judge(assignment: Assignment, book: Gradebook, runner: Runner, max_score: f
     def mark(notebook: Notebook, handout: Handout) -> Script:
         return mark_notebook(notebook, assignment.paper(handout), assignment.support_files, observe)
 
-    return Judge(assignment.issued, mark, max_score)
+    return Judge(assignment.issued, mark, assignment.max_score)
 
 
 def _result(entry: Entry, judge: Judge, book: Gradebook) -> Result:
@@ -117,7 +117,7 @@ def grade(
         settings = assignment.settings
         batch = read_batch(submissions, assignment.directory)
         limits = settings.limits.with_cell_timeout(cell_timeout)
-        points = {item.name: item.points for item in assignment.specimen().items}
+        points = assignment.points
         with Runner(limits, settings.packages, [folder, submissions], confined=confined) as runner:
             runner.check()
             if start_over:
@@ -127,7 +127,7 @@ def grade(
                 replacing_folder(folder / RESULTS) as draft,
             ):
                 receive(batch, assignment, points, book)
-                judge = _judge(assignment, book, runner, sum(points.values()))
+                judge = _judge(assignment, book, runner)
                 (draft / "feedback").mkdir()
 
                 def work(entry: Entry) -> Row:
@@ -139,6 +139,8 @@ def grade(
                 todo = list(entries(assignment, book))
                 rows = list(_in_parallel(work, todo, jobs or usable_cores(), runner, book))
                 (draft / "grades.csv").write_text(grades_csv(rows, points), "utf-8", newline="")
-                report = report_page(settings.heading, rows, points, batch.ignored)
+                report = report_page(
+                    settings.heading, rows, points, assignment.max_score, batch.ignored
+                )
                 (draft / "report.html").write_text(report, "utf-8", "replace")
     return Graded(rows, batch.ignored, folder / RESULTS)

@@ -57,7 +57,7 @@ def _fitted(settings: Settings) -> Limits:
 def grade_files(
     assignment: Assignment, files: Iterable[File], users: list[User], private: list[Path], user: str
 ) -> Result:
-    settings, specimen = assignment.settings, assignment.specimen().items
+    settings = assignment.settings
     names = [name for found in users for name in (found.email, found.sid) if name]
     submitter = Submitter.named(assignment, names, known=bool(users))
     with Runner(_fitted(settings), settings.packages, private, user=user) as runner:
@@ -66,13 +66,13 @@ def grade_files(
         )
         deadline.daemon = True
         deadline.start()
-        submission = read_submission(files, assignment.issued.class_id, [i.name for i in specimen])
+        submission = read_submission(files, assignment.issued.class_id, assignment.points)
         judge = Judge(
             assignment.issued,
             lambda notebook, handout: mark_notebook(
                 notebook, assignment.paper(handout), assignment.support_files, runner.observe
             ),
-            sum(item.points for item in specimen),
+            assignment.max_score,
         )
         return judge.result(Student(users[0].email if users else ""), submitter, submission, [])
 

@@ -11,13 +11,27 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from ..grading.result import figure
 
+# Browsers draw only MathML Core. There, these look more like TeX's arrows, bars and norms.
+ACCENT = '<mo stretchy="false" class="accent">{}</mo></mover>'
+NORM = '<mo stretchy="false" lspace="0" rspace="0">‖</mo>'
+TOUCH_UPS = {
+    '<mo stretchy="true">&#x02192;</mo></mover>': ACCENT.format("→"),
+    '<mo stretchy="true">&#x000AF;</mo></mover>': ACCENT.format("—"),
+    "<mo>&#x02016;</mo>": NORM,
+    '<mo fence="false" stretchy="false">&#x02016;</mo>': NORM,
+    "<mo>&#x0002A;</mo>": "<mo>∗</mo>",
+}
+
 
 @lru_cache(4096)
 def _mathml(latex: str, display: bool) -> str:
     try:
-        return str(convert(latex, display="block" if display else "inline"))
+        mathml = convert(latex, display="block" if display else "inline")
     except Exception:
         return f"<code>{escape(latex)}</code>"
+    for written, better in TOUCH_UPS.items():
+        mathml = mathml.replace(written, better)
+    return str(mathml)
 
 
 def _mathematics(latex: str, options: dict[str, Any]) -> str:

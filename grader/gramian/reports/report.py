@@ -28,7 +28,11 @@ def _part(name: str, rows: Sequence[Row]) -> dict[str, Any]:
 
 
 def report_page(
-    title: str, rows: Sequence[Row], points: Mapping[str, float], ignored: Sequence[str]
+    title: str,
+    rows: Sequence[Row],
+    points: Mapping[str, float],
+    total: float,
+    ignored: Sequence[str],
 ) -> str:
     graded = [row for row in rows if row.status is Status.GRADED]
     scores = [row.score or 0 for row in graded]
@@ -50,7 +54,7 @@ def report_page(
         counts=Counter(row.status.value for row in rows),
         mean=statistics.fmean(scores) if scores else None,
         median=statistics.median(scores) if scores else None,
-        total=sum(points.values()),
+        total=total,
         bins=[bins[number] for number in range(BINS)],
         parts=[_part(name, graded) for name in points],
         page_name=page_name,

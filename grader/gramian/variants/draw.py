@@ -1,6 +1,7 @@
 """Drawing and verifying a student's questions, or taking up those that were issued before."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -84,12 +85,28 @@ def _check_names(sections: Sequence[Section]) -> None:
             )
 
 
+def _picked(questions: Sequence[Question], issued: Issued, variant: str) -> Iterator[Question]:
+    """Of a pool, what the student has already comes first, so adding to it changes nothing."""
+    held = issued.latest(variant).questions if issued.has_handout(variant) else {}
+    for question in questions:
+        lots = {
+            n: (n not in held, issued.stream(variant, "pool", n).random()) for n in question.pool
+        }
+        picked = sorted(
+            sorted(lots, key=lots.__getitem__)[: question.pick], key=question.pool.index
+        )
+        if not question.pool or question.exercise == picked[0]:
+            yield question
+        elif question.exercise in picked:
+            yield replace(question, before="")
+
+
 def issue_paper(
     questions: Sequence[Question], bank: Bank, issued: Issued, student: str, *, thorough: bool
 ) -> Paper:
     """Verify a student's paper and record it. With `thorough`, also draw everything twice."""
     variant, sections = issued.enrol(student), []
-    for question in questions:
+    for question in _picked(questions, issued, variant):
         exercise, key = bank[question.exercise], question.draw_key
         before = issued.draw(variant, key)
 

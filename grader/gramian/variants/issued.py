@@ -99,8 +99,14 @@ class Issued(Database):
         assert found, "a student is enrolled only together with a handout"
         return found
 
-    def last_handout(self) -> Handout:
-        return self.latest(self.value("SELECT variant FROM latest ORDER BY rowid DESC"))
+    def has_handout(self, variant: str) -> bool:
+        return self.value("SELECT 1 FROM latest WHERE variant = ?", variant) is not None
+
+    def usual_points(self, exercise: str) -> dict[str, float]:
+        """Of each part, as the exercise last issued them."""
+        newest = "SELECT draw FROM draws WHERE instr(key, ?) = 1 ORDER BY rowid DESC"
+        found = self.value(newest, json.dumps([exercise])[:-1])
+        return Draw(**json.loads(found)).points if found else {}
 
     def keep_handout(self, handout: Handout) -> None:
         row = handout.id, handout.variant, json.dumps(handout.questions)

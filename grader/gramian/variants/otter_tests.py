@@ -1,6 +1,7 @@
 """What the hidden otter tests call, inside the student's own kernel."""
 
 import json
+import sys
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -30,6 +31,15 @@ def _paper(folder: Path, stamp: str) -> Paper:
         if not found or not (handout := issued.handout(found.handout)):
             raise AssertionError("This notebook's set-up is not that of any handout in this class.")
         return pose_paper([Question(**q) for q in plan["questions"]], bank, issued, handout)
+
+
+def share(folder: str, name: str) -> int:
+    """1, or 0 for a part that this notebook was not given. Otter loads tests in its kernel."""
+    stamp = str(getattr(sys.modules["__main__"], "HANDOUT", None))
+    try:
+        return int(any(item.name == name for item in _paper(Path(folder), stamp).items))
+    except AssertionError:
+        return 1
 
 
 def judge(folder: str, namespace: Mapping[str, Any], name: str) -> Mark:

@@ -88,7 +88,9 @@ def _sections(
     latest = issued.latest(handout.variant)
     for question in questions:
         exercise = bank[question.exercise]
-        entry = handout.questions.get(exercise.name) or latest.questions.get(exercise.name)
+        entry = handout.questions.get(exercise.name)
+        if sum(name in handout.questions for name in question.pool) < question.pick:
+            entry = entry or latest.questions.get(exercise.name)
         if not entry or not (draw := issued.draw(handout.variant, entry[0])):
             continue
         try:

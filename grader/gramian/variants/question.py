@@ -7,15 +7,17 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Question:
-    """One [[question]] of assignment.toml."""
+    """One [[question]] of assignment.toml, or one member of a pool that it names."""
 
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 
-    exercise: str
+    exercise: str = ""
     points: float | dict[str, float] | None = None
     parameters: dict[str, Any] = field(default_factory=dict)
     version: int = 1
     before: str = ""
+    pool: list[str] = field(default_factory=list)
+    pick: int = 1
 
     @property
     def draw_key(self) -> str:

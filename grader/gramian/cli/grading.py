@@ -1,0 +1,81 @@
+"""Commands that make grades."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from .group import PATH, folder_argument, gramian
+from .preparing import tell_built
+
+if TYPE_CHECKING:
+    from ..commands.grade import Graded
+
+MAX_LISTED = 10
+
+
+def tell_graded(graded: "Graded") -> None:
+    counts = Counter(row.status.value for row in graded.rows)
+    scores = [row.score or 0 for row in graded.rows if row.status.value == "graded"]
+    mean = f" Mean score {sum(scores) / len(scores):.1f}." if scores else ""
+    click.echo(
+        ", ".join(f"{count} {status}" for status, count in counts.most_common()) + f".{mean}"
+    )
+    troubled = [row for row in graded.rows if row.status.value not in ("graded", "missing")]
+    for row in troubled[:MAX_LISTED]:
+        said = " ".join(n.staff or n.text for n in row.notes if n.flag != "simulated")
+        line = f"  {row.student.id} ({row.status.value}): {said}"
+        click.echo("".join(sign if sign.isprintable() else " " for sign in line))
+    if len(troubled) > MAX_LISTED:
+        click.echo(f"  and {len(troubled) - MAX_LISTED} more, in the report")
+    if graded.ignored:
+        click.echo(f"Not taken as submissions: {', '.join(map(repr, graded.ignored[:MAX_LISTED]))}")
+
+
+@gramian.command()
+@click.argument("folder", metavar="[DIR]", type=PATH, default="demo")
+def demo(folder: Path) -> None:
+    """Build, simulate and grade a sample class of 30."""
+    from ..commands.demo import demo
+
+    built, graded = demo(folder)
+    tell_built(built)
+    tell_graded(graded)
+    sample = min(graded.rows, key=lambda row: abs((row.score or 0) - 0.65 * row.max_score))
+    [handout] = (built.release / "students" / sample.student.id).glob("*.ipynb")
+    click.echo(f"\nOpen the class report   {graded.results / 'report.html'}")
+    click.echo(f"a student's feedback    {graded.results / 'feedback' / sample.student.id}.html")
+    click.echo(f"or their notebook       {handout}")
+
+
+@gramian.command()
+@folder_argument
+@click.argument("submissions", type=PATH)
+@click.option("--jobs", type=click.IntRange(1, 512), metavar="N", help="[default: all cores]")
+@click.option(
+    "--cell-timeout",
+    type=click.FloatRange(0.1, 86_400),
+    metavar="SECONDS",
+    help="The time that one cell may take, in place of the assignment's limit.",
+)
+@click.option("--unconfined", is_flag=True, help="Run students' code as you, with your files open.")
+@click.option("--start-over", is_flag=True, help="Set earlier submissions aside first.")
+def grade(
+    folder: Path,
+    submissions: Path,
+    jobs: int | None,
+    cell_timeout: float | None,
+    unconfined: bool,
+    start_over: bool,
+) -> None:
+    """Grade a folder or a zip of submissions, into DIR/results."""
+    from ..commands.grade import grade
+
+    options = {"confined": not unconfined, "start_over": start_over}
+    tell_graded(
+        graded := grade(folder, submissions, jobs=jobs, cell_timeout=cell_timeout, **options)
+    )
+    click.echo(f"Wrote grades.csv, report.html and feedback pages to {graded.results}")
+    sys.exit(int(any(row.status.value == "error" for row in graded.rows)))

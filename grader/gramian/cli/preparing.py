@@ -1,0 +1,95 @@
+"""Commands for before the deadline."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from .group import PATH, folder_argument, gramian
+
+if TYPE_CHECKING:
+    from ..commands.build import Built
+
+
+def tell_built(built: "Built") -> None:
+    click.echo(
+        f"Built and verified {built.students} notebooks of {built.parts} parts, "
+        f"{built.points:g} points."
+    )
+
+
+@gramian.command()
+@folder_argument
+@click.option("--template", default="starter", show_default=True, help="A ready assignment.")
+def new(folder: Path, template: str) -> None:
+    """Start an assignment, with a sample roster."""
+    from ..assignment.new import new_assignment
+
+    new_assignment(folder, template)
+    click.echo(f"Started {folder / 'assignment.toml'}. Put your class in {folder / 'roster.csv'},")
+    click.echo(f"then run: gramian build {folder}")
+
+
+@gramian.command()
+@folder_argument
+def build(folder: Path) -> None:
+    """Draw and verify every student's notebook, into DIR/release."""
+    from ..commands.build import build
+
+    tell_built(built := build(folder))
+    if built.without_email:
+        click.echo(
+            f"Note: {built.without_email} of {built.students} students have no email in the "
+            "roster, so Gradescope can match them only if their id is their SID there."
+        )
+    click.echo(f"Publish for the class   {built.release / 'students' / 'class-handout.zip'}")
+    click.echo(f"Upload to Gradescope    {built.release / 'staff' / 'gradescope.zip'}")
+    click.echo(f"Back up the secret      gramian pack {folder}")
+
+
+@gramian.command()
+@folder_argument
+@click.option("--out", required=True, type=PATH, metavar="FOLDER", help="Where to write them.")
+@click.option("--seed", default=0, help="Another seed gives another class.")
+def simulate(folder: Path, out: Path, seed: int) -> None:
+    """Write a class's submissions, with realistic mistakes."""
+    from ..commands.simulate import simulate
+
+    click.echo(f"Wrote {simulate(folder, out, seed)} submissions to {out}.")
+    click.echo(f"Try: gramian grade {folder} {out}   (and --start-over when the real ones come)")
+
+
+@gramian.command()
+@folder_argument
+@click.argument("submission", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--as", "submitters", multiple=True, metavar="EMAIL", help="The submitter, or an SID."
+)
+def rehearse(folder: Path, submission: Path, submitters: tuple[str, ...]) -> None:
+    """Show what Gradescope would show for a notebook."""
+    from ..commands.rehearse import rehearse
+
+    click.echo(rehearse(folder, submission, list(submitters)))
+
+
+@gramian.command()
+@folder_argument
+@click.argument("file", type=PATH, required=False)
+def pack(folder: Path, file: Path | None) -> None:
+    """Put the secret, roster, keys and results in one file."""
+    from ..assignment.pack import pack
+
+    click.echo(
+        f"Wrote {pack(folder, file)}. It holds the keys and grades: share it with staff only."
+    )
+
+
+@gramian.command()
+@folder_argument
+@click.argument("file", type=PATH)
+def unpack(folder: Path, file: Path) -> None:
+    """Restore a pack into a clone of the assignment."""
+    from ..assignment.pack import unpack
+
+    aside = unpack(folder, file)
+    click.echo(f"Restored {folder}." + (f" What was there before is in {aside}." if aside else ""))
