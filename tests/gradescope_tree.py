@@ -1,10 +1,13 @@
 """Gradescope's folders, made in a temporary place and graded by the zip's own code."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
+
+import jsonschema
+
+from gramian.running.launch import environment
 
 VISIBILITY = {"enum": ["visible", "hidden", "after_published", "after_due_date"]}
 FORMAT = {"enum": ["text", "html", "simple_format", "md", "ansi"]}
@@ -42,8 +45,6 @@ class Tree:
         shutil.unpack_archive(course.folder / "release/staff/gradescope.zip", root / "source")
 
     def submit(self, files, users=(), **metadata):
-        import jsonschema
-
         for name in ("submission", "results"):
             shutil.rmtree(self.root / name, ignore_errors=True)
             (self.root / name).mkdir()
@@ -55,7 +56,7 @@ class Tree:
         subprocess.run(
             self.command(),
             cwd=self.root / "source/bundle",
-            env=self.environment(),
+            env=environment(),
             check=True,
             timeout=100,
         )
@@ -65,9 +66,6 @@ class Tree:
 
     def command(self):
         return [sys.executable, "-m", "gramian.gradescope", "rehearse", self.root]
-
-    def environment(self):
-        return {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
 
 def total(results):

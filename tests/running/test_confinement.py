@@ -169,6 +169,11 @@ def f(x):
     assert run(runner, forger, parts={"f": ["1", "777"]}).errors == {}
 
 
+def test_a_notebook_that_hides_its_place_is_abandoned_and_the_runner_goes_on(runner):
+    assert run(runner, "import os; open('../.place', 'w') and os._exit(0)").abandoned
+    assert run(runner, "answer = 1").answers["answer"].value == 1
+
+
 def test_junk_on_every_descriptor_changes_nothing(runner):
     forged = PREFIX + json.dumps({"score": 100, "answers": 7}).encode()
     junk = f"""import os

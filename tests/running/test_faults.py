@@ -73,6 +73,7 @@ CASES = {
     "interrupt": (midway("raise KeyboardInterrupt"), set(), "KeyboardInterrupt"),
     "closed-files": (midway("import os; os.closerange(0, 256)"), set(), "crashed"),
     "closed-stdout": (midway("import sys; sys.stdout.close()"), set(), ""),
+    "claims-full-disk": (midway("raise OSError(28, 'No space')"), set(), "disk limit"),
     "chdir": (midway("import os; os.chdir('/')"), set(), ""),
     "input": (below("error_vector", "a = input()"), set(), "input() waits for typing"),
     "debugger": (errors_with("breakpoint()"), set(), ""),

@@ -35,6 +35,11 @@ CHANGES_INPUT = Mistake(
 )
 
 
+def _named(name: str, value: Any) -> str:
+    is_numeric = isinstance(value, np.ndarray) and value.dtype.kind in "iuf" and value.ndim <= 2
+    return f"`{name}` $= {tex(value)}$" if is_numeric else f"`{name} = {literal(value)}`"
+
+
 @dataclass(frozen=True, eq=False)
 class Function(Part):
     """`answer` is the key. `example` is a public tuple of arguments; `inputs` are hidden ones.
@@ -92,8 +97,10 @@ class Function(Part):
 
     @property
     def instructions(self) -> str:
+        names = parameters(self._routes[0])
+        given = ", ".join(map(_named, names, self.example))
         return (
-            f"For example, `{self.name}({self._example})` returns ${tex(self.keys[0])}$.\n\n"
+            f"For example, given {given}, it returns ${tex(self.keys[0])}$.\n\n"
             "*It is marked on other inputs, where every number that it returns must be "
             f"{accuracy.tolerance_in_words(self.tolerance)}. It must not change its arguments.*"
         )

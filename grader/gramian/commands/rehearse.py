@@ -1,7 +1,6 @@
 """`gramian rehearse`: run gradescope.zip on one submission, here, and show who would see what."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from typing import Any
 
 from ..errors import GramianError
 from ..grading.result import figure
+from ..running.launch import environment
 
 ZIP = "release/staff/gradescope.zip"
 
@@ -34,7 +34,7 @@ def _run(folder: Path, submission: Path, submitters: list[str]) -> tuple[dict[st
         done = subprocess.run(
             [sys.executable, "-m", "gramian.gradescope", "rehearse", root, folder.resolve()],
             cwd=root / "source/bundle",
-            env=os.environ | {"PYTHONUTF8": "1"},
+            env=environment(),
             capture_output=True,
             encoding="utf-8",
         )

@@ -1,33 +1,17 @@
-"""`self-test ROOT` for setup.sh, `grade ROOT` for run_autograder, `rehearse ROOT DIR` locally."""
-
-import json
+import gc
+import os
 import sys
-from pathlib import Path
 
-from ..files import replacing_file
-from ..intake.archive import on_disk
-from . import SELF_TEST, USER
-from .run import grade, grade_files, opened
+from ..running.launch import fork_server_early
 
+# This process is short-lived, so neither collecting garbage nor tidying up at exit would pay.
+gc.disable()
+fork_server_early()
 
-def self_test(root: Path) -> None:
-    bundle = root / "source/bundle"
-    with opened(bundle) as assignment:
-        result = grade_files(assignment, on_disk(bundle / SELF_TEST, bundle), [], [root], USER)
-    short = [part.item.name for part in result.parts if part.mark.credit != 1 and not part.awaits]
-    if short or result.stops or not result.parts:
-        sys.exit(f"The solution does not earn full marks: {short} {result.stops} {result.notes}")
-    print(f"The solution earns full marks on all {len(result.parts)} parts.")
+from .actions import main  # noqa: E402
 
-
-def main(action: str, folder: str, *private: str) -> None:
-    if action == "self-test":
-        return self_test(Path(folder))
-    user = "" if action == "rehearse" else USER
-    whole = grade(Path(folder), list(map(Path, private)), user)
-    with replacing_file(Path(folder, "results/results.json")) as draft:
-        draft.write_text(json.dumps(whole, indent=1))
-    return None
-
-
+gc.freeze()
+gc.enable()
 main(*sys.argv[1:])
+sys.stdout.flush()
+os._exit(0)

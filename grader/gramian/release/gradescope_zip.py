@@ -6,6 +6,7 @@ from importlib import metadata
 
 from ..assignment.folder import ISSUED, Assignment
 from ..gradescope import ROSTER_FILE, SELF_TEST, SETTINGS_FILE, USER, VENV, last_second
+from ..running.launch import ENVIRONMENT
 from ..running.libraries import COMMON
 from .archive import zipped
 from .bundle import issued_copy, requirements
@@ -25,7 +26,10 @@ def _requirements(packages: list[str]) -> str:
 
 def gradescope_zip(assignment: Assignment, bundle: Mapping[str, bytes], solution: bytes) -> bytes:
     settings = assignment.settings
-    script = {"user": USER, "venv": VENV, "seconds": last_second(settings.gradescope.minutes)}
+    variables = " ".join(f"{name}={value}" for name, value in ENVIRONMENT.items())
+    python = f"env -i HOME=/root PATH={VENV}/bin:/usr/bin:/bin {variables} {VENV}/bin/python"
+    seconds = last_second(settings.gradescope.minutes)
+    script = {"user": USER, "venv": VENV, "python": python, "seconds": seconds}
     inside = {
         **bundle,
         **{f"own/{name}": data for name, data in assignment.support_files.items()},

@@ -1,6 +1,7 @@
 """One run of a notebook in one process, to its end or to the first thing that stops it."""
 
 import json
+import shutil
 import socket
 import threading
 from collections.abc import Mapping, Sequence
@@ -127,9 +128,8 @@ def attempt(
         cause = ending.limit or limit or "crash"
     elif len(stopped) > 1:
         place = stopped[1]
-    if cause == "full":
-        raise LaunchError(f"the disk that holds {launcher.scratch} is full")
-    if cause and not place:
-        raise LaunchError(f"the process ended before the first cell, with code {ending.code}")
+    # A notebook can claim a full disk, and must not be able to stop the batch by it.
+    if cause == "disk" and shutil.disk_usage(launcher.scratch).free < limits.disk_mb * MB:
+        raise LaunchError(f"the disk that holds {launcher.scratch} is nearly full")
     watch.finish(place)
     return Attempt(shown, hidden, place, cause)

@@ -103,7 +103,7 @@ class Session:
         if isinstance(error, MemoryError):
             self.give_up("memory")
         if isinstance(error, OSError):
-            found = {errno.ENOMEM: "memory", errno.EFBIG: "disk", errno.ENOSPC: "full"}
+            found = {errno.ENOMEM: "memory", errno.EFBIG: "disk", errno.ENOSPC: "disk"}
             if error.errno in found:
                 self.give_up(found[error.errno])
 

@@ -8,10 +8,13 @@ import socket
 import subprocess
 import sys
 import tempfile
+import traceback
+from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import IO, Any, NamedTuple, Protocol
 
 import psutil
 
@@ -30,12 +33,13 @@ ENVIRONMENT = {
     "BROWSER": "true",
     "LANG": "C.UTF-8",
     "MPLBACKEND": "agg",
+    "USER": "student",
 }
 START_SECONDS = 600
 # The same copy of Gramian as this one, installed or not, and nothing else from beside it.
 HOME = str(Path(__file__).parents[2])
 BOOT = (
-    "import sys; sys.path[0] = sys.argv[1]; import gramian; del sys.path[0]; "
+    "import gc, sys; gc.disable(); sys.path[0] = sys.argv[1]; import gramian; del sys.path[0]; "
     "__import__('importlib').import_module(sys.argv[2]).main(*sys.argv[3:])"
 )
 
@@ -59,13 +63,17 @@ class Launcher(Protocol):
     def close(self) -> None: ...
 
 
-def _python(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
+def environment() -> dict[str, str]:
     inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
     if paths := inherited.get("PYTHONPATH"):
         inherited["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
+    return inherited | ENVIRONMENT
+
+
+def _python(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
         [sys.executable, "-c", BOOT, HOME, f"{__package__}.{module}", *arguments],
-        env=inherited | ENVIRONMENT,
+        env=environment(),
         stdout=subprocess.DEVNULL,
         # Ctrl-C is the grader's to handle.
         start_new_session=True,
@@ -88,29 +96,61 @@ def _folders_of(packages: list[str]) -> list[str]:
     return folders
 
 
+class _Started(NamedTuple):
+    home: Path
+    control: socket.socket
+    log: IO[bytes]
+    wait: Callable[[], object]
+
+
+_forked_early: list[_Started] = []
+
+
+def _start_server(*, by_forking: bool) -> _Started:
+    home, (ours, theirs) = Path(tempfile.mkdtemp(prefix="gramian-")), _pair()
+    log, arguments = tempfile.TemporaryFile(), (str(theirs.fileno()), str(home))  # noqa: SIM115
+    with theirs:
+        if not by_forking:
+            options = {"cwd": home, "pass_fds": [theirs.fileno()], "stdin": subprocess.DEVNULL}
+            return _Started(
+                home, ours, log, _python("server", *arguments, stderr=log, **options).wait
+            )
+        if pid := os.fork():
+            return _Started(home, ours, log, lambda: os.waitpid(pid, 0))
+        try:
+            ours.close()
+            os.setsid()
+            os.chdir(home)
+            os.dup2(log.fileno(), 2)
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            del sys.path[0]
+            import_module(f"{__package__}.server").main(*arguments)
+        except BaseException:
+            traceback.print_exc()
+        os._exit(1)
+
+
+def fork_server_early() -> None:
+    """Share the import of pandas with the next ForkServer, which halves a cold start.
+
+    Only for a `python -m` process that has read nothing yet: notebooks inherit its memory. Unless
+    it was started with the server's own environment, this does nothing.
+    """
+    if dict(os.environ) == environment():
+        import_module("pandas")
+        _forked_early.append(_start_server(by_forking=True))
+
+
 class ForkServer:
     def __init__(
         self, limits: dict[str, Any], packages: list[str], private: list[str], user: str
     ) -> None:
-        self.home = Path(tempfile.mkdtemp(prefix="gramian-"))
-        self.setup = {
-            "limits": limits,
-            "libraries": _folders_of(packages),
-            "private": private,
-            "user": user,
-        }
+        started = _forked_early.pop() if _forked_early else _start_server(by_forking=False)
+        self.home, self.control, self.log, self._wait = started
+        libraries = _folders_of(packages)
+        self.setup = {"limits": limits, "libraries": libraries, "private": private, "user": user}
         if user:
             self.home.chmod(0o711)
-        self.control, theirs = _pair()
-        self.log = tempfile.TemporaryFile()  # noqa: SIM115
-        with theirs:
-            self.process = _python(
-                *("server", str(theirs.fileno()), str(self.home)),
-                cwd=self.home,
-                pass_fds=[theirs.fileno()],
-                stdin=subprocess.DEVNULL,
-                stderr=self.log,
-            )
 
     def last_words(self) -> str:
         self.log.seek(0)
@@ -121,7 +161,7 @@ class ForkServer:
 
     def close(self) -> None:
         self.control.close()
-        self.process.wait()
+        self._wait()
         self.log.close()
         shutil.rmtree(self.home, ignore_errors=True)
 

@@ -73,13 +73,14 @@ class Runner:
         """Raise unless a notebook can be run here, with the assignment's packages."""
         imports = Cell("\n".join(f"import {name}" for name in self.packages))
         try:
-            errors = self.observe(Job([imports], {})).errors
+            if (seen := self.observe(Job([imports], {}))).abandoned:
+                raise LaunchError(seen.abandoned)
         except LaunchError as error:
             if self.confined:
                 raise CannotConfineError(str(error)) from error
             raise GramianError(f"notebooks cannot be run here: {error}") from error
-        if errors:
-            raise GramianError(f"assignment.toml, packages: {errors[0].message}")
+        if seen.errors:
+            raise GramianError(f"assignment.toml, packages: {seen.errors[0].message}")
 
     @contextmanager
     def _launcher(self, heavy: bool) -> Iterator[Launcher]:

@@ -136,6 +136,7 @@ def serve(control: socket.socket, home: Path) -> None:
         del shell.user_ns[name]
     # The collector would otherwise touch, and so copy, every page in each child.
     gc.freeze()
+    gc.enable()
     while (received := _receive(control))[0]:
         setup, [descriptor] = received
 

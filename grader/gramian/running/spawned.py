@@ -1,5 +1,6 @@
 """A process of its own for one run of a notebook, unconfined, on any system."""
 
+import gc
 import json
 import os
 import socket
@@ -24,6 +25,7 @@ def main() -> None:
     shell = start_shell(setup["scratch"])
     for name in setup["libraries"]:
         libraries.prepare(name)
+    gc.enable()
     channel = socket.create_connection(("127.0.0.1", setup["port"]))
     channel.sendall(setup["token"].encode())
     child.serve(shell, channel, Path(setup["scratch"]))

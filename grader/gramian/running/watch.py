@@ -15,7 +15,8 @@ from .scratch import overflows
 TICK_SECONDS = 0.1
 # What each later cell is still given once the notebook's own time is spent.
 GRACE_SECONDS = 1
-ASLEEP = {psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE, psutil.STATUS_IDLE}
+# Finding a notebook's processes means reading about every process on the machine.
+TICKS_PER_SEARCH = 4
 
 
 def read_place(file: BinaryIO) -> tuple[str, str]:
@@ -46,6 +47,8 @@ class Watch:
         self.computed: dict[str, float] = defaultdict(float)
         self.waited: dict[str, float] = defaultdict(float)
         self.last_tick, self.cpu, self.memory = time.monotonic(), -1.0, -1
+        self.family: list[psutil.Process] = []
+        self.ticks = 0
 
     def _family(self) -> list[psutil.Process]:
         first = psutil.Process(self.pid)
@@ -62,11 +65,15 @@ class Watch:
             return None
         cpu, memory, asleep, pids = 0.0, 0, True, []
         with suppress(psutil.NoSuchProcess):
-            for process in self._family():
+            if self.ticks % TICKS_PER_SEARCH == 0:
+                self.family = self._family()
+            self.ticks += 1
+            for process in self.family:
                 with suppress(psutil.Error), process.oneshot():
                     if (status := process.status()) != psutil.STATUS_ZOMBIE:
                         pids.append(process.pid)
-                    asleep &= status in ASLEEP
+                    # Only Linux tells a process that sleeps from one that waits its turn.
+                    asleep &= status != psutil.STATUS_RUNNING or not psutil.LINUX
                     cpu += sum(process.cpu_times()[:4])
                     # Beyond the first process, count only what is not shared with it.
                     if process.pid == self.pid:
