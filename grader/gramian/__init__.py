@@ -1,7 +1,7 @@
 """Per-student notebook assignments, and their grading.
 
-The names here are what an exercise is written with. They load on first use, so that the command
-starts quickly and the process that runs students' code never imports the marking.
+The names here are what an exercise is written and tested with. They load on first use, so that the
+command starts quickly and the process that runs students' code never imports the marking.
 """
 
 from importlib import import_module
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         require,
         tex,
     )
+    from .variants.stress import verify_exercise
 
 __all__ = [
     "Choice",
@@ -48,10 +49,12 @@ __all__ = [
     "exercise",
     "require",
     "tex",
+    "verify_exercise",
 ]
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'gramian' has no attribute {name!r}")
-    return getattr(import_module(".authoring", __name__), name)
+    home = ".variants.stress" if name == "verify_exercise" else ".authoring"
+    return getattr(import_module(home, __name__), name)

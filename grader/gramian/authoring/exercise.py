@@ -1,8 +1,9 @@
 """An exercise: a draw, from a random source to givens, and a pose, from givens to a problem."""
 
 import inspect
+import re
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,10 @@ from .picture import Picture
 
 class RedrawError(Exception):
     """These givens make a poor question, and others should be drawn."""
+
+
+class GivensError(TypeError):
+    """A draw returned something that cannot be stored."""
 
 
 def require(condition: object, reason: str = "a require() was not met") -> None:
@@ -34,7 +39,11 @@ class Problem:
         scope, parts = dict(self.given), []
         for name in scope:
             check_name(name)
+        if not isinstance(self.parts, Iterable) or isinstance(self.parts, str):
+            raise TypeError("a Problem takes its story, and then a list of parts")
         for part in self.parts:
+            if not isinstance(part, Part):
+                raise TypeError(f"a part is a Numeric, a Choice or the like, not {part!r:.40}")
             if part.name in scope:
                 raise ValueError(f'the name "{part.name}" is used twice')
             parts.append(replace(part, scope=dict(scope)))
@@ -61,20 +70,48 @@ class Exercise:
     def blame(self, error: BaseException) -> str:
         """An exception in one line, at the last place where it passed through the author's code."""
         folder = Path(self.pose.__code__.co_filename).parent
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if Path(frame.filename).parent == folder]
-        place = f"{Path(own[-1].filename).name}, line {own[-1].lineno}: " if own else ""
-        return f"{place}{type(error).__name__}: {error}"
+        own = [
+            (frame.filename, frame.lineno)
+            for raised in filter(None, (error.__cause__, error))
+            for frame in traceback.extract_tb(raised.__traceback__)
+            # Generated code, such as a dataclass's, is in "<string>", whose folder is ".".
+            if Path(frame.filename).parent == folder and not frame.filename.startswith("<")
+        ]
+        file, line = own[-1] if own else self._declaration(error)
+        message = " ".join(str(error).split())
+        return f"{Path(file).name}, line {line}: {type(error).__name__}: {message}"
+
+    def _declaration(self, error: BaseException) -> tuple[str, int]:
+        """For a fault found after the author's code has returned: its draw, part or pose."""
+        function = self.draw if isinstance(error, GivensError) else self.pose
+        code = getattr(function, "__code__", self.pose.__code__)
+        try:
+            lines, first = inspect.getsourcelines(code)
+        except OSError:
+            lines, first = [], code.co_firstlineno
+        naming = (
+            number
+            for name in re.findall(r'"(\w+)"', str(error))[:1]
+            for number, line in enumerate(lines, first)
+            if re.search(f"[\"']{name}[\"']", line)
+        )
+        return code.co_filename, next(naming, first)
 
 
 def exercise(
-    draw: Callable[..., Mapping[str, Any]], *, topic: str = ""
+    *, draw: Callable[..., Mapping[str, Any]], topic: str = ""
 ) -> Callable[[Callable[..., Problem]], Exercise]:
     """Declare a pose, whose docstring's first line is the question's title.
 
     `draw(rng, **parameters)` returns the pose's arguments by name: numbers, strings, lists,
     dictionaries and numpy arrays. They are stored, and never drawn again.
     """
+    try:
+        inspect.signature(draw).bind("rng")
+    except TypeError:
+        raise TypeError(
+            "draw= names a function that takes rng, and any other arguments with defaults"
+        ) from None
 
     def declare(pose: Callable[..., Problem]) -> Exercise:
         title = (inspect.getdoc(pose) or pose.__name__.replace("_", " ").capitalize()).split("\n")

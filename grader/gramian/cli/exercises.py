@@ -3,19 +3,24 @@
 import json
 import sys
 from itertools import groupby
+from pathlib import Path
 
 import click
 
-from .group import gramian
+from .group import PATH, gramian
 
 
 @gramian.command("list")
+@click.argument("targets", metavar="[TARGET]...", nargs=-1)
 @click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
-def list_exercises(as_json: bool) -> None:
-    """Show the bank's exercises, by topic."""
+def list_exercises(targets: tuple[str, ...], as_json: bool) -> None:
+    """Show the bank's exercises, by topic.
+
+    With a TARGET, show those of a Python file or an assignment's folder.
+    """
     from ..commands.browse import select
 
-    exercises = sorted((exercise for _, exercise in select([])), key=lambda found: found.topic)
+    exercises = sorted((exercise for _, exercise in select(targets)), key=lambda found: found.topic)
     if as_json:
         fields = ("name", "title", "topic", "parameters")
         click.echo(json.dumps([{f: getattr(e, f) for f in fields} for e in exercises], indent=2))
@@ -43,3 +48,35 @@ def verify(targets: tuple[str, ...], variants: int) -> None:
         click.echo(in_words(verdict := verify_exercise(exercise, variants, **question.parameters)))
         passed &= verdict.passed
     sys.exit(not passed)
+
+
+@gramian.command()
+@click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
+@click.option("--variants", type=click.IntRange(1, 50), default=3, show_default=True)
+@click.option("--out", type=PATH, metavar="FILE", help="[default: a private temporary file]")
+def preview(targets: tuple[str, ...], variants: int, out: Path | None) -> None:
+    """Show variants side by side, with keys and mistakes.
+
+    A TARGET is an exercise's name, a Python file or an assignment's folder.
+    """
+    import webbrowser
+
+    from ..commands.preview import preview
+
+    path = preview(targets, variants, out)
+    click.echo(f"Wrote {path}. It holds keys: share it with staff only.")
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        webbrowser.open(path.resolve().as_uri())
+
+
+@gramian.command()
+@click.argument("words", metavar="TOPIC", nargs=-1, required=True)
+@click.option("--out", type=PATH, metavar="FILE", help="[default: practice-TOPIC.ipynb]")
+def practice(words: tuple[str, ...], out: Path | None) -> None:
+    """Write a fresh notebook whose checks explain mistakes.
+
+    TOPIC is a topic or an exercise from `gramian list`.
+    """
+    from ..commands.practice import practice
+
+    click.echo(f"Wrote {practice(' '.join(words), out)}. Open it in Jupyter, VS Code or Colab.")

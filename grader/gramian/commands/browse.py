@@ -1,4 +1,4 @@
-"""`gramian list` and `gramian verify`: choosing exercises by name, file or assignment."""
+"""`gramian list`, `verify` and `preview`: choosing exercises by name, file or assignment."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +18,9 @@ def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
         if target in bank:
             chosen.append((Question(target), bank[target]))
         elif path.suffix == ".py":
+            if not path.is_file():
+                near = map(str, path.parent.glob("*.py"))
+                raise GramianError(f'there is no file "{path}"{suggest(target, near)}')
             if not (own := load_bank([], [path])):
                 raise GramianError(f"{path} defines no @exercise")
             chosen += [(Question(name), exercise) for name, exercise in own.items()]

@@ -1,5 +1,6 @@
 """Drawing and verifying a student's questions, or taking up those that were issued before."""
 
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,7 +9,7 @@ import numpy as np
 
 from ..authoring.bank import Bank
 from ..authoring.code import literal
-from ..authoring.exercise import Exercise, RedrawError
+from ..authoring.exercise import Exercise, Problem, RedrawError
 from ..errors import GramianError, suggest
 from .frozen import Draw, freeze, thaw
 from .issued import Handout, Issued
@@ -22,10 +23,24 @@ MAX_DRAWS = 200
 Streams = Callable[..., np.random.Generator]
 
 
+def _problem(exercise: Exercise, givens: str) -> Problem:
+    values, signature = thaw(givens), inspect.signature(exercise.pose)
+    try:
+        signature.bind(**values)
+    except TypeError:
+        raise TypeError(
+            f"{exercise.name} takes ({', '.join(signature.parameters)}), "
+            f"but its draw gives ({', '.join(values)})"
+        ) from None
+    if not isinstance(problem := exercise.pose(**values), Problem):
+        raise TypeError(f"{exercise.name} must end with `return Problem(story, parts)`")
+    return problem
+
+
 def _pose(
     question: Question, exercise: Exercise, givens: str, streams: Streams, before: Draw | None
 ) -> tuple[Draw, Section]:
-    problem = exercise.pose(**thaw(givens))
+    problem = _problem(exercise, givens)
     layouts = dict(before.layouts) if before else {}
     for part in problem.parts:
         if part.name not in layouts:
@@ -47,8 +62,8 @@ def draw_question(
             givens = freeze(exercise.draw(rng, **question.parameters))
             return *_pose(question, exercise, givens, streams, None), redraws
         except RedrawError as error:
-            reason = str(error)
-    raise ValueError(f"{MAX_DRAWS} draws in a row were unusable, the last because {reason}")
+            last = error
+    raise ValueError(f"{MAX_DRAWS} draws in a row were unusable, the last because {last}") from last
 
 
 def as_seen(section: Section, *, in_any_order: bool = False) -> object:
@@ -120,6 +135,8 @@ def issue_paper(
                 draw, section = _pose(question, exercise, before.givens, streams, before)
             else:
                 draw, section, _ = draw_question(question, exercise, streams)
+            # Drawn now and kept, so that a fault in a picture is reported like any other.
+            _ = section.illustrated
         except Exception as error:
             hint = f" (to draw new values, set version = {question.version + 1})" if before else ""
             raise GramianError(

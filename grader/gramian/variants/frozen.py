@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..answers.values import Plain
+from ..authoring.exercise import GivensError
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,18 @@ def freeze(givens: Mapping[str, Any]) -> str:
             return {"__array__": value.tolist()}
         if isinstance(value, np.generic):
             return value.item()
-        raise TypeError(f"a draw gives numbers, strings, lists and arrays, not a {type(value)}")
+        raise TypeError(f"it holds a {type(value).__name__}")
 
-    return json.dumps(dict(givens), default=convert, allow_nan=False, separators=(",", ":"))
+    if not isinstance(givens, Mapping):
+        found = "nothing" if givens is None else f"a {type(givens).__name__}"
+        raise GivensError(f"the draw must return a dictionary of givens, but returns {found}")
+    try:
+        return json.dumps(dict(givens), default=convert, allow_nan=False, separators=(",", ":"))
+    except (TypeError, ValueError) as error:
+        raise GivensError(
+            f"a draw gives only finite numbers, strings, lists, dictionaries and arrays ({error}); "
+            "make anything else from those in the pose"
+        ) from None
 
 
 def thaw(givens: str) -> dict[str, Any]:

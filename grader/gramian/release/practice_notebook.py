@@ -1,0 +1,64 @@
+"""A notebook that carries its own marking code, and so can explain mistakes at once."""
+
+import ast
+import json
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from importlib.util import resolve_name
+from pathlib import Path
+
+from ..authoring.bank import installed_banks
+from ..authoring.code import literal
+from ..variants import practice
+from ..variants.frozen import Draw
+from ..variants.paper import Paper
+from .checks import _packed
+from .notebook import COLLAPSED, LOCKED, Notebook, _question, code_cell, text_cell
+from .texts import render
+
+
+def _imports(node: ast.AST, package: str) -> Iterator[str]:
+    """Every dotted name that the code may import. Some are of things inside modules."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        home = resolve_name("." * node.level + (node.module or ""), package)
+        yield from (f"{home}.{alias.name}" for alias in node.names)
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from _imports(child, package)
+
+
+def _sources(modules: Iterable[str]) -> dict[str, str]:
+    """These modules and all that they need of Gramian and the banks, by their paths."""
+    banks = {bank.partition(".")[0] for bank in installed_banks()}
+    waiting, seen, sources = list(modules), set(), {}
+    while waiting:
+        name = waiting.pop()
+        if name in seen or not (name.startswith("gramian") or name.partition(".")[0] in banks):
+            continue
+        seen.add(name)
+        waiting.append(name.rpartition(".")[0])
+        if (module := sys.modules.get(name)) and module.__file__:
+            path = name.replace(".", "/") + (
+                "/__init__.py" if hasattr(module, "__path__") else ".py"
+            )
+            sources[path] = Path(module.__file__).read_text("utf-8")
+            waiting += _imports(ast.parse(sources[path]), module.__package__ or "")
+    return sources
+
+
+def practice_notebook(title: str, paper: Paper, draws: Mapping[str, Draw]) -> Notebook:
+    modules = sorted({section.exercise.pose.__module__ for section in paper.sections})
+    plan = {"modules": modules, "draws": {name: vars(draw) for name, draw in draws.items()}}
+    files = _sources([practice.__name__, "gramian.authoring", *modules])
+    files |= {f"tests/{p.name}.py": render("practice_test.py", name=p.name) for p in paper.parts}
+    checks = render("practice_checks.py", packed=_packed(files | {"plan.json": json.dumps(plan)}))
+    given = {name: literal(value) for name, value in paper.given.items()}
+    start = [
+        text_cell("opening", render("practice.md", title=title, first=paper.parts[0].name)),
+        code_cell("checks", checks, **LOCKED, **COLLAPSED),
+        code_cell("data", render("data.py", stamp="practice", given=given), **LOCKED),
+    ]
+    pairs = [pair for i, section in enumerate(paper.sections, 1) for pair in _question(i, section)]
+    return Notebook([*start, *(cell for cell, _ in pairs)], {})
