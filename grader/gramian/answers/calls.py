@@ -13,6 +13,12 @@ import pandas as pd
 
 from .values import BLANK, BOUNDS, Bounds, Plain, plain, text
 
+# Taken now, since a slip such as `np.array = (1, 2)` replaces the real ones.
+_MAKERS = {
+    "np": types.SimpleNamespace(array=np.array),
+    "pd": types.SimpleNamespace(Series=pd.Series, DataFrame=pd.DataFrame),
+}
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -91,7 +97,7 @@ def globals_read(function: object) -> tuple[str, ...]:
 
 def arguments(source: str) -> Sequence[Any]:
     """Fresh values from the source of an argument list, which only the grader ever writes."""
-    return list(eval(f"[{source}]", {"np": np, "pd": pd}))
+    return list(eval(f"[{source}]", dict(_MAKERS)))
 
 
 def call(function: Any, values: Sequence[Any], bounds: Bounds = BOUNDS) -> Call:
@@ -107,7 +113,8 @@ def error_message(error: BaseException) -> str:
         detail = text(error.msg if isinstance(error, SyntaxError) else error, 500)
     except Exception:
         detail = ""
-    return text(type(error).__name__, 80) + (f": {detail}" if detail else "")
+    kind = next(kind for kind in type(error).__mro__ if not kind.__name__.startswith("_"))
+    return text(kind.__name__, 80) + (f": {detail}" if detail else "")
 
 
 def observe(namespace: Mapping[str, Any], name: str, inputs: Sequence[str] = ()) -> Answer:

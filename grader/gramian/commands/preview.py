@@ -15,7 +15,7 @@ from ..reports.markup import page
 from ..variants.draw import draw_question
 from ..variants.practice import evidence, key_of
 from ..variants.question import Question
-from ..variants.stress import _stream
+from ..variants.stress import trial_stream
 from .browse import select
 
 
@@ -42,7 +42,7 @@ def _part(part: Part) -> dict[str, Any]:
 def _variant(question: Question, exercise: Exercise, number: int) -> dict[str, Any]:
     """The one that `gramian verify` knows by the same number."""
     try:
-        _, section, _ = draw_question(question, exercise, partial(_stream, number))
+        _, section, _ = draw_question(question, exercise, partial(trial_stream, number))
         pairs = zip(section.items, section.parts, strict=True)
         return {
             "story": section.illustrated,

@@ -14,7 +14,7 @@ from .texts import render
 MODULES = {"__init__": "public", "values": "values", "calls": "calls", "forms": "forms"}
 
 
-def _packed(contents: dict[str, str]) -> str:
+def packed(contents: dict[str, str]) -> str:
     """Compressed as a whole, since the files are small and alike."""
     return base64.b64encode(zlib.compress(zipped(contents, zipfile.ZIP_STORED), 9)).decode()
 
@@ -22,9 +22,7 @@ def _packed(contents: dict[str, str]) -> str:
 @cache
 def _package() -> str:
     sources = {name: files("gramian.answers") / f"{source}.py" for name, source in MODULES.items()}
-    return _packed(
-        {f"public_checks/{n}.py": file.read_text("utf-8") for n, file in sources.items()}
-    )
+    return packed({f"public_checks/{n}.py": file.read_text("utf-8") for n, file in sources.items()})
 
 
 @lru_cache(256)
@@ -33,7 +31,7 @@ def _cell(forms: str) -> str:
         f"tests/{name}.py": render("public_test.py", name=name, form=form)
         for name, form in json.loads(forms).items()
     }
-    return render("checks.py", package=_package(), tests=_packed(tests))
+    return render("checks.py", package=_package(), tests=packed(tests))
 
 
 def checks_cell(paper: Paper) -> str:

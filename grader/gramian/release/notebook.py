@@ -41,7 +41,7 @@ def as_markdown(text: str) -> str:
     return escaped.replace("$", "<span>\\$</span>")
 
 
-def _question(number: int, section: Section) -> Iterator[tuple[Cell, list[Cell]]]:
+def question_cells(number: int, section: Section) -> Iterator[tuple[Cell, list[Cell]]]:
     """Each cell of the handout, with the cells that take its place among the solutions."""
     name, alone = section.exercise.name, len(section.items) == 1
     total = points_in_words(sum(item.points for item in section.items))
@@ -104,7 +104,9 @@ def notebooks(
         text_cell("handing-in", render("closing.md", settings=settings)),
         code_cell("export", render("export.py"), **LOCKED),
     ]
-    pairs = [pair for i, section in enumerate(paper.sections, 1) for pair in _question(i, section)]
+    pairs = [
+        pair for i, section in enumerate(paper.sections, 1) for pair in question_cells(i, section)
+    ]
     warning = text_cell("staff-only", "**Solutions. For staff only.**")
     metadata = {"handout": str(stamp)}
     return (

@@ -12,8 +12,8 @@ from ..authoring.code import literal
 from ..variants import practice
 from ..variants.frozen import Draw
 from ..variants.paper import Paper
-from .checks import _packed
-from .notebook import COLLAPSED, LOCKED, Notebook, _question, code_cell, text_cell
+from .checks import packed
+from .notebook import COLLAPSED, LOCKED, Notebook, code_cell, question_cells, text_cell
 from .texts import render
 
 
@@ -53,12 +53,14 @@ def practice_notebook(title: str, paper: Paper, draws: Mapping[str, Draw]) -> No
     plan = {"modules": modules, "draws": {name: vars(draw) for name, draw in draws.items()}}
     files = _sources([practice.__name__, "gramian.authoring", *modules])
     files |= {f"tests/{p.name}.py": render("practice_test.py", name=p.name) for p in paper.parts}
-    checks = render("practice_checks.py", packed=_packed(files | {"plan.json": json.dumps(plan)}))
+    checks = render("practice_checks.py", packed=packed(files | {"plan.json": json.dumps(plan)}))
     given = {name: literal(value) for name, value in paper.given.items()}
     start = [
         text_cell("opening", render("practice.md", title=title, first=paper.parts[0].name)),
         code_cell("checks", checks, **LOCKED, **COLLAPSED),
         code_cell("data", render("data.py", stamp="practice", given=given), **LOCKED),
     ]
-    pairs = [pair for i, section in enumerate(paper.sections, 1) for pair in _question(i, section)]
+    pairs = [
+        pair for i, section in enumerate(paper.sections, 1) for pair in question_cells(i, section)
+    ]
     return Notebook([*start, *(cell for cell, _ in pairs)], {})

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from . import child, libraries
-from .confine import kernel
+from .confine import allowances, kernel
 from .confine.cage import Cage
 from .scratch import empty
 from .shell import Shell, start_shell
@@ -130,6 +130,8 @@ def _work(shell: Shell, control: socket.socket, setup: dict[str, Any]) -> None:
 
 def serve(control: socket.socket, home: Path) -> None:
     shell = start_shell(str(home / "ipython"))
+    allowances.prefer_bash()
+    allowances.use_unnamed_semaphores()
     for cell in WARM_UP.read_text().split("\n\n"):
         shell.run_cell(cell).raise_error()
     for name in set(shell.user_ns) - set(shell.user_ns_hidden):

@@ -1,9 +1,7 @@
 """IPython's own shell, with nobody watching it."""
 
 import builtins
-import os
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -15,6 +13,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.* (install|add|update|upgrade)\b")
+_BUILTINS = vars(builtins)
+_ORIGINAL_BUILTINS = {k: v for k, v in _BUILTINS.items() if k.islower() and k not in ("_", "input")}
 
 
 class _LastValue(DisplayHook):
@@ -34,7 +34,13 @@ class Shell(InteractiveShell):
     async def run_code(self, code_obj: CodeType, result: Any = None, **options: Any) -> bool:
         if not self.before_statement(code_obj):
             return False
-        return bool(await InteractiveShell.run_code(self, code_obj, result, **options))
+        screen = sys.stdout, sys.stderr
+        try:
+            return bool(await InteractiveShell.run_code(self, code_obj, result, **options))
+        finally:
+            # IPython, and the reporting of answers, stand on these.
+            _BUILTINS.update(_ORIGINAL_BUILTINS)
+            sys.stdout, sys.stderr = sys.stdout or screen[0], sys.stderr or screen[1]
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         self.on_error(sys.exc_info()[1])
@@ -59,20 +65,6 @@ def _nobody_types(*_: object) -> str:
     raise EOFError("input() waits for typing, and nobody is there while a notebook is graded")
 
 
-def _prefer_bash() -> None:
-    """dash gives up on a pipeline if a child ends while its next fork awaits the server's leave."""
-    bash, start = shutil.which("bash"), subprocess.Popen.__init__
-
-    def start_in_bash(self: Any, *arguments: Any, **options: Any) -> None:
-        if options.get("shell") and not options.get("executable"):
-            options["executable"] = bash
-        start(self, *arguments, **options)
-
-    if bash and sys.platform == "linux":
-        subprocess.Popen.__init__ = start_in_bash  # type: ignore[method-assign]
-        vars(os)["system"] = lambda command: subprocess.call(command, shell=True) << 8
-
-
 def start_shell(folder: str) -> Shell:
     config = Config()
     config.HistoryManager.enabled = False
@@ -84,6 +76,7 @@ def start_shell(folder: str) -> Shell:
     for name in ("pip", "conda", "mamba", "micromamba", "uv", "debug", "pdb", "autosave", "clear"):
         register(lambda line: None, "line", name)
     register(lambda line, *cell: timeit(f"-n1 -r1 {line}", *cell), "line_cell", "timeit")
+    # %cd and %store would write to IPython's own folder.
+    shell.db = {}
     builtins.input = _nobody_types
-    _prefer_bash()
     return shell

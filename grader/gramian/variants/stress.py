@@ -58,7 +58,7 @@ class Verdict:
         return not self.failures and not self.is_guessable
 
 
-def _stream(number: int, *names: str) -> np.random.Generator:
+def trial_stream(number: int, *names: str) -> np.random.Generator:
     return np.random.default_rng([number, zlib.crc32(repr(names).encode())])
 
 
@@ -88,8 +88,11 @@ def verify_exercise(exercise: Exercise, variants: int = 200, **parameters: Any) 
     for number in range(variants):
         try:
             if number < DRAWN_TWICE:
-                check_repeatable(question, exercise, partial(_stream, number))
-            _, section, wasted = draw_question(question, exercise, partial(_stream, number))
+                check_repeatable(question, exercise, partial(trial_stream, number))
+            _, section, wasted = draw_question(question, exercise, partial(trial_stream, number))
+            if number == 0:
+                # Pictures are drawn only on demand, and one is enough to show a fault in them.
+                _ = section.illustrated
             seen.add(hash(repr(as_seen(section, in_any_order=True))))
         except Exception as error:
             failures.append(f"variant {number}: {exercise.blame(error)}")
