@@ -6,7 +6,7 @@ from typing import Any
 
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
-PIECES = re.compile(r"(`{3,})\n(.*?)\n\1|`([^`]+)`|\$\$?(.+?)\$\$?|\*{1,2}|!\[.*?\)", re.DOTALL)
+PIECES = re.compile(r"(`{3,})\w*\n(.*?)\n\1|`([^`]+)`|\$\$?(.+?)\$\$?|\*{1,2}|!\[.*?\)", re.DOTALL)
 
 
 def _fraction(node: Any, l2tobj: Any) -> str:

@@ -22,7 +22,7 @@ def prefer_bash() -> None:
         start(self, args, *more, **options)
 
     if bash:
-        subprocess.Popen.__init__ = start_in_bash  # type: ignore[method-assign,assignment]
+        subprocess.Popen.__init__ = start_in_bash  # type: ignore[method-assign]
         vars(os)["system"] = lambda command: subprocess.call(command, shell=True) << 8
 
 
