@@ -1,5 +1,6 @@
 """A class in which every tenth submission has one of the tests' faults: `faults.py STUDENTS`."""
 
+import random
 import shutil
 import sys
 import tempfile
@@ -39,8 +40,7 @@ def main(students: int = 1000) -> None:
         measure(GRAMIAN, "simulate", course.folder, "--out", course.inbox)
         grade = GRAMIAN, "grade", course.folder, course.inbox, "--cell-timeout", 2, "--start-over"
         clean_cost, clean = measure(*grade), course.grades()
-        # A stride that shares no factor with the count spreads the picks over every kind.
-        mixed = (FAULTS[number * 37 % len(FAULTS)] for number in range(len(FAULTS)))
+        mixed = random.Random(0).sample(FAULTS, len(FAULTS))
         planted = dict(zip(list(clean)[::10], cycle(mixed), strict=False))
         for student, (make, _, _) in planted.items():
             for earlier in course.inbox.glob(f"{student}.*"):

@@ -90,7 +90,6 @@ def attempt(
     launcher: Launcher,
     job: Job,
     limits: Limits,
-    libraries: list[str],
     skip: Mapping[str, str],
     clock: Clock,
     cancel: threading.Event,
@@ -109,7 +108,7 @@ def attempt(
     shown = hidden = None
     stopped: tuple[str, ...] = ("",)
     with (launcher.scratch / PLACE_FILE).open("rb", buffering=0) as place_file:
-        pid, channel = launcher.start(libraries)
+        pid, channel = launcher.start()
         room = sum(len(data) + 2 * ENTRY_BYTES for data in job.files.values())
         watch = Watch(pid, launcher.scratch, limits, clock, room)
         try:

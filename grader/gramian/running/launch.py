@@ -57,8 +57,10 @@ class Launcher(Protocol):
     """Runs one process at a time in `scratch`, and leaves that folder empty afterwards."""
 
     scratch: Path
+    # Those that are imported before a notebook starts.
+    libraries: list[str]
 
-    def start(self, libraries: list[str]) -> tuple[int, socket.socket]: ...
+    def start(self) -> tuple[int, socket.socket]: ...
     def stop(self) -> Ending: ...
     def close(self) -> None: ...
 
@@ -156,8 +158,8 @@ class ForkServer:
         self.log.seek(0)
         return (self.log.read().decode(errors="replace").splitlines() or ["it was ended"])[-1]
 
-    def launcher(self) -> Launcher:
-        return _Forked(self)
+    def launcher(self, libraries: list[str]) -> Launcher:
+        return _Forked(self, libraries)
 
     def close(self) -> None:
         self.control.close()
@@ -167,11 +169,12 @@ class ForkServer:
 
 
 class _Forked:
-    def __init__(self, server: ForkServer) -> None:
+    def __init__(self, server: ForkServer, libraries: list[str]) -> None:
+        self.libraries = libraries
         self.server, self.scratch = server, Path(tempfile.mkdtemp(dir=server.home))
         self.control, theirs = _pair()
         self.control.settimeout(START_SECONDS)
-        setup = json.dumps({**server.setup, "scratch": str(self.scratch)})
+        setup = json.dumps({**server.setup, "scratch": str(self.scratch), "prepare": libraries})
         with theirs, suppress(OSError):
             socket.send_fds(server.control, [setup.encode()], [theirs.fileno()])
 
@@ -184,10 +187,10 @@ class _Forked:
             raise LaunchError(reply.get("error") or self.server.last_words())
         return reply
 
-    def start(self, libraries: list[str]) -> tuple[int, socket.socket]:
+    def start(self) -> tuple[int, socket.socket]:
         ours, theirs = socket.socketpair()
         with theirs:
-            return self._ask({"libraries": libraries}, theirs.fileno())["pid"], ours
+            return self._ask({"start": True}, theirs.fileno())["pid"], ours
 
     def stop(self) -> Ending:
         return Ending(**self._ask({"stop": True}))
@@ -197,18 +200,19 @@ class _Forked:
 
 
 class Spawner:
-    def launcher(self) -> Launcher:
-        return _Spawned()
+    def launcher(self, libraries: list[str]) -> Launcher:
+        return _Spawned(libraries)
 
     def close(self) -> None:
         pass
 
 
 class _Spawned:
-    def __init__(self) -> None:
+    def __init__(self, libraries: list[str]) -> None:
+        self.libraries = libraries
         self.scratch = Path(tempfile.mkdtemp(prefix="gramian-"))
 
-    def start(self, libraries: list[str]) -> tuple[int, socket.socket]:
+    def start(self) -> tuple[int, socket.socket]:
         self.process = _python(
             "spawned", cwd=self.scratch, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0
         )
@@ -216,7 +220,7 @@ class _Spawned:
         # Loopback, because Windows can neither hand down a socket nor wait on a pipe.
         with socket.create_server(("127.0.0.1", 0)) as door:
             token, port = secrets.token_hex(16), door.getsockname()[1]
-            setup = {"scratch": str(self.scratch), "libraries": libraries}
+            setup = {"scratch": str(self.scratch), "libraries": self.libraries}
             self.process.stdin.write(json.dumps(setup | {"port": port, "token": token}).encode())
             self.process.stdin.write(b"\n")
             door.settimeout(0.2)

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
@@ -54,6 +55,7 @@ def used_in(code: str, named: list[str]) -> list[str]:
     return common + [name for name in named if name not in COMMON and name in code]
 
 
+@cache
 def prepare(name: str) -> None:
     """A library that fails here fails again in the notebook, where the error is reported."""
     with suppress(Exception):

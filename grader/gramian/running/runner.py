@@ -9,7 +9,7 @@ import sys
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -83,11 +83,15 @@ class Runner:
             raise GramianError(f"assignment.toml, packages: {seen.errors[0].message}")
 
     @contextmanager
-    def _launcher(self, heavy: bool) -> Iterator[Launcher]:
-        try:
+    def _launcher(self, libraries: list[str]) -> Iterator[Launcher]:
+        heavy, launcher = bool(libraries), None
+        with suppress(IndexError):
             launcher = self._idle[heavy].pop()
-        except IndexError:
-            launcher = self._source.launcher()
+        if launcher and not set(libraries) <= set(launcher.libraries):
+            libraries = list(dict.fromkeys(launcher.libraries + libraries))
+            launcher.close()
+            launcher = None
+        launcher = launcher or self._source.launcher(libraries)
         try:
             yield launcher
         except BaseException:
@@ -99,9 +103,9 @@ class Runner:
         libraries = used_in("\n".join(cell.source for cell in job.cells), self.packages)
         skip: dict[str, str] = {}
         clock, crashed, shown = Clock(), set(), None
-        with self._launcher(bool(libraries)) as launcher:
+        with self._launcher(libraries) as launcher:
             for _ in range(MAX_ATTEMPTS):
-                tried = attempt(launcher, job, self.limits, libraries, skip, clock, self.cancel)
+                tried = attempt(launcher, job, self.limits, skip, clock, self.cancel)
                 # Fixed from here on: even the place of a later crash could spell a hidden input.
                 shown = shown or (tried.shown and self._shown(job, tried.shown, skip))
                 if shown and tried.hidden:

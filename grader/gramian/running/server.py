@@ -116,16 +116,8 @@ def _work(shell: Shell, control: socket.socket, setup: dict[str, Any]) -> None:
         _receive(control)
         _reply(control, error=str(error))
         return
-    ready: set[str] = set()
     while (received := _receive(control))[0]:
-        request, [channel] = received
-        for name in request["libraries"]:
-            if name not in ready:
-                ready.add(name)
-                libraries.prepare(name)
-                cage.measure()
-                gc.freeze()
-        _run(shell, cage, scratch, control, channel)
+        _run(shell, cage, scratch, control, *received[1])
 
 
 def serve(control: socket.socket, home: Path) -> None:
@@ -136,11 +128,14 @@ def serve(control: socket.socket, home: Path) -> None:
         shell.run_cell(cell).raise_error()
     for name in set(shell.user_ns) - set(shell.user_ns_hidden):
         del shell.user_ns[name]
-    # The collector would otherwise touch, and so copy, every page in each child.
-    gc.freeze()
-    gc.enable()
     while (received := _receive(control))[0]:
         setup, [descriptor] = received
+        # Here, so that all the workers that need a library share one copy of it.
+        for name in setup["prepare"]:
+            libraries.prepare(name)
+        # The collector would otherwise touch, and so copy, every page in each child.
+        gc.freeze()
+        gc.enable()
 
         def work(setup: dict[str, Any] = setup, descriptor: int = descriptor) -> None:
             control.close()

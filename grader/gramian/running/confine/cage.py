@@ -38,10 +38,7 @@ class Cage:
             self.program = compiled.read()
         self.seccomp = syscalls.number("seccomp")
         self.signalling = set(map(syscalls.number, syscalls.SIGNALLING))
-        self.measure()
-
-    def measure(self) -> None:
-        """The memory limit is on top of what the libraries take before a notebook starts."""
+        # The memory limit is on top of what the libraries take before a notebook starts.
         self.baseline = psutil.Process().memory_info().vms
 
     def after_run(self) -> None:
