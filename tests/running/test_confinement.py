@@ -233,3 +233,13 @@ def test_the_unconfined_route_needs_no_fork_and_keeps_the_time_limit(monkeypatch
     with Runner(Limits().with_cell_timeout(1), confined=False) as runner:
         seen = run(runner, "sum(range(3 * 10**9))", "import os; os._exit(1)", "answer = 3")
     assert (seen.answers["answer"].value, list(seen.errors)) == (3, [0, 1])
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can run a notebook as another user")
+def test_with_a_user_of_its_own_a_notebook_is_not_root(tmp_path):
+    (secret := tmp_path / "key.txt").write_text("42")
+    with Runner(Limits(), user="nobody") as runner:
+        mine = "import os\nopen('mine', 'w').close()\nanswer = os.getresuid()"
+        assert 0 not in run(runner, mine).answers["answer"].value
+        for attempt in (f"open({str(secret)!r})", "os.kill(os.getppid(), 0)", "socket.socket()"):
+            assert "PermissionError" in refusal(runner, f"import os, socket\n{attempt}")
