@@ -1,0 +1,1 @@
+"""Vectors and matrices: the linear algebra that regression stands on."""

@@ -1,0 +1,216 @@
+"""Dot products, lengths and orthogonality."""
+
+from functools import cache
+from itertools import combinations_with_replacement
+from math import isqrt
+from typing import Any
+
+import numpy as np
+
+import gramian_reference as ref
+from gramian import Mistake, Numeric, Problem, exercise, tex
+from gramian_reference import Array
+
+from .by_hand import added, column, combination, nonzero, operand, products
+
+U, V = r"\vec{u}", r"\vec{v}"
+NOT_ADDED_UP = Mistake(
+    "products not added",
+    "These are the products of matching entries. The dot product is their sum, a single number.",
+)
+PRODUCT_OF_SUMS = Mistake(
+    "product of the sums",
+    "This adds up each vector and then multiplies. Multiply matching entries first, then add.",
+)
+ROOT_MISSING = Mistake(
+    "root not taken", "This is the *square* of what was asked for. Take its square root.", 0.5
+)
+ABSOLUTE_VALUES = Mistake(
+    "absolute values added",
+    "This adds up the entries' absolute values. A length is the root of the sum of their squares.",
+)
+SCALARS_IGNORED = Mistake(
+    "scalars left out",
+    r"A scalar comes out of a dot product as a factor: $(k \vec{b}) \cdot \vec{a} = "
+    r"k (\vec{b} \cdot \vec{a})$.",
+)
+SWAP_NEGATED = Mistake(
+    "order changes the sign",
+    r"The order in a dot product does not matter: $\vec{b} \cdot \vec{a} = \vec{a} \cdot \vec{b}$.",
+)
+SIGN_LOST = Mistake(
+    "sign lost in solving",
+    "The size is right and the sign is not. The term with the unknown must *cancel* the others. "
+    "Put your value back into the dot product to check that it gives 0.",
+    credit=0.5,
+)
+LENGTH_NOT_SQUARED = Mistake(
+    "length not squared",
+    r"A vector's dot product with itself, the sum of its squared entries, is the *square* of its "
+    "length. Square each given length before using it.",
+)
+CROSS_TERM_DROPPED = Mistake(
+    "cross term dropped",
+    r"Expanding the square also gives a term in $\vec{u} \cdot \vec{v}$. It vanishes only when the "
+    "vectors are orthogonal.",
+)
+CROSS_TERM_ONCE = Mistake(
+    "cross term counted once",
+    r"The expansion has both $\vec{u} \cdot \vec{v}$ and $\vec{v} \cdot \vec{u}$. They are equal, "
+    "so the cross term carries a factor of 2.",
+)
+
+
+@cache
+def _whole_lengths() -> dict[int, list[tuple[int, ...]]]:
+    """Vectors of four positive integers, by their length where that is an integer too."""
+    found: dict[int, list[tuple[int, ...]]] = {}
+    for entries in combinations_with_replacement(range(1, 21), 4):
+        square = sum(entry**2 for entry in entries)
+        if isqrt(square) ** 2 == square and 5 <= isqrt(square) <= 23:
+            found.setdefault(isqrt(square), []).append(entries)
+    return found
+
+
+def _with_whole_length(rng: np.random.Generator) -> Any:
+    """The length is drawn first, so that none is a better guess than another."""
+    candidates = _whole_lengths()[rng.choice(list(_whole_lengths()))]
+    return rng.permutation(candidates[rng.integers(len(candidates))]) * nonzero(rng, 1, 4)
+
+
+def draw_pair(rng: np.random.Generator) -> dict[str, Any]:
+    return {
+        "u": _with_whole_length(rng),
+        "v": nonzero(rng, 3, 4),
+        "dots": nonzero(rng, 9, 2),
+        "scalars": nonzero(rng, 5, 2, low=2),
+    }
+
+
+@exercise(draw=draw_pair, topic="vectors and matrices")
+def dot_and_length(u: Array, v: Array, dots: Array, scalars: Array) -> Problem:
+    """Dot products and lengths"""
+    dot = Numeric(
+        "u_dot_v",
+        rf"Find ${U} \cdot {V}$.",
+        ref.dot(u, v),
+        mistakes={NOT_ADDED_UP: u * v, PRODUCT_OF_SUMS: u.sum() * v.sum()},
+        why=rf"${U} \cdot {V} = {products(u, v)} = {u @ v}$.",
+    )
+    length = Numeric(
+        "u_length",
+        rf"Find the length $\| {U} \|$.",
+        ref.norm(u),
+        mistakes={ROOT_MISSING: u @ u, ABSOLUTE_VALUES: abs(u).sum()},
+        why=rf"$\| {U} \| = \sqrt{{{U} \cdot {U}}} = \sqrt{{{added(u**2)}}} = \sqrt{{{u @ u}}} = "
+        f"{tex(ref.norm(u))}$.",
+    )
+    p, q = scalars
+    mixed = combination((p, r"\vec{b}"), (q, r"\vec{c}"))
+    spread = combination((p, r"(\vec{a} \cdot \vec{b})"), (q, r"(\vec{a} \cdot \vec{c})"))
+    by_rules = Numeric(
+        "dot_by_rules",
+        rf"Three other vectors have $\vec{{a}} \cdot \vec{{b}} = {dots[0]}$ and "
+        rf"$\vec{{a}} \cdot \vec{{c}} = {dots[1]}$. Find $({mixed}) \cdot \vec{{a}}$.",
+        ref.dot(scalars, dots),
+        mistakes={SCALARS_IGNORED: np.sign(scalars) @ dots, SWAP_NEGATED: -scalars @ dots},
+        why="The dot product distributes over sums, lets scalars out and ignores order, so this is "
+        f"${spread} = {products(scalars, dots)} = {scalars @ dots}$.",
+    )
+    story = f"Work by hand with\n\n$${U} = {tex(u)}, \\qquad {V} = {tex(v)}$$"
+    return Problem(story, [dot, length, by_rules])
+
+
+def draw_gaps(rng: np.random.Generator) -> dict[str, Any]:
+    u, v = nonzero(rng, 4, 4), nonzero(rng, 4, 4)
+    gap, balance = rng.choice(4, 2, replace=False)
+    v[gap], u[gap], u[balance] = nonzero(rng, 12), nonzero(rng, 3, low=2), nonzero(rng, 1)
+    v[balance] -= u[balance] * (u @ v)
+    # A large hidden entry and a small one are equally likely, whatever the length.
+    hidden = rng.integers(5, 21)
+    fitting = [z for group in _whole_lengths().values() for z in group if hidden in z]
+    z = rng.permutation(fitting[rng.integers(len(fitting))])
+    z_gap = list(z).index(hidden)
+    signs = nonzero(rng, 1, 4)
+    return {"u": u, "v": v, "gap": gap, "z": z * signs * signs[z_gap], "z_gap": z_gap}
+
+
+def with_unknown(vector: Array, gap: int, letter: str) -> str:
+    return column(letter if i == gap else entry for i, entry in enumerate(vector))
+
+
+@exercise(draw=draw_gaps, topic="vectors and matrices")
+def missing_entry(u: Array, v: Array, gap: int, z: Array, z_gap: int) -> Problem:
+    """Finding a missing entry"""
+    rest = np.delete(u, gap), np.delete(v, gap)
+    equation = combination((u[gap], "k"), (ref.dot(*rest), ""))
+    orthogonal = Numeric(
+        "orthogonal_entry",
+        f"Find the $k$ for which ${tex(u)}$ and ${with_unknown(v, gap, 'k')}$ are orthogonal.",
+        v[gap],
+        mistakes={SIGN_LOST: -v[gap]},
+        why="Orthogonal vectors have a dot product of 0. The known entries contribute "
+        f"${products(*rest)} = {tex(ref.dot(*rest))}$, so ${equation} = 0$ and $k = {v[gap]}$.",
+    )
+    length, squares = round(ref.norm(z)), np.delete(z, z_gap) ** 2
+    slips = {ROOT_MISSING: z[z_gap] ** 2}
+    if length > squares.sum():
+        slips[LENGTH_NOT_SQUARED] = (length - squares.sum()) ** 0.5
+    of_length = Numeric(
+        "length_entry",
+        f"Find the positive $t$ for which ${with_unknown(z, z_gap, 't')}$ has length {length}.",
+        z[z_gap],
+        mistakes=slips,
+        why=f"The squared entries add up to the squared length: $t^2 + {added(squares)} = "
+        f"{length}^2 = {length**2}$. So $t^2 = {z[z_gap] ** 2}$ and $t = {z[z_gap]}$.",
+    )
+    return Problem("In each part, one entry of a vector is unknown.", [orthogonal, of_length])
+
+
+def draw_norms(rng: np.random.Generator) -> dict[str, Any]:
+    a, b = rng.choice(np.arange(3, 10), 2, replace=False)
+    # The triangle inequality makes the vectors exist, and the step keeps u · v whole.
+    thirds = [c for c in range(abs(a - b) + 2, a + b, 2) if c * c != a * a + b * b]
+    sign, k = nonzero(rng, 1), nonzero(rng, 3, low=2)
+    return {"a": a, "b": b, "c": rng.choice(thirds), "sign": sign, "k": k}
+
+
+@exercise(draw=draw_norms, topic="vectors and matrices")
+def norms_from_norms(a: int, b: int, c: int, sign: int, k: int) -> Problem:
+    """One length from others"""
+
+    def square(scalar: int) -> str:
+        return rf"\| {combination((1, U), (scalar, V))} \|^2"
+
+    def expanded(scalar: int) -> str:
+        dot = rf"({U} \cdot {V})"
+        return combination((1, rf"\| {U} \|^2"), (2 * scalar, dot), (scalar**2, rf"\| {V} \|^2"))
+
+    dot, plain = sign * (c * c - a * a - b * b) // 2, a * a + k * k * b * b
+    dot_part = Numeric(
+        "dot_from_norms",
+        rf"Find ${U} \cdot {V}$.",
+        dot,
+        mistakes={CROSS_TERM_ONCE: 2 * dot, LENGTH_NOT_SQUARED: sign * (c - a - b) / 2},
+        why="A squared length is a vector's dot product with itself, which expands to "
+        f"${square(sign)} = {expanded(sign)}$. Here that reads ${c * c} = "
+        + combination((a * a, ""), (2 * sign, rf"({U} \cdot {V})"), (b * b, ""))
+        + rf"$, so ${U} \cdot {V} = {dot}$.",
+    )
+    square_part = Numeric(
+        "norm_from_norms",
+        f"Find the squared length ${square(k)}$.",
+        lambda dot_from_norms: plain + 2 * k * dot_from_norms,
+        mistakes={
+            CROSS_TERM_DROPPED: plain,
+            CROSS_TERM_ONCE: lambda dot_from_norms: plain + k * dot_from_norms,
+            LENGTH_NOT_SQUARED: lambda dot_from_norms: a + k * k * b + 2 * k * dot_from_norms,
+        },
+        why=rf"${square(k)} = {expanded(k)}$, which is ${a * a} {'+' if k > 0 else '-'} "
+        rf"{abs(2 * k)} \cdot {operand(dot)} + {k * k} \cdot {b * b} = {plain + 2 * k * dot}$.",
+    )
+    story = (
+        rf"Two vectors in $\mathbb{{R}}^n$ have $\| {U} \| = {a}$, $\| {V} \| = {b}$ and "
+        rf"$\| {combination((1, U), (sign, V))} \| = {c}$."
+    )
+    return Problem(story, [dot_part, square_part])

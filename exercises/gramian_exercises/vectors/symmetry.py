@@ -1,0 +1,118 @@
+"""Transposes and symmetric matrices."""
+
+from typing import Any
+
+import numpy as np
+
+from gramian import Mistake, Problem, TrueFalse, Written, exercise
+
+from .twins import Twins, claims, draw_truths, reasons
+
+SHIFT = r"\begin{bmatrix} 0 & 1 \\ 0 & 0 \end{bmatrix}"
+SYMMETRY = {
+    "gram": Twins(
+        "$A^T A$ is symmetric.",
+        "$(A^T A)^T = A^T (A^T)^T = A^T A$.",
+        "$A^T B$ is symmetric.",
+        Mistake(
+            "order kept in a transpose",
+            "The transpose of $A^T B$ is $B^T A$, which can differ from it. Take $A = I$ and any "
+            "$B$ that is not symmetric.",
+        ),
+    ),
+    "sum": Twins(
+        "$A + A^T$ is symmetric.",
+        "Its transpose is $A^T + A$, the same sum.",
+        "$A - A^T$ is symmetric.",
+        Mistake(
+            "sign of a transposed difference",
+            "The transpose of $A - A^T$ is $A^T - A$, its *negative*.",
+        ),
+    ),
+    "square": Twins(
+        "If $A$ is symmetric, then so is $A^2$.",
+        "$(AA)^T = A^T A^T = AA$.",
+        "If $A^2$ is symmetric, then so is $A$.",
+        Mistake(
+            "converse assumed",
+            f"This is the converse of a true statement. $A = {SHIFT}$ is not symmetric, yet its "
+            "square is the zero matrix, which is.",
+        ),
+    ),
+    "pair": Twins(
+        "If $A$ and $B$ are symmetric, then so is $A - B$.",
+        "$(A - B)^T = A^T - B^T = A - B$.",
+        "If $A$ and $B$ are symmetric, then so is $AB$.",
+        Mistake(
+            "symmetric factors commuted",
+            "$(AB)^T = B^T A^T = BA$, which need not be $AB$. For example, "
+            r"$\begin{bmatrix} 1 & 0 \\ 0 & 0 \end{bmatrix} "
+            rf"\begin{{bmatrix}} 0 & 1 \\ 1 & 0 \end{{bmatrix}} = {SHIFT}$.",
+        ),
+    ),
+    "sandwich": Twins(
+        "If $B$ is symmetric, then so is $A^T B A$.",
+        "$(A^T B A)^T = A^T B^T A = A^T B A$.",
+        "If $B$ is symmetric, then so is $A B A$.",
+        Mistake(
+            "outer factors not transposed",
+            "$(ABA)^T = A^T B A^T$. With $B = I$, the claim would make every $A^2$ symmetric.",
+        ),
+    ),
+    "commuting": Twins(
+        "If $A$ is symmetric, then $A^T A = A A^T$.",
+        "Both sides are $A^2$.",
+        "If $A^T A$ is symmetric, then $A^T A = A A^T$.",
+        Mistake(
+            "two Gram matrices confused",
+            "$A^T A$ is always symmetric. It holds the dot products of the columns, and $A A^T$ "
+            f"those of the rows. They differ for $A = {SHIFT}$.",
+        ),
+    ),
+    "zero": Twins(
+        "If $A^T A$ is the zero matrix, then so is $A$.",
+        "The diagonal of $A^T A$ holds the columns' squared lengths, so every column is zero.",
+        "If $A A$ is the zero matrix, then so is $A$.",
+        Mistake(
+            "zero product, zero factor",
+            f"Unlike numbers, non-zero matrices can have a zero product. Square ${SHIFT}$.",
+        ),
+    ),
+}
+
+
+# Each expression, its transpose term by term, and what is left to say.
+PROOFS = {
+    "difference": ("M^T M - 2 N^T N", "M^T (M^T)^T - 2 N^T (N^T)^T", ""),
+    "mixed": ("M^T N + N^T M", "N^T (M^T)^T + M^T (N^T)^T", ", with its terms swapped"),
+    "outer": ("M N^T + N M^T", "(N^T)^T M^T + (M^T)^T N^T", ", with its terms swapped"),
+    "nested": ("M^T N N^T M", "M^T (N^T)^T N^T (M^T)^T", ""),
+}
+
+
+def draw_symmetry(rng: np.random.Generator) -> dict[str, Any]:
+    return {"truths": draw_truths(rng, SYMMETRY, 4), "proved": rng.choice(list(PROOFS))}
+
+
+@exercise(draw=draw_symmetry, topic="vectors and matrices")
+def symmetric_matrices(truths: dict[str, bool], proved: str) -> Problem:
+    """Transposes and symmetry"""
+    verdicts = TrueFalse(
+        "symmetry_claims",
+        "Is each of these true for *all* square matrices $A$ and $B$ of the same size?",
+        claims(SYMMETRY, truths),
+        why=reasons(SYMMETRY, truths),
+        points=2,
+    )
+    expression, transposed, remark = PROOFS[proved]
+    proof = Written(
+        "symmetry_proof",
+        rf"Prove that ${expression}$ is symmetric for all $m \times n$ matrices $M$ and $N$.",
+        "A transpose applies to each term of a sum and reverses each product, so "
+        f"$({expression})^T = {transposed}$. Transposing twice changes nothing, so this is "
+        f"${expression}$ again{remark}.",
+        why="Transpose the whole expression, and simplify until it reappears. An example is not a "
+        "proof, and factors may not change places except through the transpose.",
+        points=2,
+    )
+    return Problem("A matrix is *symmetric* if it equals its own transpose.", [verdicts, proof])
