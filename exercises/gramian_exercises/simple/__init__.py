@@ -1,0 +1,1 @@
+"""Simple regression: one feature, mostly by hand."""
