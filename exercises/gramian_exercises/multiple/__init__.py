@@ -1,0 +1,1 @@
+"""Regression on several features, and what happens when the features change."""

@@ -1,0 +1,160 @@
+"""What a weight does and does not say about its feature."""
+
+from typing import Any
+
+import numpy as np
+
+from gramian import Choice, Mistake, Numeric, Problem, TrueFalse, Written, exercise, tex
+from gramian_reference import Array
+
+from ..small_numbers import factor
+from ..twins import Pool, Shown, Twins, claims, draw_twins, verdicts
+from .studies import MODEL, STUDIES, draw_fitted
+
+RAW_WEIGHTS = Mistake(
+    "raw weights compared",
+    "A raw weight depends on its feature's unit, and can be made as large as you like by changing "
+    "that unit. Multiply each by its feature's standard deviation before comparing.",
+)
+WIDEST_SPREAD = Mistake(
+    "spread alone compared", "A wide spread matters only in proportion to the feature's weight."
+)
+DIVIDED_BY_SPREAD = Mistake(
+    "divided by the standard deviation",
+    r"The *feature* is divided by $\sigma$, so its weight is multiplied by $\sigma$.",
+)
+WEIGHTS_SURVIVE = Mistake(
+    "weights taken to survive",
+    "A weight is the effect of its feature *with the others held fixed*. When features are "
+    "correlated, a feature fitted alone also takes the credit for those that are left out.",
+)
+
+
+def draw_spreads(rng: np.random.Generator) -> dict[str, Any]:
+    """The winner has neither the largest weight nor the widest spread."""
+    effects = np.sort(rng.choice(np.arange(5, 20), 4, replace=False)) * 2
+    spreads = np.array([*rng.permutation([0.1, 50, rng.choice([0.5, 20])]), rng.choice([2, 5, 10])])
+    order = rng.permutation(4)
+    w = (effects / spreads * rng.choice([-1, 1], 4)).round(6)
+    return {"w": w[order], "spreads": spreads[order], "j": int(rng.integers(4))}
+
+
+@exercise(draw=draw_spreads, topic="multiple regression")
+def comparing_weights(w: Array, spreads: Array, j: int) -> Problem:
+    """Which feature matters most?"""
+    names, effects = [f"$x^{{({i})}}$" for i in range(1, 5)], w * spreads
+    best, raw, wide = (int(np.argmax(abs(values))) for values in (effects, w, spreads))
+    standardised = Numeric(
+        "standardised_weight",
+        "Each feature is standardised: its mean is subtracted, and the result is divided by the "
+        f"standard deviation in the table. The model is fitted again. Find the new $w_{j + 1}^*$.",
+        effects[j],
+        mistakes={DIVIDED_BY_SPREAD: w[j] / spreads[j]},
+        why="Subtracting the mean changes only the intercept. Dividing the feature by "
+        f"${tex(spreads[j])}$ multiplies its weight by the same: "
+        rf"${tex(spreads[j])} \cdot {factor(w[j])} = {tex(effects[j])}$.",
+    )
+    strongest = Choice(
+        "strongest_feature",
+        "Which feature moves the prediction furthest, up or down, when it rises by one standard "
+        "deviation and the others are held fixed?",
+        names[best],
+        mistakes={RAW_WEIGHTS: names[raw], WIDEST_SPREAD: names[wide]},
+        others=[name for i, name in enumerate(names) if i not in (best, raw, wide)],
+        why="Weight times standard deviation gives, in order, "
+        f"${', '.join(map(tex, effects))}$. The largest in size is that of {names[best]}.",
+    )
+    rows = zip(names, w, spreads, strict=True)
+    story = (
+        "A linear model with an intercept has a unique least squares fit. Its four features are "
+        "in different units.\n\n| Feature | Weight | Standard deviation |\n|:--|--:|--:|\n"
+        + "\n".join(f"| {name} | ${tex(weight)}$ | ${tex(sd)}$ |" for name, weight, sd in rows)
+    )
+    return Problem(story, [standardised, strongest])
+
+
+def survivals(slope: int) -> Pool:
+    u, v = "$x^{(1)}$", "$x^{(2)}$"
+    return {
+        "uncorrelated": Twins(
+            f"If {u} and {v} have correlation 0, then $w_1^* = {slope}$.",
+            f"If $y$ and {v} have correlation 0, then $w_1^* = {slope}$.",
+            f"The slope survives when the *features* are uncorrelated. If they are correlated, "
+            f"{v} can get a weight and change $w_1^*$ even when it is uncorrelated with $y$.",
+            WEIGHTS_SURVIVE,
+        ),
+        "sign": Twins(
+            "$w_1^*$ can be negative.",
+            "$w_1^*$ must be positive.",
+            f"Take $y = -x^{{(1)}} + {slope + 1} x^{{(2)}}$, where {v} against {u} has slope 1.",
+            WEIGHTS_SURVIVE,
+        ),
+        "size": Twins(
+            f"$w_1^*$ can be greater than {slope}.",
+            f"$w_1^*$ must be at most {slope}.",
+            f"Take $y = {slope + 1} x^{{(1)}} - x^{{(2)}}$, where {v} against {u} has slope 1.",
+            WEIGHTS_SURVIVE,
+        ),
+        "unused": Twins(
+            f"If $w_2^* = 0$, then $w_1^* = {slope}$.",
+            f"If $w_1^* = {slope}$, then $w_2^* = 0$.",
+            "With $w_2^* = 0$ the best plane is a line, so it is the best line. The converse "
+            "fails: an uncorrelated feature can get any weight and leave $w_1^*$ alone.",
+        ),
+        "meaning": Twins(
+            f"Raising {u} by 1 with {v} held fixed changes the new prediction by $w_1^*$.",
+            f"Raising {u} by 1 with {v} held fixed must change the new prediction by {slope}.",
+            f"That change is $w_1^*$. The old slope, {slope}, also includes the effect of {v} "
+            f"moving along with {u}.",
+            WEIGHTS_SURVIVE,
+        ),
+        "useful": Twins(
+            f"If {v} is orthogonal to the errors of the line, then $w_2^* = 0$.",
+            f"If {v} has correlation 0 with $y$, then $w_2^* = 0$.",
+            "What counts is whether the new feature explains the *errors*. If it is orthogonal to "
+            "them, the line already solves the new normal equations.",
+        ),
+    }
+
+
+def draw_survivals(rng: np.random.Generator) -> dict[str, Any]:
+    slope = int(rng.integers(2, 20))
+    return {"slope": slope, "shown": draw_twins(rng, survivals(slope), 4)}
+
+
+@exercise(draw=draw_survivals, topic="multiple regression")
+def adding_a_feature(slope: int, shown: Shown) -> Problem:
+    """From one feature to two"""
+    pool = survivals(slope)
+    story = (
+        f"The least squares line of $y$ on $x^{{(1)}}$, with an intercept, has slope {slope}. "
+        f"Then {MODEL} is fitted to the same rows, and has the unique solution $\\vec{{w}}^*$."
+    )
+    prompt, why = "Judge each statement.", verdicts(pool, shown)
+    return Problem(
+        story, [TrueFalse("survival_truths", prompt, claims(pool, shown), why=why, points=2)]
+    )
+
+
+def draw_weight(rng: np.random.Generator, story: str = "any") -> dict[str, Any]:
+    return draw_fitted(rng, story) | {"j": int(rng.integers(1, 3))}
+
+
+@exercise(draw=draw_weight, topic="multiple regression")
+def weight_in_words(story: str, who: dict[str, str], w: Array, j: int) -> Problem:
+    """A weight in plain words"""
+    study = STUDIES[story]
+    feature, other, y = (f.measure for f in (*study.features[:: 3 - 2 * j], study.target))
+    part = Written(
+        "weight_meaning",
+        f"In two or three sentences, explain what $w_{j}^* = {tex(w[j])}$ means, with units. Does "
+        f"it show that changing the {feature.name} would change the {y.name}?",
+        f"Between two cases with the same {other.name}, the predicted {y.name} is {abs(w[j]):g} "
+        f"{y.unit} {'higher' if w[j] > 0 else 'lower'} for each extra "
+        f"{feature.unit.removesuffix('s')} of {feature.name}. The weight alone does not show a "
+        "cause: something that is not in the model could move both.",
+        why="A full answer gives the size and direction with units, says that the other feature "
+        "is held fixed, and speaks of predictions rather than causes.",
+        points=2,
+    )
+    return Problem(f"{study.told(who)} The model {MODEL} is fitted by least squares.", [part])

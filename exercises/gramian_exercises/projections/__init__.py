@@ -1,0 +1,1 @@
+"""Predictions as projections onto the column space."""

@@ -1,0 +1,223 @@
+"""Orthonormal bases: making one by Gram-Schmidt, and using it."""
+
+from typing import Any
+
+import numpy as np
+
+import gramian_reference as ref
+from gramian import (
+    Condition,
+    Function,
+    Mistake,
+    Numeric,
+    Problem,
+    Property,
+    SelectAll,
+    exercise,
+    require,
+    tex,
+)
+from gramian_reference import Array
+
+from ..small_numbers import combination, nonzero, pick, row
+from ..twins import Pool, Shown, Twins, claims, draw_twins, verdicts
+
+NOT_NORMALISED = Mistake(
+    "not normalised",
+    "The columns are orthogonal, but not all of length 1. Divide each by its length.",
+    credit=0.5,
+)
+ONLY_NORMALISED = Mistake(
+    "only normalised",
+    "The columns have length 1 but are not orthogonal. Before scaling a column, subtract its "
+    "projection onto each earlier one.",
+)
+UNIT_FORMULA = Mistake(
+    "unit-vector formula on a longer vector",
+    r"$(\vec{b} \cdot \vec{a}) \vec{a}$ is the projection when $\vec{a}$ has length 1. Otherwise, "
+    r"divide by $\vec{a} \cdot \vec{a}$.",
+)
+PROJECTION_KEPT = Mistake(
+    "projection kept",
+    r"This is the part of $\vec{b}$ *along* $\vec{a}$. Gram-Schmidt subtracts it from $\vec{b}$.",
+)
+PREVIOUS_ONLY = Mistake(
+    "only the previous column removed",
+    "Each column is made orthogonal to the one just before it. It has to be made orthogonal to "
+    "*all* the earlier ones.",
+)
+TALL_AS_SQUARE = Mistake(
+    "tall Q taken for an orthogonal matrix",
+    "Orthonormal columns give $Q^T Q = I$. Only for a square $Q$ does $Q Q^T = I$ follow. For a "
+    "tall one, $Q Q^T$ is the projection onto the column space.",
+)
+
+# Each has a whole-number length, so that normalising needs no square roots.
+WHOLE_LENGTH = [(1, 1, 1, 1), (0, 1, 2, 2), (1, 2, 2, 4), (0, 0, 3, 4)]
+
+
+def draw_pair(rng: np.random.Generator) -> dict[str, Any]:
+    a = rng.permutation(pick(rng, WHOLE_LENGTH)) * rng.choice([-1, 1], 4)
+    p, q, r, s = a
+    turned = np.array(pick(rng, [(-q, p, -s, r), (-r, s, p, -q), (-s, -r, q, p)]))
+    return {"a": a, "b": nonzero(rng, 3) * a + nonzero(rng, 2) * turned}
+
+
+@exercise(draw=draw_pair, topic="projections")
+def gram_schmidt_by_hand(a: Array, b: Array) -> Problem:
+    """An orthonormal basis"""
+    X, along = np.column_stack([a, b]), ref.projection(a, b).round()
+    rest, (Q, R) = b - along, ref.gram_schmidt(X)
+    difference = combination([1, -ref.dot(a, b) / ref.dot(a, a)], [r"\vec{b}", r"\vec{a}"])
+    remainder = Numeric(
+        "orthogonal_remainder",
+        r"Gram-Schmidt keeps the part of $\vec{b}$ that is orthogonal to $\vec{a}$. Find that "
+        "part, before any scaling.",
+        rest,
+        mistakes={UNIT_FORMULA: b - (a @ b) * a, PROJECTION_KEPT: along},
+        why=rf"Subtract the projection onto $\vec{{a}}$. Since $\vec{{b}} \cdot \vec{{a}} = "
+        rf"{a @ b}$ and $\vec{{a}} \cdot \vec{{a}} = {a @ a}$, what remains is "
+        f"${difference} = {row(rest)}$.",
+    )
+    basis = Property(
+        "orthonormal_basis",
+        r"Find a $4 \times 2$ matrix $Q$ whose columns are an orthonormal basis of the span of "
+        r"$\vec{a}$ and $\vec{b}$.",
+        Q,
+        [
+            Condition("Each column has length 1.", lambda A: np.linalg.norm(A, axis=0), [1, 1]),
+            Condition("The columns are orthogonal.", lambda A: A[:, 0] @ A[:, 1], 0),
+            Condition(
+                r"The columns span the same plane as $\vec{a}$ and $\vec{b}$.",
+                ref.projection_matrix,
+                ref.projection_matrix(X),
+            ),
+        ],
+        mistakes={
+            NOT_NORMALISED: np.column_stack([a, rest]),
+            ONLY_NORMALISED: X / np.linalg.norm(X, axis=0),
+        },
+        why=rf"$\vec{{a}}$ and ${row(rest)}$ are orthogonal and span the plane. Dividing them by "
+        f"their lengths, ${tex(R[0, 0])}$ and ${tex(R[1, 1])}$, gives the columns of\n\n"
+        f"$$Q \\approx {tex(Q, 4)}$$\n\nAny other orthonormal basis of the plane is also right.",
+    )
+    return Problem(rf"Let $\vec{{a}} = {tex(a)}$ and $\vec{{b}} = {tex(b)}$.", [remainder, basis])
+
+
+def factors(n: int, k: int) -> Pool:
+    y, w = r"\vec{y}", r"\vec{w}^*"
+    return {
+        "identity": Twins(
+            "$Q^T Q = I$.",
+            "$Q Q^T = I$.",
+            f"$Q^T Q$ holds the dot products of the orthonormal columns. $Q Q^T$ is "
+            rf"${n} \times {n}$ with rank {k}, so it is not $I$.",
+            TALL_AS_SQUARE,
+        ),
+        "unit": Twins(
+            "Every column of $Q$ has length 1.",
+            "Every row of $Q$ has length 1.",
+            f"The columns are normalised, so the squares of all entries add up to {k}. That is "
+            f"too little for {n} rows of length 1.",
+            TALL_AS_SQUARE,
+        ),
+        "projection": Twins(
+            rf"$Q Q^T {y}$ is the projection of ${y}$ onto $\text{{colsp}}(X)$.",
+            rf"$Q^T {y}$ is the projection of ${y}$ onto $\text{{colsp}}(X)$.",
+            f"$Q^T {y}$ holds {k} coefficients. Multiplying by $Q$ makes the projection.",
+        ),
+        "weights": Twins(
+            f"$R {w} = Q^T {y}$.",
+            f"${w} = Q^T {y}$.",
+            f"The normal equations become $R^T R {w} = R^T Q^T {y}$, and $R^T$ cancels. $Q^T {y}$ "
+            "alone holds the weights for the columns of $Q$, not for those of $X$.",
+        ),
+        "gram": Twins(
+            "$X^T X = R^T R$.", "$X^T X = Q^T Q$.", "$X^T X = R^T Q^T Q R$, and $Q^T Q = I$."
+        ),
+        "triangle": Twins(
+            "$R$ is upper triangular.",
+            "$R$ is diagonal.",
+            "Each column of $X$ is built from the columns of $Q$ up to its own. $R$ is diagonal "
+            "only if the columns of $X$ were orthogonal to begin with.",
+        ),
+        "parallel": Twins(
+            "The first column of $Q$ is a multiple of the first column of $X$.",
+            "The last column of $Q$ is a multiple of the last column of $X$.",
+            "The first column is only scaled. Later ones first lose their projections onto the "
+            "earlier ones.",
+        ),
+    }
+
+
+def draw_factors(rng: np.random.Generator) -> dict[str, Any]:
+    n, k = int(rng.integers(10, 60)), int(rng.integers(3, 8))
+    return {"n": n, "k": k, "shown": draw_twins(rng, factors(n, k), 5)}
+
+
+@exercise(draw=draw_factors, topic="projections")
+def qr_claims(n: int, k: int, shown: Shown) -> Problem:
+    """The QR decomposition"""
+    pool = factors(n, k)
+    story = (
+        rf"Gram-Schmidt on the linearly independent columns of a ${n} \times {k}$ matrix $X$, from "
+        rf"left to right, gives $X = QR$, where $Q$ is ${n} \times {k}$. The vector "
+        r"$\vec{w}^*$ minimises $\|\vec{y} - X \vec{w}\|^2$."
+    )
+    prompt, why = r"Which of these hold for every such $X$ and $\vec{y}$?", verdicts(pool, shown)
+    return Problem(story, [SelectAll("qr_truths", prompt, claims(pool, shown), why=why, points=2)])
+
+
+def draw_matrices(rng: np.random.Generator) -> dict[str, Any]:
+    matrices = [rng.uniform(-3, 6, (k + rng.integers(2, 5), k)).round(1) for k in (2, 3, 4)]
+    require(all(np.linalg.cond(X) < 100 for X in matrices), "a matrix is ill-conditioned")
+    return {"matrices": matrices}
+
+
+def by_subtracting(X: Array) -> Array:
+    Q = np.zeros(X.shape)
+    for j in range(X.shape[1]):
+        rest = X[:, j] - Q[:, :j] @ (Q[:, :j].T @ X[:, j])
+        Q[:, j] = rest / np.linalg.norm(rest)
+    return Q
+
+
+def without_normalising(X: Array) -> Array:
+    Q = np.array(X, dtype=float)
+    for j in range(X.shape[1]):
+        for i in range(j):
+            Q[:, j] -= (Q[:, j] @ Q[:, i]) / (Q[:, i] @ Q[:, i]) * Q[:, i]
+    return Q
+
+
+def against_the_previous(X: Array) -> Array:
+    Q = np.zeros(X.shape)
+    for j in range(X.shape[1]):
+        rest = X[:, j] - (X[:, j] @ Q[:, j - 1]) * Q[:, j - 1]
+        Q[:, j] = rest / np.linalg.norm(rest)
+    return Q
+
+
+@exercise(draw=draw_matrices, topic="code")
+def gram_schmidt_function(matrices: list[Array]) -> Problem:
+    """Gram-Schmidt in code"""
+    part = Function(
+        "orthonormalise",
+        "Write `orthonormalise(X)`, which returns the matrix $Q$ that Gram-Schmidt makes from the "
+        "columns of $X$, taken from left to right. Scale only by positive numbers: "
+        "`np.linalg.qr` may give other signs.",
+        lambda X: ref.gram_schmidt(X)[0],
+        example=[np.array([[3.0, 3], [4, 4], [0, 2]])],
+        inputs=[[X] for X in matrices],
+        solutions=[by_subtracting],
+        mistakes={
+            NOT_NORMALISED: without_normalising,
+            ONLY_NORMALISED: lambda X: X / np.linalg.norm(X, axis=0),
+            PREVIOUS_ONLY: against_the_previous,
+        },
+        why=r"If the finished columns make up $Q$, then $Q Q^T \vec{x}$ is the projection of the "
+        r"next column $\vec{x}$ onto their span. Subtract it, and divide the rest by its length.",
+        points=2,
+    )
+    story = "`X` is a numpy array of floats, with any number of linearly independent columns."
+    return Problem(story, [part])
