@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Problem, SelectAll, exercise, tex
+from gramian import Mistake, Numeric, Problem, SelectAll, exercise, require, tex
 from gramian_reference import Array
 
 from ..small_numbers import nonzero, row
@@ -51,6 +51,7 @@ NULL_SPACE_OF_X = Mistake(
 def draw_columns(rng: np.random.Generator) -> dict[str, Any]:
     """Two small columns, independent because only the second has a zero in it."""
     X = np.column_stack([nonzero(rng, 2, 3), rng.permutation([0, nonzero(rng, 2), 1])])
+    require(X[:, 0] @ X[:, 1], "orthogonal columns would make this variant easier")
     return {"X": rng.permutation(X, axis=1)}
 
 

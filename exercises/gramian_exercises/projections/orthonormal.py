@@ -53,7 +53,7 @@ TALL_AS_SQUARE = Mistake(
 )
 
 # Each has a whole-number length, so that normalising needs no square roots.
-WHOLE_LENGTH = [(1, 1, 1, 1), (0, 1, 2, 2), (1, 2, 2, 4), (0, 0, 3, 4)]
+WHOLE_LENGTH = [(1, 1, 1, 1), (0, 1, 2, 2), (1, 2, 2, 4), (0, 2, 3, 6)]
 
 
 def draw_pair(rng: np.random.Generator) -> dict[str, Any]:
