@@ -87,7 +87,7 @@ def _fitted(story: str, who: dict[str, str], w: Array) -> str:
 
 
 @exercise(draw=draw_units, topic="multiple regression")
-def change_of_units(
+def converted_units(
     story: str, who: dict[str, str], w: Array, j: int, x_unit: str, y_unit: str, mse: float
 ) -> Problem:
     """The same data in other units"""

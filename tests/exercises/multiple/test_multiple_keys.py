@@ -43,7 +43,7 @@ def observed(X, w, mse=1):
 
 def test_new_units_and_zero_points_agree_with_refitting():
     X = with_ones(RAW[:, :2])
-    for v in variants(units.change_of_units, 10):
+    for v in variants(units.converted_units, 10):
         g, study = v.givens, studies.STUDIES[v.givens["story"]]
         y, Z = observed(X, g["w"], g["mse"]), X.copy()
         Z[:, g["j"]] *= studies.CONVERSIONS[study.features[g["j"] - 1].measure.unit][g["x_unit"]]
