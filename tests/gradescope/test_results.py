@@ -155,3 +155,4 @@ def test_build_says_when_gradescope_could_match_nobody(tmp_path):
 def test_mathematics_keeps_its_meaning_as_plain_text():
     written = r"**So** $\frac{a+b}{2} \| \vec{v} \|^{1/2}$, in `a * b`"
     assert plain_text(written).replace(" ", "") == "So((a+b)/2)‖v‖^(1/2),ina*b"
+    assert plain_text(r"$\det\left( 2^{x_i} \right)$").replace(" ", "") == "det(2^(x_i))"
