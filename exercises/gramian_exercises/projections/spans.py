@@ -107,7 +107,7 @@ def project_onto_span(X: Array, y: Array) -> Problem:
     w, (gram, moment) = ref.solve_normal_equations(X, y), ref.normal_equations(X, y)
     p, separate = ref.projection(X, y), moment / np.diag(gram)
     weights = Numeric(
-        "span_weights",
+        "plane_coefficients",
         r"Find the coefficients $(w_1, w_2)$ that bring $w_1 \vec{a} + w_2 \vec{b}$ as close as "
         r"possible to $\vec{y}$.",
         w,
@@ -121,7 +121,7 @@ def project_onto_span(X: Array, y: Array) -> Problem:
     projection = Numeric(
         "span_projection",
         r"Find the orthogonal projection of $\vec{y}$ onto the span of $\vec{a}$ and $\vec{b}$.",
-        lambda span_weights: ref.prediction_vector(X, span_weights),
+        lambda plane_coefficients: ref.prediction_vector(X, plane_coefficients),
         mistakes={ONE_AT_A_TIME: X @ separate, WEIGHTS_GIVEN: w, ERROR_GIVEN: y - p},
         why=f"It is that closest combination, ${combined} = {row(p)}$. As a check, the error "
         rf"${row(y - p)}$ has dot product 0 with both $\vec{{a}}$ and $\vec{{b}}$.",

@@ -23,7 +23,7 @@ def test_projections_by_hand_are_exact():
         assert same(v["line_distance"].key, norm(y - X @ pinv(X) @ y))
     for v in variants(spans.project_onto_span, 8):
         X, y = v.givens.values()
-        assert same(v["span_weights"].key, pinv(X) @ y)
+        assert same(v["plane_coefficients"].key, pinv(X) @ y)
         assert same(v["span_projection"].key, X @ pinv(X) @ y)
     for v in variants(roles.weights_or_projection, 8):
         X, y, z = v.givens.values()
