@@ -15,6 +15,7 @@ from ..errors import GramianError, suggest
 from ..files import read_text
 from ..running.limits import Limits
 from ..variants.question import Question
+from .deadline import Late
 
 MAX_QUESTIONS = 200
 Place = Sequence[str | int]
@@ -37,6 +38,7 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     files: list[str] = []
     limits: Limits = Limits()
     gradescope: Gradescope = Gradescope()
+    late: Late = Late()
     question: Annotated[list[Question], Field(min_length=1, max_length=MAX_QUESTIONS)]
 
     @property
@@ -71,11 +73,15 @@ def _explain(error: Any) -> str:
         known = getattr(table, "model_fields", None) or [field.name for field in fields(Question)]
         if len(place) > 1 and place[-1] in Settings.model_fields:
             return f'"{place[-1]}" belongs at the top, above the first line in [brackets]'
+        if place[-1] in Late.model_fields:
+            return f'"{place[-1]}" belongs under a line that says [late]'
         return f'unknown setting "{place[-1]}"{suggest(place[-1], known)}'
     if names == ["question"] and error["type"] != "too_long":
         return "each question needs a [[question]] line, followed by its exercise"
     if error["type"] == "missing":
         return f'"{names[-1]}" is missing'
+    if error["type"] == "value_error":
+        return str(error["ctx"]["error"])
     if names == ["name"]:
         return '"name" names files, so it takes up to 60 letters, digits, dots, "-" and "_"'
     if names[:2] == ["question", "points"]:

@@ -12,23 +12,19 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..assignment.folder import GRADEBOOK, RESULTS, Assignment, open_assignment
+from ..assignment.folder import GRADEBOOK, RESULTS, open_assignment
 from ..errors import GramianError
 from ..files import replacing_folder
+from ..grading.answers import Answers
 from ..grading.gradebook import Gradebook
-from ..grading.marker import Script, mark_notebook
-from ..grading.ownership import Judge
 from ..grading.register import Entry, entries, receive
-from ..grading.result import Note, Result, Status
+from ..grading.term import Term
 from ..intake.batch import read_batch
-from ..intake.notebook import Notebook
 from ..reports.feedback import feedback_page, page_name
 from ..reports.grades import Row, grades_csv, summarise
 from ..reports.report import report_page
-from ..running.job import Job, Observation
 from ..running.launch import LaunchError
 from ..running.runner import Runner
-from ..variants.issued import Handout
 
 COMMIT_SECONDS = 1
 
@@ -43,37 +39,6 @@ class Graded:
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _judge(assignment: Assignment, book: Gradebook, runner: Runner) -> Judge:
-    def observe(job: Job) -> Observation:
-        key = job.fingerprint(runner.limits, runner.packages)
-        if not (seen := book.observation(key)):
-            seen = runner.observe(job)
-            # Installing the missing package changes the outcome, and the key would not show it.
-            if not any("No module named" in fault.message for fault in seen.errors.values()):
-                book.keep_observation(key, seen)
-        return seen
-
-    def mark(notebook: Notebook, handout: Handout) -> Script:
-        return mark_notebook(notebook, assignment.paper(handout), assignment.support_files, observe)
-
-    return Judge(assignment.issued, mark, assignment.max_score)
-
-
-def _result(entry: Entry, judge: Judge, book: Gradebook) -> Result:
-    if not entry.receipt:
-        return Result(entry.student, Status.MISSING, judge.max_score, notes=entry.notes)
-    try:
-        return judge.result(
-            entry.student, entry.submitter, book.submission(entry.receipt), entry.notes
-        )
-    except (GramianError, LaunchError):
-        raise
-    except Exception as error:
-        text = "The grader failed on this submission. That is not your fault."
-        note = Note("grader-fault", text, f"The grader failed: {type(error).__name__}: {error}")
-        return Result(entry.student, Status.ERROR, judge.max_score, notes=[note])
 
 
 def _in_parallel(
@@ -127,11 +92,13 @@ def grade(
                 replacing_folder(folder / RESULTS) as draft,
             ):
                 receive(batch, assignment, points, book)
-                judge = _judge(assignment, book, runner)
+                term = Term(
+                    assignment, book, Answers(book, limits, settings.packages, runner.observe)
+                )
                 (draft / "feedback").mkdir()
 
                 def work(entry: Entry) -> Row:
-                    result = _result(entry, judge, book)
+                    result = term.result(entry)
                     page = draft / "feedback" / page_name(entry.student)
                     page.write_text(feedback_page(settings.heading, result), "utf-8", "replace")
                     return summarise(result)

@@ -64,6 +64,11 @@ def _marks(paper: Paper, seen: Observation, causes: Causes) -> Iterator[Marked]:
             yield Marked(section, item, answer, mark, stop, counts)
 
 
+def missing_modules(seen: Observation) -> list[str]:
+    said = " ".join(fault.message for fault in seen.errors.values())
+    return sorted(set(re.findall(r"No module named '(?!__)(\w+)", said)))
+
+
 def _notes(paper: Paper, seen: Observation, parts: list[Marked]) -> Iterator[Note]:
     if seen.abandoned:
         text = (
@@ -91,8 +96,7 @@ def _notes(paper: Paper, seen: Observation, parts: list[Marked]) -> Iterator[Not
             text = f"The grader failed on {part.item.name}"
             staff = f"{text}: {part.mark.detail}"
             yield Note(f"grader-fault:{part.item.name}", f"{text}. That is not your fault.", staff)
-    said = " ".join(fault.message for fault in seen.errors.values())
-    for name in sorted(set(re.findall(r"No module named '(\w+)", said)))[:3]:
+    for name in missing_modules(seen)[:3]:
         text = f"The notebook imports {name}, which the grader lacks."
         # A misspelling is the student's to answer for. A well-known library is not.
         is_ours = name in COMMON and any(part.stop and name in part.stop.message for part in parts)

@@ -135,4 +135,5 @@ class Judge:
         if any(p.counts and p.mark.outcome is Outcome.GRADER_FAULT for p in script.parts):
             status = Status.ERROR
         marks = script.parts, script.notes, script.stops
-        return Result(student, status, script.max_score, *marks, script.notebook.name)
+        sent = script.notebook
+        return Result(student, status, script.max_score, *marks, sent.name, 0, sent.simulated)

@@ -40,6 +40,14 @@ class Stop(NamedTuple):
     hint: str = ""
 
 
+class Override(NamedTuple):
+    """A person's mark, in today's points. The student sees the comment."""
+
+    score: float
+    comment: str
+    by: str
+
+
 @dataclass(frozen=True)
 class Marked:
     section: Section
@@ -49,13 +57,17 @@ class Marked:
     stop: Stop | None = None
     # False for a part that was added after this handout, and left unanswered.
     counts: bool = True
+    # It decides the score, and leaves `mark` as the grader found it.
+    override: Override | None = None
 
     @property
     def awaits(self) -> bool:
-        return self.mark.outcome is Outcome.AWAITING
+        return self.mark.outcome is Outcome.AWAITING and not self.override
 
     @property
     def score(self) -> float | None:
+        if self.override:
+            return self.override.score
         credit = self.mark.credit
         return None if credit is None or not self.counts else credit * self.item.points
 
@@ -69,9 +81,25 @@ class Result:
     notes: list[Note] = field(default_factory=list)
     stops: list[Stop] = field(default_factory=list)
     file: str = ""
+    # Points taken off for lateness.
+    penalty: float = 0.0
+    simulated: bool = False
+    # A total that a person set, in place of the sum of the parts.
+    override: Override | None = None
+
+    @property
+    def pending(self) -> bool:
+        """Whether a person has yet to decide something."""
+        return any(note.review for note in self.notes)
 
     @property
     def score(self) -> float | None:
+        return None if self.raw_score is None else self.raw_score - self.penalty
+
+    @property
+    def raw_score(self) -> float | None:
+        if self.override:
+            return self.override.score
         if self.status not in (Status.GRADED, Status.REVIEW) or not self.parts:
             return None
         return sum(part.score or 0 for part in self.parts)

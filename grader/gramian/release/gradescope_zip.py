@@ -12,7 +12,7 @@ from .bundle import issued_copy, requirements
 from .texts import render
 
 # Otter's place is taken by a stand-in while a notebook is graded.
-NOT_NEEDED = ("otter-grader", "click")
+NOT_NEEDED = ("otter-grader", "click", "flask")
 
 
 def _requirements(packages: list[str]) -> str:

@@ -25,11 +25,26 @@ class Row:
     max_score: float
     notes: list[Note]
     parts: dict[str, PartRow]
+    raw_score: float | None = None
+    penalty: float = 0.0
+    pending: bool = False
+    simulated: bool = False
 
 
 def summarise(result: Result) -> Row:
     parts = {p.item.name: PartRow(p.score, p.item.points, p.mark) for p in result.parts if p.counts}
-    return Row(result.student, result.status, result.score, result.max_score, result.notes, parts)
+    return Row(
+        result.student,
+        result.status,
+        result.score,
+        result.max_score,
+        result.notes,
+        parts,
+        raw_score=result.raw_score,
+        penalty=result.penalty,
+        pending=result.pending,
+        simulated=result.simulated,
+    )
 
 
 def as_text(cell: str) -> str:

@@ -1,0 +1,44 @@
+"""Stored answers. A notebook is run again only when they cannot serve."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib.util import find_spec
+
+from ..errors import GramianError
+from ..running.job import Job, Observation
+from ..running.limits import Limits
+from .gradebook import Gradebook, Run
+from .marker import Observer, missing_modules
+
+
+def _asked(job: Job) -> list[str]:
+    calls = (sha256(json.dumps(part).encode()).hexdigest()[:16] for part in job.parts.items())
+    return [*calls, *job.given]
+
+
+@dataclass(frozen=True)
+class Answers:
+    """With nothing to `run` a notebook, its last answers serve whatever the limits were."""
+
+    book: Gradebook
+    limits: Limits
+    packages: Sequence[str]
+    run: Observer | None = None
+
+    def observe(self, job: Job) -> Observation:
+        notebook, asked = Job(job.cells, {}, (), job.files).fingerprint(), _asked(job)
+        limits = json.dumps([vars(self.limits), self.packages])
+        kept = next((r for r in self.book.runs(notebook) if set(asked) <= set(r.asked)), None)
+        if kept and not self.run:
+            return kept.seen
+        if kept and kept.limits == limits and not any(map(find_spec, missing_modules(kept.seen))):
+            return kept.seen
+        if not self.run:
+            folder = self.book.path.parent
+            raise GramianError(f"some notebooks have yet to be run; run `gramian regrade {folder}`")
+        seen = self.run(job)
+        if (run := Run(asked, limits, seen)) != kept:
+            self.book.keep_run(notebook, run)
+        return seen
