@@ -12,6 +12,7 @@ from .picture import Picture
 from .plot import Plot
 from .property import Condition, Property
 from .select_all import SelectAll
+from .sketch import Sketch
 from .true_false import TrueFalse
 from .typeset import tex
 from .written import Written
@@ -30,6 +31,7 @@ __all__ = [
     "Problem",
     "Property",
     "SelectAll",
+    "Sketch",
     "TrueFalse",
     "Written",
     "exercise",

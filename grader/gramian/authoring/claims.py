@@ -135,6 +135,12 @@ class Claims(Part):
         detail = f"You misjudged {', '.join(missed)}." if len(self.claims) > 1 else ""
         return Mark(Outcome.MISTAKE, credit, detail, mistake)
 
+    def mistakes_in(self, answer: Answer, mark: Mark) -> list[Mistake]:
+        if not mark.mistake:
+            return []
+        missed = self._misjudged(self.read(answer.value)).values()
+        return list(dict.fromkeys([mark.mistake, *(c.mistake for c in missed if c.mistake)]))
+
     def _slips(self) -> Iterator[tuple[str, Plain, Mistake]]:
         """Each answer that is wrong about one claim alone."""
         for place, (letter, claim) in enumerate(self.claims.items()):

@@ -23,12 +23,16 @@ def require(condition: object, reason: str = "a require() was not met") -> None:
 
 @dataclass(frozen=True)
 class Problem:
-    """A story in Markdown, its parts, and the variables that the notebook defines for them."""
+    """A story in Markdown, its parts, and the variables that the notebook defines for them.
+
+    `family` names this variant's kind, in plain text, so that the class report can compare kinds.
+    """
 
     story: str
     parts: Sequence[Part]
     given: Mapping[str, Any] = field(default_factory=dict)
     pictures: Sequence[Picture] = ()
+    family: str = ""
 
     def __post_init__(self) -> None:
         scope, parts = dict(self.given), []

@@ -16,6 +16,7 @@ from .code import as_cell, literal, parameters, standalone
 from .follow_through import is_plausible, is_within_rounding
 from .marks import CORRECT, WRONG, Mark, Mistake, Outcome
 from .part import Attempt, Earlier, Part, Sample
+from .sketch import Sketch
 from .typeset import show, tex
 
 # The values that a student may have worked from, in place of the keys of earlier parts.
@@ -29,6 +30,7 @@ class Numeric(Part):
     Such a function names its arguments after the problem's data and its earlier numeric parts.
     An `answer` that takes earlier parts is followed through from what the student gave for them.
     `solutions` are functions too, by any number of routes; the first goes into solution notebooks.
+    With a `sketch`, feedback draws a wrong answer and the right one over the data.
     """
 
     answer: Any
@@ -36,6 +38,7 @@ class Numeric(Part):
     mistakes: Mapping[Mistake, Any] = field(default_factory=dict)
     solutions: Sequence[Callable[..., Any]] = ()
     tolerance: float = accuracy.TOLERANCE
+    sketch: Sketch | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -121,7 +124,21 @@ class Numeric(Part):
         read_array(answer.value, self.key.shape)
         return WRONG
 
+    def own_values(self, typed: Mapping[str, Array | None]) -> Iterator[Array]:
+        """The key and the mistakes, also as they follow from any earlier answers, however poor."""
+        yield from (self.key, *self.mistaken.values())
+        basis = {
+            part.name: value.reshape(part.key.shape)
+            for part in self.builds_on
+            if (value := typed.get(part.name)) is not None and value.size == part.key.size
+        }
+        for rule in (self.answer, *self.mistakes.values()) if basis else ():
+            yield self._value_if_any(rule, basis)
+
     def samples(self) -> Iterator[Sample]:
+        if self.sketch:
+            # So that an author, and not a student's page, meets whatever a faulty sketch raises.
+            self.sketch.heights(self.sketch.points[:, 0], self.key)
         yield Sample("the key", Answer(self.key.tolist()), right=True)
         for route in self.solutions:
             value = plain(self._value(route, {}))

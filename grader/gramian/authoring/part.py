@@ -114,6 +114,10 @@ class Part(ABC):
     def compare(self, answer: Answer) -> dict[str, str]:
         """For feedback: what was given and what was expected, as Markdown under their headings."""
 
+    def mistakes_in(self, answer: Answer, mark: Mark) -> list[Mistake]:
+        """Every named mistake in an answer, beginning with its mark's."""
+        return [mark.mistake] if mark.mistake else []
+
     def mark(self, answer: Answer, earlier: Earlier) -> Mark:
         if is_blank(answer.value):
             return Mark(Outcome.NOT_ATTEMPTED)

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from ..assignment.roster import ID, Student
+from ..authoring.claims import MISJUDGED, Claims
 from ..authoring.marks import Outcome
 from ..authoring.typeset import data_in_view
 from ..grading.result import Marked, Result
@@ -20,25 +21,37 @@ def page_name(student: Student) -> str:
     return f"{safe}-{hashlib.sha256(student.id.encode()).hexdigest()[:6]}.html"
 
 
-def _part(marked: Marked) -> dict[str, Any]:
+def _part(marked: Marked, keys: bool) -> dict[str, Any]:
     part, mark = marked.item.part, marked.mark
     known = part and mark.outcome is not Outcome.GRADER_FAULT
     grade = {None: "open", 0.0: "none", 1.0: "full"}.get(mark.credit, "some")
-    verdict = mark.mistake.name if mark.mistake else mark.outcome.value
+    mistake, shown = mark.mistake, part if known and keys else None
+    compared = shown.compare(marked.answer) if shown else {}
+    # To say which statement was misjudged is to give the key.
+    if mistake and not keys and isinstance(part, Claims):
+        mistake = MISJUDGED
+    verdict = mistake.name if mistake else mark.outcome.value
+    explained = mistake and any(mistake.feedback in text for text in compared.values())
     return {
         "marked": marked,
         "part": part if known else None,
         "grade": grade if marked.counts else "open",
         "verdict": verdict if marked.counts else "not in your notebook",
-        "compared": part.compare(marked.answer) if part and known else {},
-        "solution": next(part.attempts()).code if part and known else "",
+        "feedback": mistake.feedback if mistake and not explained else "",
+        # A detail may quote the notebook, which may have kept a hidden input.
+        "detail": mark.detail if keys or mark.outcome is Outcome.FOLLOWS else "",
+        "compared": compared,
+        "solution": next(shown.attempts()).code if shown else "",
     }
 
 
-def feedback_page(title: str, result: Result) -> str:
+def feedback_page(title: str, result: Result, *, keys: bool = True) -> str:
+    """Without `keys`, it has nothing from which a key or a hidden input could be read."""
     questions = []
     for _, group in groupby(result.parts, lambda marked: marked.section.exercise.name):
         section = (parts := list(group))[0].section
         data = data_in_view(section.given)
-        questions.append({"section": section, "data": data, "parts": list(map(_part, parts))})
-    return page("feedback.html", title=title, result=result, questions=questions)
+        questions.append(
+            {"section": section, "data": data, "parts": [_part(p, keys) for p in parts]}
+        )
+    return page("feedback.html", title=title, result=result, questions=questions, keys=keys)

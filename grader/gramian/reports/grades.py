@@ -3,12 +3,13 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from ..assignment.roster import Student
 from ..authoring.marks import Mark
 from ..grading.result import Note, Result, Status, figure
+from .findings import findings
 
 
 class PartRow(NamedTuple):
@@ -29,6 +30,7 @@ class Row:
     penalty: float = 0.0
     pending: bool = False
     simulated: bool = False
+    findings: dict[str, Any] = field(default_factory=dict)
 
 
 def summarise(result: Result) -> Row:
@@ -44,6 +46,7 @@ def summarise(result: Result) -> Row:
         penalty=result.penalty,
         pending=result.pending,
         simulated=result.simulated,
+        findings=findings(result),
     )
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..answers.values import Bounds, plain
@@ -35,6 +35,8 @@ class Section:
     story: str = ""
     given: Mapping[str, Any] = field(default_factory=dict)
     pictures: Sequence[Picture] = ()
+    family: str = ""
+    variant: str = ""
 
     @property
     def illustrated(self) -> str:
@@ -79,7 +81,8 @@ def arrange(question: Question, exercise: Exercise, problem: Problem, draw: Draw
         for part in problem.parts
         if part.name in draw.layouts
     ]
-    return Section(question, exercise, items, problem.story, problem.given, problem.pictures)
+    shown = problem.story, problem.given, problem.pictures
+    return Section(question, exercise, items, *shown, problem.family)
 
 
 def _sections(
@@ -104,7 +107,7 @@ def _sections(
             Item(item.name, item.points, item.part, item.fault, item.name in printed)
             for item in section.items
         ]
-        yield section
+        yield replace(section, variant=handout.variant)
 
 
 def pose_paper(

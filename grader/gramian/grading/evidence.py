@@ -1,0 +1,143 @@
+"""Wrong answers that are a classmate's keys, where chance cannot explain them.
+
+It is shown to staff, and nothing here reaches a score or a status.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..answers.forms import Array, as_array
+from ..assignment.folder import Assignment
+from ..assignment.roster import Student
+from ..authoring.marks import Outcome
+from ..authoring.numeric import Numeric
+from ..variants.paper import Item
+from .coincidence import Keys, Match, is_small_integer, leeway
+from .result import Result
+
+# The most false alarms that are to be expected, in the whole of an honest class.
+FALSE_ALARMS = 0.01
+# Of a long answer, only so many entries are kept and compared.
+ENTRIES = 40
+
+# What `exhibits` returns.
+Exhibits = Mapping[str, Any]
+
+
+class Copied(NamedTuple):
+    part: str
+    given: list[float]
+    their_key: list[float]
+    own_key: list[float]
+
+
+class Evidence(NamedTuple):
+    student: Student
+    source: Student
+    answers: list[Copied]
+
+
+def _entries(value: Array) -> list[float]:
+    return [float(entry) for entry in value.flat[:ENTRIES]]
+
+
+def _keys(items: Iterable[Item]) -> dict[str, list[float]]:
+    keys = {}
+    for item in items:
+        try:
+            if isinstance(item.part, Numeric):
+                keys[item.name] = _entries(item.part.key)
+        except Exception:
+            # A key that raises is reported as a grader fault, wherever it is needed for a mark.
+            continue
+    return keys
+
+
+def _is_explained(part: Numeric, given: Array, typed: Mapping[str, Array | None]) -> bool:
+    """Whether it is a value from the student's own paper, too coarsely rounded to be known."""
+    entries = np.array(_entries(given))
+    allowed = leeway(entries)
+    try:
+        own = [v.flat[:ENTRIES] for v in part.own_values(typed) if v.size == given.size]
+    except Exception:
+        # The author's code has met an earlier answer that marking would never give it.
+        return True
+    return any((np.abs(value - entries) <= allowed).all() for value in own)
+
+
+def exhibits(result: Result) -> dict[str, Any]:
+    """A student's keys, and their wrong answers that nothing on their own paper explains."""
+    numeric = [(m, m.item.part) for m in result.parts if isinstance(m.item.part, Numeric)]
+    typed = {part.name: as_array(marked.answer.value) for marked, part in numeric}
+    wrong = {}
+    for marked, part in numeric:
+        given = typed[part.name]
+        if (
+            marked.mark.outcome in (Outcome.WRONG, Outcome.WRONG_FORM)
+            and given is not None
+            and given.size
+            and (np.abs(given) < 1e100).all()
+            and not is_small_integer(given)
+            and not _is_explained(part, given, typed)
+        ):
+            wrong[part.name] = [marked.section.exercise.name, _entries(given)]
+    variant = result.parts[0].section.variant if result.parts else ""
+    return {"variant": variant, "keys": _keys(m.item for m, _ in numeric), "wrong": wrong}
+
+
+def _papers(
+    assignment: Assignment, students: Mapping[Student, Exhibits]
+) -> Iterator[tuple[Student, Mapping[str, list[float]]]]:
+    """Each variant's keys, once, under the student whom it was issued to."""
+    issued = assignment.issued
+    marked = {shown["variant"]: shown["keys"] for shown in students.values()}
+    owners = {issued.variant_of(student.id): student for student in students}
+    for student, shown in students.items():
+        # A spare belongs to whoever worked on it.
+        owners.setdefault(shown["variant"], student)
+    for variant, student in owners.items():
+        if variant and variant in marked:
+            yield student, marked[variant]
+        elif variant:
+            yield student, _keys(assignment.paper(issued.latest(variant)).items)
+
+
+def _chance(matches: Sequence[Match]) -> float:
+    """That one classmate has all these keys. They are one question's, so they move together."""
+    digits = {key: chance for match in matches for key, chance in match.digits.items()}
+    by_digits = max(math.prod(digits.values()), min(match.repeats for match in matches))
+    return min(by_digits, *(match.share for match in matches))
+
+
+def copying(assignment: Assignment, students: Mapping[Student, Exhibits]) -> list[Evidence]:
+    """`students` is the whole class, those who submitted nothing included."""
+    tried = Counter(part for shown in students.values() for part in shown["wrong"])
+    if not tried:
+        return []
+    papers = list(_papers(assignment, students))
+    keys = {part: Keys([paper.get(part, []) for _, paper in papers]) for part in tried}
+    found = []
+    for student, shown in students.items():
+        sources: dict[int, dict[str, dict[str, Match]]] = defaultdict(lambda: defaultdict(dict))
+        for part, (question, given) in shown["wrong"].items():
+            for number, match in keys[part].matches(np.array(given)):
+                sources[number][question][part] = match
+        for number, questions in sources.items():
+            source, their_keys = papers[number]
+            parts = [part for matches in questions.values() for part in matches]
+            # Questions are drawn independently. Every wrong answer in the class was tried against
+            # every paper, and any other few of this student's might have matched instead.
+            chance = math.prod(_chance(list(matches.values())) for matches in questions.values())
+            trials = tried.total() * len(papers) * math.comb(len(shown["wrong"]), len(parts))
+            is_partner = students[source]["variant"] == shown["variant"]
+            if chance * trials < FALSE_ALARMS and source != student and not is_partner:
+                answers = [
+                    Copied(part, shown["wrong"][part][1], their_keys[part], shown["keys"][part])
+                    for part in parts
+                ]
+                found.append(Evidence(student, source, answers))
+    return found
