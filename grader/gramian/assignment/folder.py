@@ -15,13 +15,13 @@ from ..variants.issued import Handout, Issued
 from ..variants.paper import Paper, pose_paper
 from ..variants.question import Question
 from ..variants.stamp import Stamp
-from .roster import Directory, Student, read_roster
+from .roster import ROSTER, WORKBOOK, Directory, Student, read_roster, roster_path
 from .settings import Settings, read_settings
 
-SETTINGS, ROSTER = "assignment.toml", "roster.csv"
+SETTINGS = "assignment.toml"
 ISSUED, GRADEBOOK = "issued.sqlite", "gradebook.sqlite"
-RELEASE, RESULTS = "release", "results"
-PRIVATE = (ROSTER, ISSUED, GRADEBOOK, RELEASE, RESULTS)
+RELEASE, RESULTS, EXPORTS = "release", "results", "exports"
+PRIVATE = (ROSTER, WORKBOOK, ISSUED, GRADEBOOK, RELEASE, RESULTS, EXPORTS)
 MAX_SUPPORT_BYTES = 200 * 2**20
 
 
@@ -104,7 +104,8 @@ def check_class(settings_id: str, issued: Issued) -> None:
 @contextmanager
 def open_assignment(folder: Path, *, built: bool = False) -> Iterator[Assignment]:
     with locked(folder):
-        if missing := [name for name in (ISSUED, ROSTER) if not (folder / name).is_file()]:
+        roster = roster_path(folder)
+        if missing := [path.name for path in (folder / ISSUED, roster) if not path.is_file()]:
             raise GramianError(
                 f"{folder} lacks {' and '.join(missing)}: the secret and the roster are kept out "
                 f"of git; run `gramian pack` where they are, then `gramian unpack {folder} PACK`"
@@ -114,4 +115,4 @@ def open_assignment(folder: Path, *, built: bool = False) -> Iterator[Assignment
             check_class(settings.class_id, issued)
             if built and not issued.is_built:
                 raise GramianError(f"nothing has been issued yet; run `gramian build {folder}`")
-            yield Assignment(folder, settings, bank, issued, read_roster(folder / ROSTER))
+            yield Assignment(folder, settings, bank, issued, read_roster(roster))

@@ -12,7 +12,8 @@ from ..authoring.bank import installed_banks
 from ..errors import GramianError, suggest
 from ..files import replacing_file
 from ..variants.issued import Issued
-from .folder import ISSUED, ROSTER, SETTINGS
+from .folder import ISSUED, SETTINGS
+from .roster import ROSTER, roster_path
 
 STARTER = "starter"
 
@@ -52,7 +53,7 @@ def new_assignment(folder: Path, template: str = STARTER, students: int = 5) -> 
     ignore = folder / ".gitignore"
     earlier = ignore.read_text("utf-8") + "\n" if ignore.exists() else ""
     _write(ignore, earlier + (files(__package__) / "gitignore.txt").read_text("utf-8"))
-    if not (folder / ROSTER).exists():
+    if not roster_path(folder).exists():
         _write(folder / ROSTER, sample_roster(students))
     if not (folder / ISSUED).exists():
         with replacing_file(folder / ISSUED) as draft, Issued(draft, create=True) as issued:

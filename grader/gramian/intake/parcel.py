@@ -35,6 +35,10 @@ class Envelope:
     # Parts that the platform's own grader could not mark.
     faulted: list[str] = field(default_factory=list)
     over_limit: bool = False
+    # Canvas says that a submission was late, but not by how much.
+    marked_late: bool = False
+    # The ids of the students of whom it could be any one's. It is filed under its own name.
+    ambiguous: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
