@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Problem, exercise, tex
+from gramian import Mistake, Numeric, Problem, Sketch, exercise, tex
 from gramian_reference import Array
 
 from . import mistakes as common
@@ -124,6 +124,7 @@ def best_line(story: str, who: dict[str, str], x: Array, y: Array, x_new: float)
             lambda x, y: np.linalg.lstsq(np.c_[np.ones(len(x)), x], y, rcond=None)[0],
         ],
         mistakes=line_slips,
+        sketch=Sketch(x, y, lambda t, w: w[0] + w[1] * t, (told.x.label, told.y.label)),
         why=r"With a column of ones and a column of $x$ in $X$, the normal equations "
         rf"$X^T X \vec{{w}}^* = X^T \vec{{y}}$ read"
         f"\n\n$${tex(gram, 9)} \\vec{{w}}^* = {tex(moment, 9)}$$\n\n"
@@ -162,4 +163,4 @@ def best_line(story: str, who: dict[str, str], x: Array, y: Array, x_new: float)
         "and `y`. Predict `y` from `x` with the model $h(x) = w_0 + w_1 x$."
     )
     given = {"x": pd.Series(x, name=told.x.label), "y": pd.Series(y, name=told.y.label)}
-    return Problem(text, [w_star, best_mse, prediction], given | {"x_new": x_new})
+    return Problem(text, [w_star, best_mse, prediction], given | {"x_new": x_new}, family=story)

@@ -109,4 +109,4 @@ def product_dimensions(m: int, n: int, factors: list[str], sizes: list[list[int]
         rf"Let $A$ be a matrix with {m} rows and {n} columns, and let $\vec{{u}} \in "
         rf"\mathbb{{R}}^{m}$ and $\vec{{v}} \in \mathbb{{R}}^{n}$ be column vectors."
     )
-    return Problem(story, [shape])
+    return Problem(story, [shape], family=key.kind if key else "undefined")

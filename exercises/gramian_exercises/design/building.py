@@ -77,7 +77,7 @@ def design_from_table(
         f"\n\nThe model {LINE} is to predict the {told.y.name} from the {told.x.name}. Its "
         f"parameter vector is ${W} = (w_0, w_1)$."
     )
-    return Problem(text, [matrix, vector])
+    return Problem(text, [matrix, vector], family=f"target {'first' if target_first else 'last'}")
 
 
 def draw_two_models(rng: np.random.Generator) -> dict[str, Any]:

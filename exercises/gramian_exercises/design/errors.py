@@ -171,7 +171,9 @@ def four_vectors(x: Array, y: Array, w: Array, altered: str, ask_changed: bool) 
         f"{table({'$x$': x, '$y$': y})}\n\nFor the model {LINE}, somebody proposes the line "
         f"$h(x) = {combination(w, ['', 'x'])}$. It need not be the best one."
     )
-    return Problem(text, [predictions, errors, length, mse, dependence])
+    return Problem(
+        text, [predictions, errors, length, mse, dependence], family=f"{altered} altered"
+    )
 
 
 def draw_formulas(rng: np.random.Generator) -> dict[str, Any]:

@@ -275,4 +275,4 @@ def gram_from_counts(n: int, a: int, b: int, both: int, setting: int) -> Problem
         f"Let $X$ be the design matrix of $h(a, b) = {model('ab')}$, with its columns in the order "
         "of the weights."
     )
-    return Problem(text, [gram])
+    return Problem(text, [gram], family=who)

@@ -191,4 +191,4 @@ def far_prediction(
         f"gave\n\n$$h(x) = {combination(w, ['', 'x'])}$$\n\non data in which $x$ runs from "
         f"${tex(span[0])}$ to ${tex(span[1])}$."
     )
-    return Problem(text, [value, verdicts])
+    return Problem(text, [value, verdicts], family=story)

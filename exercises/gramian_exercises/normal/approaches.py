@@ -144,7 +144,9 @@ def three_approaches(
         "```python\nmodel = LinearRegression().fit(x.reshape(-1, 1), y)\n"
         f"model.intercept_  # {w0:g}\nmodel.coef_       # array([{w1:g}])\n```"
     )
-    return Problem(text, [solved, correlation, mean])
+    return Problem(
+        text, [solved, correlation, mean], family=f"ones {'first' if ones_first else 'last'}"
+    )
 
 
 def draw_code(rng: np.random.Generator) -> dict[str, Any]:

@@ -139,4 +139,4 @@ def normal_derivations(
         f"the parameter vector ${BEST}$, the prediction vector ${P}$ and the error vector ${E}$ "
         "(observed minus predicted)."
     )
-    return Problem(lettered(text), [closed, argument])
+    return Problem(lettered(text), [closed, argument], family=f"formula for the {vector}")

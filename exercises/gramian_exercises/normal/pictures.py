@@ -170,7 +170,9 @@ def loss_surface(
         "A bowl-shaped surface, and its contours with w0 across and w1 up. They are ellipses "
         f"around the point {row(best)}, and {look}."
     )
-    return Problem(text, [prediction, height, tilt], pictures=[Picture(description, draw, (8, 4))])
+    pictures = [Picture(description, draw, (8, 4))]
+    family = f"mean of x {['negative', 'zero', 'positive'][sign + 1]}"
+    return Problem(text, [prediction, height, tilt], pictures=pictures, family=family)
 
 
 def draw_views(rng: np.random.Generator) -> dict[str, Any]:

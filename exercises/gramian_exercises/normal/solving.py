@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Problem, exercise, tex
+from gramian import Mistake, Numeric, Problem, Sketch, exercise, tex
 from gramian_reference import Array
 
 from .. import mistakes as common
@@ -84,6 +84,7 @@ def normal_equations_by_hand(x: Array, y: Array) -> Problem:
             NOT_INVERTED: G @ b,
             EXACT_SOLUTION: np.linalg.solve(X[:2], y[:2]),
         },
+        sketch=Sketch(x, y, lambda t, w: w[0] + w[1] * t),
         why=f"The equations are $X^T X {BEST} = X^T {Y}$, and the determinant of $X^T X$ is "
         f"${tex(determinant)}$. So\n\n"
         rf"$${BEST} = \frac{{1}}{{{tex(determinant)}}} {tex(adjugate)} {tex(b)} = {tex(w)}$$"

@@ -5,7 +5,18 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Claim, Mistake, Numeric, Problem, SelectAll, TrueFalse, exercise, require, tex
+from gramian import (
+    Claim,
+    Mistake,
+    Numeric,
+    Problem,
+    SelectAll,
+    Sketch,
+    TrueFalse,
+    exercise,
+    require,
+    tex,
+)
 from gramian_reference import Array
 
 from .. import mistakes as common
@@ -199,6 +210,7 @@ def equal_inputs(c: int, y: Array, slope: int, facts: dict[str, bool]) -> Proble
         f"With the slope held at $w_1 = {slope}$, which $w_0$ gives the least mean squared error?",
         w[0],
         mistakes={MEAN_AS_INTERCEPT: mean, SLOPE_TERM_ADDED: mean + slope * c},
+        sketch=Sketch([c] * n, y, lambda t, w0: w0 + slope * t),
         why=f"Every observation gets the same prediction, $w_0 + {c} w_1$, and the best constant "
         rf"prediction is the mean, $\bar{{y}} = {tex(mean)}$. So "
         rf"$w_0 = {tex(mean)} - {c} \cdot {factor(slope)} = {tex(w[0])}$.",

@@ -176,10 +176,12 @@ class Claims(Part):
             verdicts = self.read(answer.value)
         except WrongFormError:
             return {"You gave": show(answer.value), **expected}
-        missed = [
-            listed(letter, "{}, but you took it as {}".format(*words[letter]))
-            + (f"\n\n  {claim.mistake.feedback}" if claim.mistake else "")
-            for letter, claim in self._misjudged(verdicts).items()
-        ]
+        missed: list[str] = []
+        for letter, claim in self._misjudged(verdicts).items():
+            line = listed(letter, "{}, but you took it as {}".format(*words[letter]))
+            # Claims may share a mistake, and the worked solution may give the same reason.
+            reason = claim.mistake.feedback if claim.mistake else ""
+            is_said = any(reason in text for text in (self.why, *missed))
+            missed.append(line if is_said else f"{line}\n\n  {reason}")
         given = {"You gave": f"`{self._cell(self.written(verdicts))}`"}
         return given | expected | ({"Misjudged": "\n".join(missed)} if missed else {})

@@ -24,7 +24,8 @@ class Picture:
     inches: tuple[float, float] = (5, 3.5)
 
     @cached_property
-    def markdown(self) -> str:
+    def address(self) -> str:
+        """The image itself, as a data URL."""
         with _DRAWING:
             from matplotlib.backends.backend_agg import FigureCanvasAgg
             from matplotlib.figure import Figure
@@ -36,7 +37,9 @@ class Picture:
         # A palette makes it a quarter of the size, and every student's notebook carries its own.
         image = Image.frombuffer("RGBA", size, pixels).convert("RGB")
         image.quantize(COLOURS, Image.Quantize.FASTOCTREE).save(file := io.BytesIO(), "png")
+        return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+
+    @property
+    def markdown(self) -> str:
         alternative = re.sub(r"[\[\]$\s]+", " ", self.description)
-        return (
-            f"![{alternative}](data:image/png;base64,{base64.b64encode(file.getvalue()).decode()})"
-        )
+        return f"![{alternative}]({self.address})"

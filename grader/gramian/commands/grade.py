@@ -16,6 +16,7 @@ from ..assignment.folder import GRADEBOOK, RESULTS, open_assignment
 from ..errors import GramianError
 from ..files import replacing_folder
 from ..grading.answers import Answers
+from ..grading.evidence import copying
 from ..grading.gradebook import Gradebook
 from ..grading.register import Entry, entries, receive
 from ..grading.term import Term
@@ -106,8 +107,9 @@ def grade(
                 todo = list(entries(assignment, book))
                 rows = list(_in_parallel(work, todo, jobs or usable_cores(), runner, book))
                 (draft / "grades.csv").write_text(grades_csv(rows, points), "utf-8", newline="")
+                copied = copying(assignment, {r.student: r.findings["exhibits"] for r in rows})
                 report = report_page(
-                    settings.heading, rows, points, assignment.max_score, batch.ignored
+                    settings.heading, rows, points, assignment.max_score, batch.ignored, copied
                 )
                 (draft / "report.html").write_text(report, "utf-8", "replace")
     return Graded(rows, batch.ignored, folder / RESULTS)

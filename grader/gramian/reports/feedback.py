@@ -10,6 +10,7 @@ from ..authoring.claims import MISJUDGED, Claims
 from ..authoring.marks import Outcome
 from ..authoring.typeset import data_in_view
 from ..grading.result import Marked, Result
+from .chart import chart
 from .markup import page
 
 
@@ -21,26 +22,40 @@ def page_name(student: Student) -> str:
     return f"{safe}-{hashlib.sha256(student.id.encode()).hexdigest()[:6]}.html"
 
 
+def _grade(marked: Marked) -> str:
+    if marked.score is None:
+        return "open"
+    points = marked.item.points
+    credit = marked.score / points if points else marked.mark.credit or 0
+    return "full" if credit >= 1 - 1e-9 else "some" if credit > 0 else "none"
+
+
 def _part(marked: Marked, keys: bool) -> dict[str, Any]:
-    part, mark = marked.item.part, marked.mark
-    known = part and mark.outcome is not Outcome.GRADER_FAULT
-    grade = {None: "open", 0.0: "none", 1.0: "full"}.get(mark.credit, "some")
-    mistake, shown = mark.mistake, part if known and keys else None
+    mark, mistake = marked.mark, marked.mark.mistake
+    part = None if mark.outcome is Outcome.GRADER_FAULT else marked.item.part
+    shown = part if keys else None
     compared = shown.compare(marked.answer) if shown else {}
     # To say which statement was misjudged is to give the key.
     if mistake and not keys and isinstance(part, Claims):
         mistake = MISJUDGED
     verdict = mistake.name if mistake else mark.outcome.value
-    explained = mistake and any(mistake.feedback in text for text in compared.values())
+    below = [shown.why, *compared.values()] if shown else []
+    explained = mistake and any(mistake.feedback in text for text in below)
+    is_right = mark.outcome is Outcome.CORRECT
     return {
         "marked": marked,
-        "part": part if known else None,
-        "grade": grade if marked.counts else "open",
-        "verdict": verdict if marked.counts else "not in your notebook",
+        "part": part,
+        "grade": _grade(marked),
+        "verdict": "marked by staff"
+        if marked.override
+        else verdict
+        if marked.counts
+        else "not in your notebook",
         "feedback": mistake.feedback if mistake and not explained else "",
         # A detail may quote the notebook, which may have kept a hidden input.
         "detail": mark.detail if keys or mark.outcome is Outcome.FOLLOWS else "",
         "compared": compared,
+        "chart": chart(shown, marked.answer.value) if shown and not is_right else None,
         "solution": next(shown.attempts()).code if shown else "",
     }
 
@@ -49,9 +64,10 @@ def feedback_page(title: str, result: Result, *, keys: bool = True) -> str:
     """Without `keys`, it has nothing from which a key or a hidden input could be read."""
     questions = []
     for _, group in groupby(result.parts, lambda marked: marked.section.exercise.name):
-        section = (parts := list(group))[0].section
+        section = (marks := list(group))[0].section
+        parts = [_part(marked, keys) for marked in marks]
+        # One picture costs more than all the rest of a page, and full marks need no explaining.
+        pictured = any(part["grade"] != "full" for part in parts)
         data = data_in_view(section.given)
-        questions.append(
-            {"section": section, "data": data, "parts": [_part(p, keys) for p in parts]}
-        )
+        questions.append({"section": section, "data": data, "parts": parts, "pictured": pictured})
     return page("feedback.html", title=title, result=result, questions=questions, keys=keys)

@@ -3,28 +3,24 @@
 import statistics
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from ..authoring.marks import Outcome
+from ..grading.evidence import Evidence
 from ..grading.result import Status
+from .analysis import FEWEST, part_summaries
+from .attention import attention
+from .families import comparisons
 from .feedback import page_name
 from .grades import Row
 from .markup import page
 
-URGENCY = [Status.ERROR, Status.REVIEW, Status.UNREADABLE, Status.GRADED, Status.MISSING]
 BINS = 10
+COMMONEST = 5
 
 
-def _part(name: str, rows: Sequence[Row]) -> dict[str, Any]:
-    marks = [row.parts[name].mark for row in rows if name in row.parts]
-    credits = [mark.credit for mark in marks if mark.credit is not None]
-    slips = Counter(
-        mark.mistake.name if mark.mistake else mark.outcome.value
-        for mark in marks
-        if mark.outcome is not Outcome.CORRECT
-    )
-    mean = statistics.fmean(credits) if credits else None
-    return {"name": name, "mean": mean, "slips": slips.most_common()}
+def _is_sound(row: Row) -> bool:
+    """Whether its marks say something about the questions, as those on another's paper do not."""
+    doubts = [n for n in row.notes if n.review and not n.flag.startswith(("awaiting", "late-"))]
+    return row.status in (Status.GRADED, Status.REVIEW) and row.score is not None and not doubts
 
 
 def report_page(
@@ -33,29 +29,36 @@ def report_page(
     points: Mapping[str, float],
     total: float,
     ignored: Sequence[str],
+    evidence: Sequence[Evidence] = (),
 ) -> str:
-    graded = [row for row in rows if row.status is Status.GRADED]
-    scores = [row.score or 0 for row in graded]
-    shares = [(row.score or 0) / row.max_score for row in graded if row.max_score]
+    sound = list(filter(_is_sound, rows))
+    scores = [row.score or 0 for row in sound]
+    shares = [(row.score or 0) / row.max_score for row in sound if row.max_score]
     bins = Counter(min(int(share * BINS + 1e-9), BINS - 1) for share in shares)
-    attention = [
-        row
-        for row in sorted(rows, key=lambda row: URGENCY.index(row.status))
-        if row.status not in (Status.GRADED, Status.MISSING)
-        or any(note.flag != "simulated" for note in row.notes)
-    ]
+    parts = part_summaries(list(points), sound)
+    named = [(part, slip) for part in parts for slip in part.slips if slip.feedback]
+    compared = comparisons(sound)
     return page(
         "report.html",
         title=title,
         rows=rows,
-        attention=attention,
+        attention=attention(rows),
+        evidence=evidence,
         ignored=ignored,
-        simulated=sum(note.flag == "simulated" for row in rows for note in row.notes),
+        simulated=sum(row.simulated for row in rows),
         counts=Counter(row.status.value for row in rows),
+        scored=len(sound),
+        provisional=sum(row.pending for row in sound),
+        penalised=sum(row.penalty > 0 for row in sound),
         mean=statistics.fmean(scores) if scores else None,
         median=statistics.median(scores) if scores else None,
+        quartiles=statistics.quantiles(scores, method="inclusive") if len(scores) > 1 else None,
         total=total,
         bins=[bins[number] for number in range(BINS)],
-        parts=[_part(name, graded) for name in points],
+        parts=parts,
+        fewest=FEWEST,
+        commonest=sorted(named, key=lambda pair: -pair[1].students)[:COMMONEST],
+        compared=compared,
+        harder=[(c.title, family) for c in compared for family in c.families if family.harder],
         page_name=page_name,
     )

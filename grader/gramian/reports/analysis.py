@@ -1,0 +1,76 @@
+"""How each part went: its difficulty, its discrimination and its mistakes."""
+
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..authoring.marks import Outcome
+from .grades import Row
+
+# With fewer students, a correlation is mostly noise.
+FEWEST = 20
+
+
+class Slip(NamedTuple):
+    name: str
+    students: int
+    # As one of those students read it. An outcome that is no named mistake has none.
+    feedback: str
+
+
+class PartSummary(NamedTuple):
+    name: str
+    students: int
+    mean: float | None
+    discrimination: float | None
+    slips: list[Slip]
+
+
+def _discrimination(pairs: Sequence[tuple[float, float]]) -> float | None:
+    if len(pairs) < FEWEST:
+        return None
+    # Rounded, so that shares which are all equal do not correlate through their last bits.
+    own, rest = ([round(pair[side], 9) for pair in pairs] for side in (0, 1))
+    return statistics.correlation(own, rest) if len(set(own)) > 1 < len(set(rest)) else None
+
+
+def _slips(name: str, rows: Sequence[Row]) -> list[Slip]:
+    counts: Counter[str] = Counter()
+    feedback: dict[str, str] = {}
+    for row in rows:
+        score, _, mark = row.parts[name][:3]
+        decided = mark.credit is None and score is not None
+        if mark.mistake:
+            further = row.findings.get("further_mistakes", {}).get(name, {})
+            made = {mark.mistake.name: mark.mistake.feedback, **further}
+            counts.update(list(made))
+            feedback |= made
+        elif mark.outcome is not Outcome.CORRECT and not decided:
+            counts[
+                "wrong in another way" if mark.outcome is Outcome.WRONG else mark.outcome.value
+            ] += 1
+    slips = [Slip(slip, count, feedback.get(slip, "")) for slip, count in counts.most_common()]
+    return sorted(slips, key=lambda slip: not slip.feedback)
+
+
+def part_summaries(names: Sequence[str], rows: Sequence[Row]) -> list[PartSummary]:
+    """Discrimination is the correlation of credit on a part with the share earned on the rest."""
+    totals = []
+    for row in rows:
+        scored = [part for part in row.parts.values() if part.score is not None]
+        totals.append((sum(p.score or 0 for p in scored), sum(p.points for p in scored)))
+    summaries = []
+    for name in names:
+        credits, pairs = [], []
+        for row, (earned, possible) in zip(rows, totals, strict=True):
+            if (part := row.parts.get(name)) and part.score is not None and part.points:
+                credits.append(part.score / part.points)
+                if (others := possible - part.points) > 1e-9:
+                    pairs.append((credits[-1], (earned - part.score) / others))
+        if asked := [row for row in rows if name in row.parts]:
+            mean = statistics.fmean(credits) if credits else None
+            summaries.append(
+                PartSummary(name, len(asked), mean, _discrimination(pairs), _slips(name, asked))
+            )
+    return summaries
