@@ -10,6 +10,7 @@ from .grades import Row
 
 # With fewer students, a correlation is mostly noise.
 FEWEST = 20
+WEAK = 0.2
 
 
 class Slip(NamedTuple):
@@ -26,6 +27,12 @@ class PartSummary(NamedTuple):
     discrimination: float | None
     slips: list[Slip]
 
+    @property
+    def is_weak(self) -> bool:
+        """Whether it discriminates poorly even with two standard errors in its favour."""
+        found = self.discrimination
+        return found is not None and found + 2 / self.students**0.5 < WEAK
+
 
 def _discrimination(pairs: Sequence[tuple[float, float]]) -> float | None:
     if len(pairs) < FEWEST:
@@ -39,14 +46,14 @@ def _slips(name: str, rows: Sequence[Row]) -> list[Slip]:
     counts: Counter[str] = Counter()
     feedback: dict[str, str] = {}
     for row in rows:
-        score, _, mark = row.parts[name][:3]
+        score, _, mark = row.parts[name]
         decided = mark.credit is None and score is not None
         if mark.mistake:
             further = row.findings.get("further_mistakes", {}).get(name, {})
             made = {mark.mistake.name: mark.mistake.feedback, **further}
             counts.update(list(made))
             feedback |= made
-        elif mark.outcome is not Outcome.CORRECT and not decided:
+        elif mark.outcome not in (Outcome.CORRECT, Outcome.FOLLOWS) and not decided:
             counts[
                 "wrong in another way" if mark.outcome is Outcome.WRONG else mark.outcome.value
             ] += 1
