@@ -58,9 +58,12 @@ class Database:
         with self._guarded():
             self._connection.commit()
 
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
     def __enter__(self: Self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        with self._lock:
-            self._connection.close()
+        self.close()

@@ -11,9 +11,28 @@ from .group import PATH, folder_argument, gramian
 from .preparing import tell_built
 
 if TYPE_CHECKING:
-    from ..commands.grade import Graded
+    from ..commands.publish import Graded
 
 MAX_LISTED = 10
+
+times_option = click.option(
+    "--times", type=PATH, metavar="FILE", help="A table of students and when each submitted."
+)
+unconfined_option = click.option(
+    "--unconfined", is_flag=True, help="Run students' code as you, with your files open."
+)
+
+
+def say(line: str) -> None:
+    """Students' text cannot steer the terminal."""
+    click.echo("".join(sign if sign.isprintable() else " " for sign in line))
+
+
+def tell_changes(graded: "Graded", most: int | None = None) -> None:
+    for change in graded.changes[:most]:
+        say(f"  {change}")
+    if most and len(graded.changes) > most:
+        click.echo(f"  and {len(graded.changes) - most} more, in {graded.results / 'changes.csv'}")
 
 
 def tell_graded(graded: "Graded") -> None:
@@ -26,10 +45,13 @@ def tell_graded(graded: "Graded") -> None:
     troubled = [row for row in graded.rows if row.status.value not in ("graded", "missing")]
     for row in troubled[:MAX_LISTED]:
         said = " ".join(n.staff or n.text for n in row.notes if n.flag != "simulated")
-        line = f"  {row.student.id} ({row.status.value}): {said}"
-        click.echo("".join(sign if sign.isprintable() else " " for sign in line))
+        say(f"  {row.student.id} ({row.status.value}): {said}")
     if len(troubled) > MAX_LISTED:
         click.echo(f"  and {len(troubled) - MAX_LISTED} more, in the report")
+    if graded.untimed:
+        click.echo(f"No time is known for {graded.untimed}, so they have no penalty; see --times.")
+    if any(row.pending for row in graded.rows):
+        click.echo(f"To settle what awaits a person, run: gramian review {graded.results.parent}")
     if graded.ignored:
         click.echo(f"Not taken as submissions: {', '.join(map(repr, graded.ignored[:MAX_LISTED]))}")
 
@@ -60,13 +82,15 @@ def demo(folder: Path) -> None:
     metavar="SECONDS",
     help="The time that one cell may take, in place of the assignment's limit.",
 )
-@click.option("--unconfined", is_flag=True, help="Run students' code as you, with your files open.")
+@times_option
+@unconfined_option
 @click.option("--start-over", is_flag=True, help="Set earlier submissions aside first.")
 def grade(
     folder: Path,
     submissions: Path,
     jobs: int | None,
     cell_timeout: float | None,
+    times: Path | None,
     unconfined: bool,
     start_over: bool,
 ) -> None:
@@ -75,7 +99,12 @@ def grade(
 
     options = {"confined": not unconfined, "start_over": start_over}
     tell_graded(
-        graded := grade(folder, submissions, jobs=jobs, cell_timeout=cell_timeout, **options)
+        graded := grade(
+            folder, submissions, jobs=jobs, cell_timeout=cell_timeout, times=times, **options
+        )
     )
+    if graded.changes:
+        click.echo("Changed since the last time:")
+        tell_changes(graded, MAX_LISTED)
     click.echo(f"Wrote grades.csv, report.html and feedback pages to {graded.results}")
     sys.exit(int(any(row.status.value == "error" for row in graded.rows)))

@@ -6,7 +6,8 @@ from ..assignment.new import new_assignment
 from ..errors import GramianError
 from ..running.runner import CannotConfineError
 from .build import Built, build
-from .grade import Graded, grade
+from .grade import grade
+from .publish import Graded
 from .simulate import simulate
 
 STUDENTS = 30

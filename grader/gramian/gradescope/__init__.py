@@ -3,6 +3,7 @@
 USER = "gramian-student"
 VENV = "/opt/gramian"
 SETTINGS_FILE, ROSTER_FILE, SELF_TEST = "settings.json", "roster.json", "self-test.ipynb"
+EXTENSIONS_FILE = "extensions.json"
 
 
 def last_second(minutes: float) -> int:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ValidationError, WrapValidator
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ValidationError, WrapValidator
 
 
 def _or_none(value: Any, validate: Any) -> Any:
@@ -17,10 +17,15 @@ Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else str
 Lenient = WrapValidator(_or_none)
 
 
+class Dates(BaseModel):
+    due_date: Annotated[AwareDatetime | None, Lenient] = None
+
+
 class User(BaseModel):
     name: Text = ""
     email: Text = ""
     sid: Text = ""
+    assignment: Annotated[Dates | None, Lenient] = None
 
 
 class Previous(BaseModel):
@@ -38,7 +43,20 @@ class Previous(BaseModel):
 class Metadata(BaseModel):
     created_at: Annotated[datetime | None, Lenient] = None
     users: list[User] | None = None
+    assignment: Annotated[Dates | None, Lenient] = None
     previous_submissions: list[Previous] | None = None
+
+    @property
+    def sent(self) -> str:
+        return self.created_at.isoformat() if self.created_at and self.created_at.tzinfo else ""
+
+    @property
+    def extension(self) -> str:
+        """The latest due date that one of the users has and the class has not."""
+        usual = self.assignment and self.assignment.due_date
+        dates = [user.assignment.due_date for user in self.users or [] if user.assignment]
+        own = [date for date in dates if date and date != usual]
+        return max(own).isoformat() if own else ""
 
     @property
     def earlier(self) -> list[Previous]:

@@ -127,6 +127,8 @@ def results(result: Result, *, immediate: bool, attempt: str = "") -> Json:
     }
     if not any("score" in test for test in tests):
         whole |= {"score": 0, "output": "This is not a grade: nothing could be marked. " + attempt}
+    elif result.penalty:
+        whole["score"] = round(sum(part.score or 0 for part in result.parts) - result.penalty, 4)
     return whole
 
 

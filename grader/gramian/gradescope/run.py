@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -12,6 +13,7 @@ from ..assignment.folder import ISSUED, Assignment
 from ..assignment.roster import Student
 from ..assignment.settings import Settings
 from ..authoring.bank import load_bank
+from ..grading.late import Timing, lateness, penalised
 from ..grading.marker import mark_notebook
 from ..grading.ownership import Judge, Submitter
 from ..grading.result import Result
@@ -21,7 +23,7 @@ from ..running.limits import Limits
 from ..running.protocol import MB
 from ..running.runner import Runner
 from ..variants.issued import Issued
-from . import ROSTER_FILE, SETTINGS_FILE, last_second
+from . import EXTENSIONS_FILE, ROSTER_FILE, SETTINGS_FILE, last_second
 from .metadata import Metadata, User
 from .results import Json, past_the_limit, results
 
@@ -77,6 +79,18 @@ def grade_files(
         return judge.result(Student(users[0].email if users else ""), submitter, submission, [])
 
 
+def _with_penalty(
+    result: Result, assignment: Assignment, metadata: Metadata, bundle: Path
+) -> Result:
+    """A group has one score, so it has the longest of its members' extensions."""
+    granted = json.loads((bundle / EXTENSIONS_FILE).read_bytes())
+    names = [name for user in metadata.users or [] for name in (user.email, user.sid)]
+    students = filter(None, map(assignment.directory.find, names))
+    extensions = [metadata.extension, *(granted.get(s.id.casefold(), "") for s in students)]
+    percent, notes = lateness(assignment.settings.late, Timing(metadata.sent, extensions))
+    return penalised(replace(result, notes=[*result.notes, *notes]), percent)
+
+
 def grade(root: Path, private: list[Path], user: str) -> Json:
     """What goes to standard output is for staff alone."""
     path = root / "submission_metadata.json"
@@ -89,10 +103,11 @@ def grade(root: Path, private: list[Path], user: str) -> Json:
         sent = root / "submission"
         files = on_disk(sent, sent) if sent.is_dir() else ()
         result = grade_files(assignment, files, metadata.users or [], [root, *private], user)
+        result = _with_penalty(result, assignment, metadata, root / "source/bundle")
     print(f"Status: {result.status.value}", *(n.staff or n.text for n in result.notes), sep="\n")
     # A file that cannot be read uses up nothing.
     used += bool(result.parts)
     attempt = f"Attempts used: {used} of {options.attempts}." if options.attempts else ""
     whole = results(result, immediate=options.feedback == "immediate", attempt=attempt)
-    whole["extra_data"]["attempts_used"] = used
+    whole["extra_data"] |= {"attempts_used": used, "extension": metadata.extension}
     return whole

@@ -12,7 +12,7 @@ from .result import Stop
 UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
 
 
-def _defines(cell: Cell, name: str) -> bool:
+def defines(cell: Cell, name: str) -> bool:
     ways = (
         rf"\b(def|class|as|import) +{name}\b",
         rf"^[ \t]*(\w+, *){{0,20}}{name}\b[\w, ]{{0,200}}=(?!=)",
@@ -30,14 +30,14 @@ class Causes:
 
     def behind(self, name: str) -> Fault | None:
         """What kept `name` from being defined."""
-        failed = [index for index in self.errors if _defines(self.cells[index], name)]
+        failed = [index for index in self.errors if defines(self.cells[index], name)]
         return self.root(self.errors[failed[0]], failed[0]) if failed else None
 
     def root(self, fault: Fault, before: int) -> Fault:
         """A NameError is only an echo, if an earlier cell failed to define that name."""
         for index in sorted((index for index in self.errors if index < before), reverse=True):
             undefined = UNDEFINED.match(fault.message)
-            if undefined and _defines(self.cells[index], undefined[1]):
+            if undefined and defines(self.cells[index], undefined[1]):
                 fault = self.errors[index]
         return fault
 

@@ -19,7 +19,7 @@ TOTAL, CASE, EXTENSION, TIME = "the total", "the case", "the due date", "the tim
 
 
 def timestamp() -> str:
-    return datetime.now(timezone.utc).isoformat(timespec="seconds")
+    return datetime.now(timezone.utc).isoformat(timespec="microseconds")
 
 
 def filed(student: Student, directory: Directory) -> str:
@@ -95,6 +95,10 @@ class Gradebook(Database):
             insert = "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
             self.run(insert, sender.id, sender.name, sender.email, *row)
 
+    @property
+    def has_submissions(self) -> bool:
+        return self.value("SELECT 1 FROM submissions") is not None
+
     def receipts(self) -> list[Receipt]:
         """In the order that they were received."""
         columns = "number, sender, name, email, envelope, digest, readable, received"
@@ -142,4 +146,5 @@ class Gradebook(Database):
         return json.loads(self.value("SELECT value FROM facts WHERE name = ?", name) or "null")
 
     def keep_fact(self, name: str, value: object) -> None:
-        self.run("REPLACE INTO facts VALUES (?, ?)", name, json.dumps(value))
+        if self.fact(name) != value:
+            self.run("REPLACE INTO facts VALUES (?, ?)", name, json.dumps(value))

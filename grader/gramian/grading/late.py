@@ -1,13 +1,60 @@
 """Late work: extensions, and the penalty. The same code runs on Gradescope."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from ..assignment.deadline import Late
 from ..assignment.folder import GRADEBOOK, Assignment
 from .gradebook import EXTENSION, Decision, Gradebook
+from .result import Note, Result, figure
 
 # An extension without an end: whenever the work came, it costs nothing.
 WAIVED = "waived"
+UNKNOWN = "late-unknown"
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Times are in ISO format, and empty where unknown."""
+
+    sent: str
+    extensions: Sequence[str] = ()
+    # The platform says that it was late, and not by how much.
+    marked_late: bool = False
+    replaces_timed: bool = False
+
+
+def _span(minutes: int) -> str:
+    amounts = {"day": minutes // 1440, "hour": minutes % 1440 // 60, "minute": minutes % 60}
+    return " ".join(f"{n} {unit}{'s' * (n > 1)}" for unit, n in amounts.items() if n)
+
+
+def lateness(policy: Late, timing: Timing) -> tuple[float, list[Note]]:
+    """The percentage to take off, and what there is to say about it."""
+    if WAIVED in timing.extensions:
+        return 0, []
+    if not timing.sent or not policy.due:
+        if policy.penalises and (timing.marked_late or timing.replaces_timed):
+            text = "This may have been late, but its time is not known. Nothing was taken off."
+            return 0, [Note(UNKNOWN, text, f"{text} Give the time with --times.", review=True)]
+        return 0, [Note("late", "The platform marked this as late.")] if timing.marked_late else []
+    due = max([policy.due, *map(datetime.fromisoformat, filter(None, timing.extensions))])
+    sent = datetime.fromisoformat(timing.sent)
+    if not (minutes := policy.minutes_late(sent, due)):
+        return 0, []
+    percent, grace = policy.percent(minutes), " after the grace period" * bool(policy.grace_minutes)
+    text = f"Due {policy.local(due)} and sent {policy.local(sent)}: {_span(minutes)} late{grace}."
+    if not percent:
+        return 0, [Note("late", text, early=True)]
+    cost = f"The penalty is {figure(percent)}% of the points available."
+    return percent, [Note(f"late:{figure(percent)}%", f"{text} {cost}", early=True)]
+
+
+def penalised(result: Result, percent: float) -> Result:
+    """A penalty takes no score below zero."""
+    earned = result.raw_score or sum(p.score or 0 for p in result.parts if not result.override)
+    return replace(result, penalty=min(result.max_score * percent / 100, earned))
 
 
 def extension_in(decisions: Iterable[Decision]) -> str:

@@ -27,6 +27,8 @@ class Script:
     parts: list[Marked]
     notes: list[Note]
     stops: list[Stop]
+    # For somebody else's notebook: the same, marked on the variant that it was made for.
+    as_made: "Script | None" = None
 
     @property
     def score(self) -> float:

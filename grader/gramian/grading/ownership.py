@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 from ..assignment.folder import Assignment
 from ..assignment.roster import Student
-from ..authoring.marks import Outcome
 from ..intake.notebook import Notebook
 from ..intake.submission import Submission
 from ..variants.issued import SPARE, Handout, Issued
 from ..variants.stamp import alias, read_stamp
 from .marker import Script, noted
-from .result import Note, Result, Status, figure
+from .result import Note, Reading, Result, Status, figure, status_of
 
 
 def handout_of(notebook: Notebook, issued: Issued) -> Handout | None:
@@ -69,8 +68,11 @@ class Judge:
         staff = f"This notebook is marked against the submitter's own questions. {origin}"
         other = f"{figure(as_made.score)} of {figure(as_made.max_score)}"
         # Its data is bound to differ, and that is no news.
+        notes = [note for note in script.notes if note.flag != "data-changed"]
+        accepted = "This notebook is marked against the questions that it was made for."
+        as_made = noted(as_made, Note(f"made-for:{owner}", accepted, f"{accepted} {origin}"))
         return noted(
-            replace(script, notes=[note for note in script.notes if note.flag != "data-changed"]),
+            replace(script, notes=notes, as_made=as_made),
             Note(f"made-for:{owner}", text, staff, True, early=True),
             Note("", f"On the questions that it was made for, it would score {other}."),
         )
@@ -98,10 +100,10 @@ class Judge:
             )
         return self.mark(notebook, own)
 
-    def _choose(self, scripts: list[Script], problem: str) -> Script:
-        """The fullest, which goes to review unless it holds all the others' work."""
-        best = max(scripts, key=lambda script: len(script.answered))
-        if names := [s.notebook.name for s in scripts if s.answered and s is not best]:
+    def _among(self, best: Script, scripts: list[Script], problem: str) -> Script:
+        """It goes to review unless it holds all the others' work."""
+        scripts = [script for script in scripts if script.notebook is not best.notebook]
+        if names := [s.notebook.name for s in scripts if s.answered]:
             text = f"Also sent, and not counted: {', '.join(names)}."
             best = noted(best, Note("", text, early=True))
         if any(not s.answered.items() <= best.answered.items() for s in scripts):
@@ -117,8 +119,14 @@ class Judge:
         return best
 
     def result(
-        self, student: Student, submitter: Submitter, submission: Submission, notes: Sequence[Note]
+        self,
+        student: Student,
+        submitter: Submitter,
+        submission: Submission,
+        notes: Sequence[Note],
+        chosen: Reading | None = None,
     ) -> Result:
+        """The fullest notebook counts, unless staff have chosen."""
         if not submission.notebooks:
             text = f"The submission could not be graded: {submission.problem}."
             note = Note("unreadable", text, early=True)
@@ -130,10 +138,22 @@ class Judge:
             )
             note = Note("no-variant", text, review=True, early=True)
             return Result(student, Status.REVIEW, self.max_score, notes=[*notes, note])
-        script = noted(self._choose([s for s in scripts if s], submission.problem), *notes)
-        status = Status.REVIEW if any(note.review for note in script.notes) else Status.GRADED
-        if any(p.counts and p.mark.outcome is Outcome.GRADER_FAULT for p in script.parts):
-            status = Status.ERROR
-        marks = script.parts, script.notes, script.stops
-        sent = script.notebook
-        return Result(student, status, script.max_score, *marks, sent.name, 0, sent.simulated)
+        ways = {Reading(number): script for number, script in enumerate(scripts) if script}
+        own = list(ways.values())
+        fullest = max(ways, key=lambda reading: len(ways[reading].answered))
+        ways |= {Reading(way.notebook, True): s.as_made for way, s in ways.items() if s.as_made}
+        reading = chosen if chosen and chosen in ways else fullest
+        script = noted(self._among(ways[reading], own, submission.problem), *notes)
+        return Result(
+            student,
+            status_of(script.parts, script.notes),
+            script.max_score,
+            script.parts,
+            script.notes,
+            script.stops,
+            script.notebook.name,
+            simulated=script.notebook.simulated,
+            notebook=script.notebook,
+            readings={way: (s.notebook.name, s.score) for way, s in ways.items()},
+            reading=reading,
+        )

@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from datetime import datetime, timezone
 from typing import NamedTuple
 
 from ..assignment.folder import Assignment
@@ -10,7 +12,7 @@ from ..assignment.roster import Student
 from ..intake.parcel import Batch
 from ..intake.submission import Submission, read_submission
 from ..variants.stamp import alias, read_stamp
-from .gradebook import Gradebook, Receipt
+from .gradebook import TIME, Decision, Gradebook, Receipt, filed
 from .ownership import Submitter, handout_of
 from .result import Note
 
@@ -22,6 +24,14 @@ class Entry(NamedTuple):
     submitter: Submitter
     receipt: Receipt | None
     notes: list[Note]
+    # All that they sent, oldest first, and all that staff have said about it.
+    receipts: list[Receipt]
+    decisions: list[Decision]
+
+    @property
+    def work(self) -> str:
+        """It changes whenever something different is sent, whether or not that can be read."""
+        return f"{self.receipt.digest[:16]}{self.receipts[-1].digest[:16]}" if self.receipt else ""
 
 
 def _made_for(
@@ -58,10 +68,35 @@ def receive(batch: Batch, assignment: Assignment, parts: Collection[str], book: 
     book.commit()
 
 
+def receive_times(times: Mapping[str, datetime], assignment: Assignment, book: Gradebook) -> None:
+    """Each is the time of the student's latest submission, and of no later one."""
+    directory, decided = assignment.directory, book.decisions(assignment.directory)
+    latest = {filed(receipt.sender, directory): receipt for receipt in book.receipts()}
+    for name, time in times.items():
+        if receipt := latest.get(name.casefold()):
+            given = Decision(TIME, time.astimezone(timezone.utc).isoformat(), [receipt.digest])
+            earlier = [(d.value, d.basis) for d in decided[name.casefold()] if d.subject == TIME]
+            if (given.value, given.basis) not in earlier[-1:]:
+                book.decide(receipt.sender, given)
+    book.commit()
+
+
+def _timed(receipts: list[Receipt], decisions: list[Decision]) -> list[Receipt]:
+    """In order. A time from staff outranks the platform's; the same work again keeps its time."""
+    given = {d.basis[0]: d.value for d in decisions if d.subject == TIME}
+    known = {r.digest: r.envelope.time for r in receipts if r.envelope.time}
+    times = [given.get(r.digest) or r.envelope.time or known.get(r.digest, "") for r in receipts]
+    timed = [
+        receipt._replace(envelope=replace(receipt.envelope, time=time))
+        for receipt, time in zip(receipts, times, strict=True)
+    ]
+    if not all(times):
+        return timed
+    return sorted(timed, key=lambda receipt: datetime.fromisoformat(receipt.envelope.time))
+
+
 def _counting(receipts: list[Receipt], book: Gradebook) -> tuple[Receipt, list[Note]]:
     """The latest counts, but an unreadable one does not silently replace one that was graded."""
-    if all(receipt.envelope.time for receipt in receipts):
-        receipts = sorted(receipts, key=lambda receipt: receipt.envelope.time)
     latest, notes = receipts[-1], []
     readable = [receipt for receipt in receipts if receipt.readable]
     if readable and not latest.readable:
@@ -80,27 +115,32 @@ def _counting(receipts: list[Receipt], book: Gradebook) -> tuple[Receipt, list[N
 
 
 def _entry(
-    student: Student, receipts: list[Receipt], assignment: Assignment, book: Gradebook
+    student: Student,
+    receipts: list[Receipt],
+    decisions: list[Decision],
+    assignment: Assignment,
+    book: Gradebook,
 ) -> Entry:
+    receipts = _timed(receipts, decisions)
     counting, notes = _counting(receipts, book) if receipts else (None, [])
     # The id that it was received under still counts if the roster's has since been corrected.
     names = [student.id, *([counting.sender.id, *counting.envelope.names] if counting else ())]
-    return Entry(student, Submitter.named(assignment, names), counting, notes)
+    return Entry(student, Submitter.named(assignment, names), counting, notes, receipts, decisions)
 
 
 def entries(assignment: Assignment, book: Gradebook) -> Iterator[Entry]:
     """The roster in its order, then students who have left it, and senders who match nobody."""
     received: dict[str, list[Receipt]] = defaultdict(list)
     for receipt in book.receipts():
-        known = map(assignment.directory.find, receipt.sender.names)
-        received[next(filter(None, known), receipt.sender).id.casefold()].append(receipt)
+        received[filed(receipt.sender, assignment.directory)].append(receipt)
+    decided = book.decisions(assignment.directory)
     claimed: set[str] = set()
     for student in assignment.roster:
         receipts = received.pop(student.id.casefold(), [])
         claimed.update(receipt.digest for receipt in receipts if receipt.readable)
-        yield _entry(student, receipts, assignment, book)
-    for receipts in received.values():
-        entry = _entry(receipts[-1].sender, receipts, assignment, book)
+        yield _entry(student, receipts, decided[student.id.casefold()], assignment, book)
+    for name, receipts in received.items():
+        entry = _entry(receipts[-1].sender, receipts, decided[name], assignment, book)
         # A file that has since been renamed counts for its sender, and needs no row of its own.
         if (
             not receipts[-1].envelope.names

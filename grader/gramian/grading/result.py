@@ -1,5 +1,6 @@
 """One student's result."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from ..answers.calls import Answer
 from ..assignment.roster import Student
 from ..authoring.marks import Mark, Outcome
+from ..intake.notebook import Notebook
 from ..variants.paper import Item, Section
 
 
@@ -72,6 +74,13 @@ class Marked:
         return None if credit is None or not self.counts else credit * self.item.points
 
 
+class Reading(NamedTuple):
+    """A way to mark a submission: which notebook, and whether on the variant it was made for."""
+
+    notebook: int
+    as_made: bool = False
+
+
 @dataclass(frozen=True)
 class Result:
     student: Student
@@ -86,6 +95,10 @@ class Result:
     simulated: bool = False
     # A total that a person set, in place of the sum of the parts.
     override: Override | None = None
+    notebook: Notebook | None = None
+    # Each that staff could choose, with its notebook's name and its automatic score.
+    readings: dict[Reading, tuple[str, float]] = field(default_factory=dict)
+    reading: Reading | None = None
 
     @property
     def pending(self) -> bool:
@@ -103,6 +116,12 @@ class Result:
         if self.status not in (Status.GRADED, Status.REVIEW) or not self.parts:
             return None
         return sum(part.score or 0 for part in self.parts)
+
+
+def status_of(parts: Sequence[Marked], notes: Sequence[Note]) -> Status:
+    if any(p.counts and not p.override and p.mark.outcome is Outcome.GRADER_FAULT for p in parts):
+        return Status.ERROR
+    return Status.REVIEW if any(note.review for note in notes) else Status.GRADED
 
 
 def figure(number: float | None) -> str:

@@ -1,7 +1,7 @@
 """The class's results as they stand, from the gradebook."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..assignment.folder import GRADEBOOK, Assignment
@@ -10,11 +10,25 @@ from ..intake.notebook import Notebook
 from ..running.launch import LaunchError
 from ..variants.issued import Handout
 from .answers import Answers
+from .decisions import chosen_reading, decided
 from .gradebook import Gradebook
+from .late import Timing, extension_in, lateness, penalised
 from .marker import Script, mark_notebook
 from .ownership import Judge
 from .register import Entry, entries
 from .result import Note, Result, Status
+
+
+def _timing(entry: Entry) -> Timing:
+    if not entry.receipt:
+        return Timing("")
+    envelope = entry.receipt.envelope
+    return Timing(
+        envelope.time,
+        [extension_in(entry.decisions), envelope.due],
+        envelope.marked_late,
+        any(receipt.envelope.time for receipt in entry.receipts),
+    )
 
 
 @dataclass(frozen=True)
@@ -31,13 +45,14 @@ class Term:
     def _judge(self) -> Judge:
         return Judge(self.assignment.issued, self._mark, self.assignment.max_score)
 
-    def result(self, entry: Entry) -> Result:
+    def _automatic(self, entry: Entry) -> Result:
         judge = self._judge
         if not entry.receipt:
             return Result(entry.student, Status.MISSING, judge.max_score, notes=entry.notes)
         try:
             submission = self.book.submission(entry.receipt)
-            return judge.result(entry.student, entry.submitter, submission, entry.notes)
+            chosen = chosen_reading(entry)
+            return judge.result(entry.student, entry.submitter, submission, entry.notes, chosen)
         except (GramianError, LaunchError):
             raise
         except Exception as error:
@@ -45,12 +60,20 @@ class Term:
             note = Note("grader-fault", text, f"The grader failed: {type(error).__name__}: {error}")
             return Result(entry.student, Status.ERROR, judge.max_score, notes=[note])
 
+    def result(self, entry: Entry) -> Result:
+        """The grader's marks, then people's, then the penalty."""
+        result = self._automatic(entry)
+        percent, notes = lateness(self.assignment.settings.late, _timing(entry))
+        return penalised(decided(replace(result, notes=[*result.notes, *notes]), entry), percent)
+
 
 def open_gradebook(assignment: Assignment) -> Gradebook:
     folder = assignment.folder
-    if not (folder / GRADEBOOK).exists():
-        raise GramianError(f"nothing has been graded yet; run `gramian grade {folder} SUBMISSIONS`")
-    return Gradebook(folder / GRADEBOOK)
+    if (folder / GRADEBOOK).exists():
+        if (book := Gradebook(folder / GRADEBOOK)).has_submissions:
+            return book
+        book.close()
+    raise GramianError(f"nothing has been graded yet; run `gramian grade {folder} SUBMISSIONS`")
 
 
 def class_results(assignment: Assignment) -> Iterator[Result]:

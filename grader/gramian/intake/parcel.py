@@ -35,6 +35,8 @@ class Envelope:
     # Parts that the platform's own grader could not mark.
     faulted: list[str] = field(default_factory=list)
     over_limit: bool = False
+    # An extension that the platform gave, in the same format as `time`.
+    due: str = ""
     # Canvas says that a submission was late, but not by how much.
     marked_late: bool = False
     # The ids of the students of whom it could be any one's. It is filed under its own name.

@@ -5,7 +5,16 @@ from collections.abc import Mapping
 from importlib import metadata
 
 from ..assignment.folder import ISSUED, Assignment
-from ..gradescope import ROSTER_FILE, SELF_TEST, SETTINGS_FILE, USER, VENV, last_second
+from ..gradescope import (
+    EXTENSIONS_FILE,
+    ROSTER_FILE,
+    SELF_TEST,
+    SETTINGS_FILE,
+    USER,
+    VENV,
+    last_second,
+)
+from ..grading.late import extensions
 from ..running.libraries import COMMON
 from .archive import zipped
 from .bundle import issued_copy, requirements
@@ -32,6 +41,7 @@ def gradescope_zip(assignment: Assignment, bundle: Mapping[str, bytes], solution
         ISSUED: issued_copy(assignment, with_students=True),
         SETTINGS_FILE: settings.model_dump_json().encode(),
         ROSTER_FILE: json.dumps([[s.id, "", s.email] for s in assignment.roster]).encode(),
+        EXTENSIONS_FILE: json.dumps(extensions(assignment)).encode(),
         SELF_TEST: solution,
     }
     return zipped(

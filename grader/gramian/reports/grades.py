@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..assignment.roster import Student
 from ..authoring.marks import Mark
-from ..grading.result import Note, Result, Status, figure
+from ..grading.result import Note, Override, Result, Status, figure
 from .findings import findings
 
 
@@ -16,6 +16,7 @@ class PartRow(NamedTuple):
     score: float | None
     points: float
     mark: Mark
+    override: Override | None = None
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,11 @@ class Row:
 
 
 def summarise(result: Result) -> Row:
-    parts = {p.item.name: PartRow(p.score, p.item.points, p.mark) for p in result.parts if p.counts}
+    parts = {
+        p.item.name: PartRow(p.score, p.item.points, p.mark, p.override)
+        for p in result.parts
+        if p.counts
+    }
     return Row(
         result.student,
         result.status,

@@ -52,7 +52,7 @@ def _by_pattern(render: Callable[[str], str]) -> Callable[[str], str]:
     return filled
 
 
-def _mathml(latex: str, display: bool) -> str:
+def mathml_of(latex: str, display: bool) -> str:
     try:
         mathml = convert(latex, display="block" if display else "inline")
     except Exception:
@@ -62,8 +62,8 @@ def _mathml(latex: str, display: bool) -> str:
     return str(mathml)
 
 
-_inline = _by_pattern(lambda latex: _mathml(latex, False))
-_block = _by_pattern(lambda latex: _mathml(latex, True))
+_inline = _by_pattern(lambda latex: mathml_of(latex, False))
+_block = _by_pattern(lambda latex: mathml_of(latex, True))
 
 
 def _mathematics(latex: str, options: dict[str, Any]) -> str:

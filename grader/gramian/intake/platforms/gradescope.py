@@ -60,6 +60,7 @@ def _parcel(entry: Entry, record: Any, directory: Directory) -> Parcel:
         _time(_field(record, "created_at")),
         [_field(part, "part") for part in parts if _field(part, "status") == "grader fault"],
         _field(_field(results, "extra_data", dict), "over_limit") == "true",
+        due=_time(_field(_field(results, "extra_data", dict), "extension")),
     )
     return Parcel(senders or [Student(entry.name)], [entry], envelope)
 

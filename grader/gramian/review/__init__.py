@@ -1,0 +1,1 @@
+"""The page on which staff mark written answers and settle doubtful submissions."""
