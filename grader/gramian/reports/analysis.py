@@ -46,7 +46,7 @@ def _slips(name: str, rows: Sequence[Row]) -> list[Slip]:
     counts: Counter[str] = Counter()
     feedback: dict[str, str] = {}
     for row in rows:
-        score, _, mark = row.parts[name]
+        score, _, mark, _ = row.parts[name]
         decided = mark.credit is None and score is not None
         if mark.mistake:
             further = row.findings.get("further_mistakes", {}).get(name, {})
