@@ -1,5 +1,6 @@
 """Which of a class's keys a number matches to the digits given, and how easily that happens."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -17,19 +18,21 @@ MAX_SHARING = 5
 MAX_NEARBY = 500
 # As shares of a number: the coarsest rounding that counts, and the most by which solvers differ.
 COARSEST, FINEST = 5e-3, 1e-9
-# An honest wrong answer is taken to fall in a window of this share of a classmate's key anyway.
+# Agreeing with a key to within this share of it is no coincidence: answers are all of a size.
 WINDOW = 0.2
 MAX_DENOMINATOR = 1000
 
 
 class Match(NamedTuple):
-    """Three views of the chance that an answer fits one given classmate's key."""
+    """What bears on the chance that an answer fits one given classmate's key."""
 
     # The share of the class's keys that it fits.
     share: float
     # The chance that two variants have the very same key.
     repeats: float
-    # For each entry whose later digits are as good as random, the chance of hitting them.
+    # The share of the class's keys that have much the same leading digits.
+    nearby: float
+    # Given those, for each entry whose later digits are as good as random, the chance of them.
     digits: dict[str, float]
 
 
@@ -42,22 +45,29 @@ def is_small_integer(given: Array) -> bool:
 
 
 def _last_place(given: Array) -> Array:
+    """The unit of each entry's last digit that is not a zero."""
     places = [int(Decimal(repr(v)).normalize().as_tuple().exponent) for v in given.tolist()]
-    return np.array([10.0 ** min(place, 0) for place in places])
+    return np.array([10.0**place for place in places])
 
 
 def leeway(given: Array) -> Array:
     """How far each entry can be from a key that it gives to all its digits."""
-    rounding = 0 if _is_whole(given) else np.minimum(_last_place(given) / 2, COARSEST * abs(given))
+    is_exact = _is_whole(given) and (np.abs(given) < SMALL).all()
+    rounding = 0 if is_exact else np.minimum(_last_place(given) / 2, COARSEST * np.abs(given))
     return np.asarray(rounding + FINEST * np.maximum(np.abs(given), 1e-3))
 
 
-def _is_simple(key: float) -> bool:
-    """A fraction, or the root of one, has many digits but few rivals: 0.333333 is only a third."""
-    return any(
-        abs(Fraction(value).limit_denominator(MAX_DENOMINATOR) - value) <= 1e-12 * max(value, 1)
-        for value in (abs(key), *([key * key] if abs(key) < SMALL else []))
-    )
+def _denominator(value: float) -> int | None:
+    near = Fraction(value).limit_denominator(MAX_DENOMINATOR)
+    return near.denominator if abs(near - value) <= 1e-12 * max(abs(value), 1) else None
+
+
+def _grain(key: float) -> float:
+    """How far apart keys of this sort lie. 0.333333 has many digits, but it is only a third."""
+    if denominator := _denominator(key):
+        return 1 / denominator if denominator >= SMALL else math.inf
+    is_root = abs(key) < SMALL and _denominator(key * key)
+    return math.inf if is_root else 1e-13 * abs(key)
 
 
 class Keys:
@@ -90,18 +100,25 @@ class Keys:
         if len(given) not in self.tables:
             return
         sums, weights, table, numbers, spread = self.tables[len(given)]
-        allowed = leeway(given)
-        low, high = np.searchsorted(sums, [(given + s * allowed) @ weights for s in (-1, 1)])
-        if high - low > MAX_NEARBY:
+
+        def around(distance: Array) -> range:
+            return range(
+                *np.searchsorted(sums, [(given + s * distance) @ weights for s in (-1, 1)])
+            )
+
+        if len(rows := around(allowed := leeway(given))) > MAX_NEARBY:
             return
-        fits = low + np.flatnonzero((np.abs(table[low:high] - given) <= allowed).all(axis=1))
+        fits = rows.start + np.flatnonzero((np.abs(table[rows] - given) <= allowed).all(axis=1))
         for row in fits if len(fits) <= MAX_SHARING else ():
             key = table[row]
-            step = np.max([_last_place(given), 2 * np.abs(key - given), 1e-13 * np.abs(key)], 0)
+            typed = np.minimum(_last_place(given), 2 * allowed)
+            grains = np.array(list(map(_grain, key.tolist())))
+            steps = np.max([typed, 2 * np.abs(key - given), grains], axis=0)
             windows = np.minimum(WINDOW * np.abs(key), spread)
             digits = {
-                f"{abs(entry):.9g}": width / window
-                for entry, width, window in zip(key.tolist(), step, windows, strict=True)
-                if width < window and not _is_simple(entry)
+                f"{abs(entry):.9g}": step / window
+                for entry, step, window in zip(key, steps, windows, strict=True)
+                if step < window
             }
-            yield int(numbers[row]), Match(len(fits) / self.count, self.repeats, digits)
+            nearby = len(around(np.maximum(windows, allowed))) / self.count
+            yield int(numbers[row]), Match(len(fits) / self.count, self.repeats, nearby, digits)

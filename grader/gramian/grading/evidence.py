@@ -109,7 +109,8 @@ def _papers(
 def _chance(matches: Sequence[Match]) -> float:
     """That one classmate has all these keys. They are one question's, so they move together."""
     digits = {key: chance for match in matches for key, chance in match.digits.items()}
-    by_digits = max(math.prod(digits.values()), min(match.repeats for match in matches))
+    by_digits = min(match.nearby for match in matches) * math.prod(digits.values())
+    by_digits = max(by_digits, min(match.repeats for match in matches))
     return min(by_digits, *(match.share for match in matches))
 
 

@@ -1,0 +1,155 @@
+"""Feedback pages, and both kinds of page in a browser."""
+
+import re
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from classroom import Course
+from gramian.answers.calls import Answer
+from gramian.assignment.folder import open_assignment
+from gramian.authoring.bank import installed_banks, load_bank
+from gramian.grading.evidence import copying, exhibits
+from gramian.grading.result import Override, Stop
+from gramian.reports import markup
+from gramian.reports.chart import HEIGHT, WIDTH, chart
+from gramian.reports.feedback import feedback_page
+from gramian.reports.grades import summarise
+from gramian.reports.markup import markdown
+from gramian.reports.report import report_page
+from marked_class import keys_of, marked, paper_of
+from posing import Variant
+
+
+@pytest.fixture(scope="module")
+def assignment(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("pages"), 6)
+    for name in ("equal_inputs", "unique_solution"):
+        course.add("assignment.toml", f'\n[[question]]\nexercise = "{name}"\n')
+    with open_assignment(course.build().folder) as assignment:
+        yield assignment
+
+
+def result_of(assignment, **values):
+    return marked(assignment, assignment.roster[0], **values)
+
+
+def part_of(assignment, name):
+    return next(p for p in paper_of(assignment, assignment.roster[0]).parts if p.name == name)
+
+
+def all_misjudged(assignment):
+    parts = [part_of(assignment, name) for name in ("equal_inputs_claims", "unique_designs")]
+    answers = {part.name: part.written([not truth for truth in part.truths]) for part in parts}
+    reasons = {claim.mistake.feedback for part in parts for claim in part.statements}
+    return result_of(assignment, **answers), [markdown(text).strip()[3:-4] for text in reasons]
+
+
+def test_the_lines_are_drawn_where_they_lie_among_the_data(assignment):
+    part = part_of(assignment, "w_star")
+    x, y = part.sketch.points.T
+    drawn = chart(part, [float(part.key[0] + y.std()), float(part.key[1])])
+    points, yours, right = (
+        np.array([pair.split(",") for pair in drawn[name]], dtype=float).T
+        for name in ("points", "yours", "right")
+    )
+    assert ((points >= 0) & (points <= [[WIDTH], [HEIGHT]])).all()
+    assert np.corrcoef(x, points[0])[0, 1] > 0.9999 < -np.corrcoef(y, points[1])[0, 1]
+    assert np.polyval(np.polyfit(*points, 1), right[0]) == pytest.approx(right[1], abs=0.5)
+    assert right[1] - yours[1] == pytest.approx(points[1].std(), abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("value", "drawn", "said"),
+    [
+        ([1e300, 1], True, "too far above"),
+        ([-1e9, 0], True, "too far below"),
+        ([0, 1e-320], True, ""),
+        ([1e308, 1e308], False, ""),
+        ([np.nan, 1], False, ""),
+        ([1, 2, 3], False, ""),
+        ("<svg>", False, ""),
+    ],
+)
+def test_absurd_answers_are_drawn_sanely_or_not_at_all(assignment, value, drawn, said):
+    page = feedback_page("T", result_of(assignment, w_star=value))
+    assert ("<svg" in page, said in page) == (drawn, True)
+    coordinates = re.split("[ ,]", " ".join(re.findall('points="([^"]*)"', page)) or "0")
+    assert all(abs(float(number)) < 1e5 for number in coordinates)
+
+
+def test_a_right_answer_needs_no_sketch(assignment):
+    assert "<svg" not in feedback_page("T", result_of(assignment))
+
+
+def test_each_misjudged_claim_is_explained_once(assignment):
+    result, reasons = all_misjudged(assignment)
+    page = feedback_page("T", result)
+    assert [page.count(reason) for reason in reasons] == [1] * len(reasons)
+
+
+def test_without_keys_a_page_names_mistakes_and_gives_nothing_away(assignment):
+    result, reasons = all_misjudged(assignment)
+    page = feedback_page("T", result, keys=False)
+    assert not any(text in page for text in (*reasons, "You misjudged", "Expected<", "def "))
+    key = part_of(assignment, "w_star").key
+    result = result_of(
+        assignment, w_star=key[::-1], best_mse="HIDDEN", prediction={"type": "HIDDEN"}
+    )
+    result.parts[2] = replace(result.parts[2], stop=Stop("HIDDEN", "code cell 4"))
+    result = replace(result, stops=[Stop("HIDDEN")])
+    full, held = (feedback_page("T", result, keys=keys) for keys in (True, False))
+    for secret in ("HIDDEN", f"{abs(key[1]):.6g}", "<svg", "Called with"):
+        assert secret in full
+        assert secret not in held
+    assert markdown(result.parts[6].mark.mistake.feedback) in held
+
+
+def test_penalties_and_peoples_marks_are_shown_to_two_decimals(assignment):
+    result = result_of(assignment, w_star=[1, 1])
+    result.parts[6] = replace(result.parts[6], override=Override(4 / 3, "Fair <b>try", "Ada"))
+    page = feedback_page("T", replace(result, penalty=1 / 7))
+    assert f"earned {result.raw_score:.2f}, less a late penalty of 0.14." in page
+    assert all(text in page for text in ("1.33 / 2", "Ada marked this", "Fair &lt;b&gt;try"))
+
+
+def test_rendering_by_pattern_changes_nothing(monkeypatch):
+    texts = ["1. a\n2. b", "3) a\n4) b", r"$\mathbb{1} x^{2}_{3} \frac 12 x^ 25 \sqrt[3]{8}$"]
+    texts += ["908172000 and 5", "`a 1` [b 2](c) &#38; 1.5.2 -7", r"$\nonsense{4$", "a 1 " * 1200]
+    bank = load_bank(installed_banks())
+    for name in bank:
+        section = Variant(bank[name], 0).section
+        texts.append(section.story)
+        for part in section.parts:
+            texts += [part.prompt, part.why, *part.compare(Answer([1.5, -20.0])).values()]
+    quick = list(map(markdown, texts))
+    monkeypatch.setattr(markup, "_inline", lambda latex: markup.mathml_of(latex, False))
+    monkeypatch.setattr(markup, "_block", lambda latex: markup.mathml_of(latex, True))
+    assert quick == list(map(markup._MARKDOWN.render, texts))
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+def test_both_pages_fit_a_phone_and_open_by_keyboard(assignment):
+    playwright = pytest.importorskip("playwright.sync_api")
+    results = [result_of(assignment, **keys_of(assignment, assignment.roster[1]))]
+    results += [marked(assignment, student) for student in assignment.roster[1:]]
+    found = copying(assignment, {result.student: exhibits(result) for result in results})
+    report = report_page("T", list(map(summarise, results)), assignment.points, 20, [], found)
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        for html, inside in (
+            (report, "#copying table"),
+            (feedback_page("T", results[0]), "details table"),
+        ):
+            page = browser.new_page(viewport={"width": 390, "height": 800})
+            page.set_content(html)
+            assert not page.locator(inside).first.is_visible()
+            for _ in range(page.locator("a, summary").count()):
+                page.keyboard.press("Tab")
+                if page.locator("details:not([open]) > summary:focus").count():
+                    page.keyboard.press("Enter")
+            assert page.locator(inside).first.is_visible()
+            page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+            assert page.evaluate("document.documentElement.scrollWidth") == 390
