@@ -15,6 +15,7 @@ from ..variants.issued import Handout, Issued
 from ..variants.paper import Paper, pose_paper
 from ..variants.question import Question
 from ..variants.stamp import Stamp
+from .continuity import recognise
 from .roster import ROSTER, WORKBOOK, Directory, Student, read_roster, roster_path
 from .settings import Settings, read_settings
 
@@ -115,4 +116,6 @@ def open_assignment(folder: Path, *, built: bool = False) -> Iterator[Assignment
             check_class(settings.class_id, issued)
             if built and not issued.is_built:
                 raise GramianError(f"nothing has been issued yet; run `gramian build {folder}`")
-            yield Assignment(folder, settings, bank, issued, read_roster(roster))
+            graded = (folder / GRADEBOOK).exists()
+            students = recognise(read_roster(roster), issued, roster.name, graded)
+            yield Assignment(folder, settings, bank, issued, students)

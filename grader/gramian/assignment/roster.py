@@ -128,7 +128,8 @@ class Directory:
 
 def is_canvas_gradebook(table: Table) -> bool:
     start = " ".join(map(squash, table.headings[:8]))
-    return bool(re.match(r"(student|lastname firstname) id (sis|section)", start))
+    rearranged = table.column("id") is not None and table.column("sisloginid") is not None
+    return rearranged or bool(re.match(r"(student|lastname firstname) id (sis|section)", start))
 
 
 class Columns:
@@ -157,7 +158,9 @@ class Columns:
             )
 
     def values(self, cells: list[str], kind: str) -> list[str]:
-        return list(filter(None, (cell(cells, column) for column in self.at[kind])))
+        found = filter(None, (cell(cells, column) for column in self.at[kind]))
+        # pandas writes 501 as 501.0 if any cell of the column is empty.
+        return [re.sub(r"^(\d+)\.0$", r"\1", value) for value in found]
 
     def student(self, cells: list[str]) -> Student:
         def one(kind: str) -> str:
@@ -178,6 +181,8 @@ class Columns:
 def _is_student(student: Student, cells: list[str], columns: Columns) -> bool:
     roles = " ".join(columns.values(cells, "role"))
     if STAFF.search(roles) and not re.search(r"(^|, ?)student($|,)", roles, re.I):
+        return False
+    if squash(student.id + student.name + student.email) == "total":
         return False
     if student.number(CANVAS):
         # Canvas makes up a long hexadecimal login for its test student, in every language.

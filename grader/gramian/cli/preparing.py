@@ -1,10 +1,12 @@
 """Commands for before the deadline."""
 
+import pkgutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from ..intake import platforms
 from .group import PATH, folder_argument, gramian
 
 if TYPE_CHECKING:
@@ -27,7 +29,8 @@ def new(folder: Path, template: str) -> None:
 
     new_assignment(folder, template)
     click.echo(f"Started {folder / 'assignment.toml'}. Put your class in {folder / 'roster.csv'},")
-    click.echo(f"then run: gramian build {folder}")
+    click.echo("as your LMS saves it (or in roster.xlsx), then run:")
+    click.echo(f"  gramian build {folder}")
 
 
 @gramian.command()
@@ -51,11 +54,17 @@ def build(folder: Path) -> None:
 @folder_argument
 @click.option("--out", required=True, type=PATH, metavar="FOLDER", help="Where to write them.")
 @click.option("--seed", default=0, help="Another seed gives another class.")
-def simulate(folder: Path, out: Path, seed: int) -> None:
+@click.option(
+    "--as",
+    "platform",
+    type=click.Choice([m.name for m in pkgutil.iter_modules(platforms.__path__)], False),
+    help="Lay them out as this platform's download.",
+)
+def simulate(folder: Path, out: Path, seed: int, platform: str | None) -> None:
     """Write a class's submissions, with realistic mistakes."""
     from ..commands.simulate import simulate
 
-    click.echo(f"Wrote {simulate(folder, out, seed)} submissions to {out}.")
+    click.echo(f"Wrote {simulate(folder, out, seed, platform)} submissions to {out}.")
     click.echo(f"Try: gramian grade {folder} {out}   (and --start-over when the real ones come)")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ..assignment.continuity import remember
 from ..assignment.folder import RELEASE, Assignment, open_assignment
 from ..assignment.roster import Student
 from ..authoring.marks import Outcome
@@ -98,6 +99,7 @@ def build(folder: Path) -> Built:
         _write(draft / "students/class-handout.zip", for_all.as_zip(assignment.support_files))
         _write(draft / "staff/otter-autograder.zip", otter_zip(assignment, code, worth))
         _write(draft / "staff/gradescope.zip", gradescope_zip(assignment, code, specimen))
+        remember(roster, issued)
         # The record comes first, so that no notebook is ever out that cannot be graded.
         issued.commit()
     points, no_email = sum(item.points for item in paper.items), sum(not s.email for s in roster)

@@ -1,7 +1,10 @@
 """`gramian simulate`: a class's submissions, written as students would write them."""
 
 import random
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import datetime, timedelta, timezone
+from importlib import import_module
 from pathlib import Path
 
 from ..assignment.folder import Assignment, open_assignment
@@ -9,11 +12,15 @@ from ..assignment.roster import Student
 from ..authoring.part import Part
 from ..errors import GramianError
 from ..files import MANIFEST, recover_folder, replacing_folder
+from ..intake import platforms
+from ..intake.parcel import Upload
 from ..release.archive import zipped
 from ..release.notebook import notebooks
 
 # In every class of this many, one sends nothing, one a classmate's notebook, one a damaged file.
+# Where there is a due date, one more is late.
 MISHAPS_EVERY = 30
+LONG_AGO = datetime(2020, 1, 15, tzinfo=timezone.utc)
 
 
 def _answer(part: Part, skill: float, rng: random.Random) -> str:
@@ -48,8 +55,31 @@ def _filled_in(assignment: Assignment, student: Student, rng: random.Random) -> 
     return replace(handout, cells=cells, metadata=handout.metadata | {"simulated": True}).as_file()
 
 
-def simulate(folder: Path, out: Path, seed: int = 0) -> int:
+def _uploads(assignment: Assignment, seed: int) -> Iterator[Upload]:
+    settings, earlier = assignment.settings, None
+    due = settings.late.due
+    for number, student in enumerate(assignment.roster):
+        rng = random.Random(f"{seed} {student.id}")
+        own = _filled_in(assignment, student, rng)
+        mishaps = {12: None, 18: earlier, 24: own and own[: len(own) // 2]}
+        if sent := mishaps.get(number % MISHAPS_EVERY, own):
+            name = f"{settings.name}.ipynb"
+            if rng.random() < 0.2:
+                name, sent = f"{settings.name}.zip", zipped({name: sent})
+            late = bool(due) and number % MISHAPS_EVERY == 6
+            gap = timedelta(minutes=rng.randint(5, 3000) + settings.late.grace_minutes)
+            time = (due or LONG_AGO).astimezone(timezone.utc) + (gap if late else -gap)
+            yield Upload(student, name, sent, time, late)
+        earlier = own
+
+
+def _by_id(uploads: Iterable[Upload]) -> Iterator[tuple[str, bytes]]:
+    return ((f"{sent.student.id}{Path(sent.name).suffix}", sent.data) for sent in uploads)
+
+
+def simulate(folder: Path, out: Path, seed: int = 0, platform: str | None = None) -> int:
     """Returns the number of submissions."""
+    files = import_module(f"{platforms.__name__}.{platform}").download if platform else _by_id
     if out.exists() and any(out.iterdir()) and not (out / MANIFEST).exists():
         raise GramianError(f"{out} has files in it, which may be real submissions; choose another")
     with open_assignment(folder, built=True) as assignment:
@@ -58,16 +88,9 @@ def simulate(folder: Path, out: Path, seed: int = 0) -> int:
             raise GramianError(f"{out} belongs to the assignment; choose another folder")
         out.parent.mkdir(parents=True, exist_ok=True)
         recover_folder(out)
+        uploads = list(_uploads(assignment, seed))
         with replacing_folder(out) as draft:
-            earlier = None
-            for number, student in enumerate(assignment.roster):
-                rng = random.Random(f"{seed} {student.id}")
-                own = _filled_in(assignment, student, rng)
-                mishaps = {12: None, 18: earlier, 24: own and own[: len(own) // 2]}
-                if (sent := mishaps.get(number % MISHAPS_EVERY, own)) and rng.random() < 0.2:
-                    export = zipped({f"{assignment.settings.name}.ipynb": sent})
-                    (draft / f"{student.id}.zip").write_bytes(export)
-                elif sent:
-                    (draft / f"{student.id}.ipynb").write_bytes(sent)
-                earlier = own
-            return sum(1 for _ in draft.iterdir())
+            for name, data in files(uploads):
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(data)
+    return len(uploads)

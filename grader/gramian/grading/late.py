@@ -73,5 +73,10 @@ def extensions(assignment: Assignment) -> dict[str, str]:
 def still_open(assignment: Assignment, now: datetime) -> bool:
     """Whether the deadline or any extension, with its grace period, has yet to pass."""
     policy = assignment.settings.late
-    given = [datetime.fromisoformat(t) for t in extensions(assignment).values() if t != WAIVED]
+    times = list(extensions(assignment).values())
+    if (assignment.folder / GRADEBOOK).exists():
+        # Those that were granted on Gradescope come with the submissions.
+        with Gradebook(assignment.folder / GRADEBOOK) as book:
+            times += filter(None, (receipt.envelope.due for receipt in book.receipts()))
+    given = [datetime.fromisoformat(time) for time in times if time != WAIVED]
     return any(not policy.minutes_late(now, due) for due in [policy.due, *given] if due)

@@ -134,19 +134,31 @@ def entries(assignment: Assignment, book: Gradebook) -> Iterator[Entry]:
     for receipt in book.receipts():
         received[filed(receipt.sender, assignment.directory)].append(receipt)
     decided = book.decisions(assignment.directory)
-    claimed: set[str] = set()
+    claimed: dict[str, set[str]] = defaultdict(set)
     for student in assignment.roster:
         receipts = received.pop(student.id.casefold(), [])
-        claimed.update(receipt.digest for receipt in receipts if receipt.readable)
+        for receipt in receipts:
+            if receipt.readable:
+                claimed[receipt.digest].add(student.id)
         yield _entry(student, receipts, decided[student.id.casefold()], assignment, book)
     for name, receipts in received.items():
         entry = _entry(receipts[-1].sender, receipts, decided[name], assignment, book)
+        doubt, owners = receipts[-1].envelope.ambiguous, claimed[receipts[-1].digest]
         # A file that has since been renamed counts for its sender, and needs no row of its own.
         if (
             not receipts[-1].envelope.names
             and not entry.submitter.variants
-            and receipts[-1].digest in claimed
+            and (owners.intersection(doubt) if doubt else owners)
         ):
+            continue
+        if doubt:
+            text = "It is not certain who sent this, so staff will look at it."
+            staff = (
+                f"This may be from {' or '.join(doubt)}, and counts for nobody yet. Correct the "
+                "roster, or name the file after the sender's id, and grade again."
+            )
+            entry.notes.append(Note("ambiguous-sender", text, staff, review=True))
+            yield entry
             continue
         text = "This name is not on the current roster."
         advice = "" if entry.submitter.variants else " Add it, or rename the file, and grade again."

@@ -5,6 +5,7 @@ import os
 import stat
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -67,7 +68,12 @@ def in_zip(source: Path | io.BytesIO, under: str = "") -> list[File]:
         raise UnreadableError(f"the zip is damaged ({error})") from None
     files = []
     for member in archive.infolist():
-        path = PurePosixPath(member.filename.replace("\\", "/"))
+        name = member.filename
+        # Many programs write names in UTF-8 without setting the flag that says so.
+        if not member.flag_bits & 0x800:
+            with suppress(UnicodeError):
+                name = name.encode("cp437").decode()
+        path = PurePosixPath(name.replace("\\", "/"))
         if path.is_absolute() or ".." in path.parts:
             raise UnreadableError(f"the zip has a path that leads outside it ({str(path)[:100]})")
         if path.parts and member.filename[-1] not in "/\\" and not any(map(is_clutter, path.parts)):

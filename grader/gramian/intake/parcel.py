@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import chain
+from typing import NamedTuple
 
 from ..assignment.roster import Directory, Student
 from .archive import File
@@ -60,6 +62,16 @@ class Batch:
 
     parcels: list[Parcel]
     ignored: list[str] = field(default_factory=list)
+
+
+class Upload(NamedTuple):
+    """A simulated submission, on its way to a platform."""
+
+    student: Student
+    name: str
+    data: bytes
+    time: datetime
+    late: bool
 
 
 def sender_of(file_name: str) -> str:

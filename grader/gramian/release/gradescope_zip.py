@@ -40,7 +40,9 @@ def gradescope_zip(assignment: Assignment, bundle: Mapping[str, bytes], solution
         **{f"own/{name}": data for name, data in assignment.support_files.items()},
         ISSUED: issued_copy(assignment, with_students=True),
         SETTINGS_FILE: settings.model_dump_json().encode(),
-        ROSTER_FILE: json.dumps([[s.id, "", s.email] for s in assignment.roster]).encode(),
+        ROSTER_FILE: json.dumps(
+            [[s.id, "", s.email, s.other_ids] for s in assignment.roster]
+        ).encode(),
         EXTENSIONS_FILE: json.dumps(extensions(assignment)).encode(),
         SELF_TEST: solution,
     }

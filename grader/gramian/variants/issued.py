@@ -6,6 +6,7 @@ import json
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +35,7 @@ class Issued(Database):
     SCHEMA = """
         CREATE TABLE class (id TEXT NOT NULL, secret BLOB);
         CREATE TABLE students (id TEXT PRIMARY KEY, variant TEXT NOT NULL UNIQUE);
+        CREATE TABLE people (variant TEXT PRIMARY KEY, person TEXT NOT NULL);
         CREATE TABLE draws (variant TEXT, key TEXT, draw TEXT NOT NULL, PRIMARY KEY (variant, key));
         CREATE TABLE handouts (id TEXT PRIMARY KEY, variant TEXT NOT NULL, questions TEXT NOT NULL);
         CREATE TABLE latest (variant TEXT PRIMARY KEY, handout TEXT NOT NULL);
@@ -60,9 +62,24 @@ class Issued(Database):
 
     def enrol(self, student: str) -> str:
         """A student's variant: a name for their questions that does not reveal who they are."""
+        if found := self.variant_of(student):
+            return found
         variant = self._keyed("student", student.casefold()).hex()[:16]
-        self.run("INSERT OR IGNORE INTO students VALUES (?, ?)", student.casefold(), variant)
+        # Somebody who has since changed their id may have been enrolled under this one.
+        while self.has_handout(variant):
+            variant = self._keyed("student", variant).hex()[:16]
+        self.run("INSERT INTO students VALUES (?, ?)", student.casefold(), variant)
         return variant
+
+    def people(self) -> dict[str, Any]:
+        """By variant, what rosters have said of its student."""
+        return {variant: json.loads(row) for variant, row in self.run("SELECT * FROM people")}
+
+    def keep_people(self, people: dict[str, Any]) -> None:
+        """Each variant goes by its student's present id from now on."""
+        for variant, person in people.items():
+            self.run("REPLACE INTO people VALUES (?, ?)", variant, json.dumps(person))
+            self.run("REPLACE INTO students VALUES (?, ?)", person["id"].casefold(), variant)
 
     def spares(self) -> list[str]:
         """The ids of the spare variants, in the order that claims count them."""

@@ -1,7 +1,9 @@
 """Gradescope's "Export Submissions": a folder for each, and one YAML file about them all."""
 
 import re
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime, timezone
 from typing import Any
 
@@ -9,7 +11,7 @@ import yaml
 
 from ...assignment.roster import Directory, Student
 from ..archive import UnreadableError
-from ..parcel import Batch, Entry, Envelope, Parcel
+from ..parcel import Batch, Entry, Envelope, Parcel, Upload, by_name
 
 METADATA = "submission_metadata.yml"
 MAX_METADATA_BYTES = 1 << 30
@@ -27,7 +29,8 @@ def _records(entry: Entry) -> Iterator[tuple[str, Any]]:
     [file] = entry.files()
     if file.size > MAX_METADATA_BYTES or file.is_link:
         raise UnreadableError(f"{METADATA} is a link, or over the limit of 1 GB")
-    for piece in re.split(rb"(?m)^(?=submission_\d+:)", file.read())[1:]:
+    # An entry is called submission_<number> or, for a single upload, after its file.
+    for piece in re.split(rb"(?m)^(?=[^\s#].*:[ \r]*$)", file.read().removeprefix(BOM_UTF8))[1:]:
         try:
             [record] = yaml.load(re.sub(rb"(?m)^(\.\.\.|---)\s*$", b"", piece), LOADER).items()
         except yaml.composer.ComposerError:
@@ -38,21 +41,24 @@ def _records(entry: Entry) -> Iterator[tuple[str, Any]]:
 
 
 def _time(written: str) -> str:
-    found = re.match(r"(?:&\d+ )?(\S{10})[ T](\d\d:\d\d:\d\d)\S*? ?(Z|[+-]\d\d:?\d\d)$", written)
+    found = re.match(r"(?:&\d+ )?(\S{10})[ T](\d\d:\d\d:\d\d)[.\d]* ?(Z|[+-][\d:]+)?$", written)
     if not found:
         return ""
-    moment = datetime.strptime(" ".join(found.groups()), "%Y-%m-%d %H:%M:%S %z")
+    # In YAML, a time without a zone is in UTC.
+    moment = datetime.strptime(" ".join(found.groups("Z")), "%Y-%m-%d %H:%M:%S %z")
     return moment.astimezone(timezone.utc).isoformat()
 
 
-def _parcel(entry: Entry, record: Any, directory: Directory) -> Parcel:
-    senders = []
+def _parcels(entry: Entry, record: Any, directory: Directory) -> Iterator[Parcel]:
+    senders, doubtful = [], []
     names: list[str] = []
     for person in _field(record, "submitters", list):
         name, email, sid = (_field(person, key) for key in ("name", "email", "sid"))
-        names += filter(None, (email, sid))
-        by_email, by_sid = directory.find(email), directory.find(sid)
-        senders.append(by_email or by_sid or Student(email or sid or entry.name, name, email))
+        if len(found := directory.matching([email, sid])) > 1:
+            doubtful += [student.id for student in found]
+        else:
+            names += filter(None, (email, sid))
+            senders += found or [Student(email or sid or entry.name, name, email)]
     results = _field(record, "results", dict)
     parts = [_field(test, "extra_data", dict) for test in _field(results, "tests", list)]
     envelope = Envelope(
@@ -62,19 +68,41 @@ def _parcel(entry: Entry, record: Any, directory: Directory) -> Parcel:
         _field(_field(results, "extra_data", dict), "over_limit") == "true",
         due=_time(_field(_field(results, "extra_data", dict), "extension")),
     )
-    return Parcel(senders or [Student(entry.name)], [entry], envelope)
+    if senders:
+        yield Parcel(senders, [entry], envelope)
+    if doubtful or not senders:
+        yield Parcel(
+            [Student(entry.name)], [entry], replace(envelope, names=[], ambiguous=doubtful)
+        )
 
 
 def read(entries: list[Entry], directory: Directory) -> Batch | None:
     named = {entry.name: entry for entry in entries}
     if METADATA not in named or named[METADATA].inside:
         return None
-    parcels = []
+    parcels: list[Parcel] = []
     try:
         for name, record in _records(named.pop(METADATA)):
-            parcels.append(_parcel(named.pop(name, Entry(name, list)), record, directory))
+            parcels += _parcels(named.pop(name, Entry(name, list)), record, directory)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise UnreadableError(f"{METADATA} is damaged: {error}") from None
-    parcels += [Parcel([Student(name)], [entry]) for name, entry in named.items() if entry.inside]
     parcels.sort(key=lambda parcel: parcel.envelope.time)
-    return Batch(parcels, [name for name, entry in named.items() if not entry.inside])
+    added = by_name(named.values(), directory)
+    return Batch([*parcels, *added.parcels], added.ignored)
+
+
+def download(uploads: Iterable[Upload]) -> Iterator[tuple[str, bytes]]:
+    home, records = "assignment_1_export", {}
+    for count, upload in enumerate(uploads, 9_000_001):
+        student, folder = upload.student, f"submission_{count}"
+        sid = None if student.id == student.email else student.id
+        records[folder] = {
+            ":submitters": [{":name": student.name, ":sid": sid, ":email": student.email}],
+            ":created_at": f"{upload.time.astimezone(timezone.utc):%Y-%m-%d %H:%M:%S}.000000000 Z",
+            ":history": [],
+        }
+        yield f"{home}/{folder}/{upload.name}", upload.data
+    yield (
+        f"{home}/{METADATA}",
+        yaml.safe_dump(records, explicit_start=True, sort_keys=False).encode(),
+    )

@@ -1,0 +1,34 @@
+"""The command that takes grades and feedback out."""
+
+import pkgutil
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..exports import formats
+from .group import PATH, folder_argument, gramian
+
+FORMATS = [module.name for module in pkgutil.iter_modules(formats.__path__)]
+
+
+@gramian.command()
+@folder_argument
+@click.option("--to", required=True, type=click.Choice(FORMATS, case_sensitive=False))
+@click.option("--out", type=PATH, metavar="FILE", help="[default: in DIR/exports]")
+@click.option(
+    "--sheet",
+    type=PATH,
+    metavar="FILE",
+    help="Canvas's gradebook or Moodle's grading worksheet, if that is not the roster.",
+)
+@click.option("--column", default="", metavar="TITLE", help="The assignment's title in Canvas.")
+@click.option("--no-penalties", is_flag=True, help="Leave late penalties for the LMS to deduct.")
+@click.option("--keys", is_flag=True, help="Show keys in feedback, though no due date is set.")
+@click.option("--rehearsal", is_flag=True, help="Let simulated submissions in, to try it out.")
+def export(folder: Path, to: str, no_penalties: bool, **options: Any) -> None:
+    """Write final grades for an LMS, or pack the feedback."""
+    from ..commands.export import export
+
+    for line in export(folder, to, penalties=not no_penalties, **options):
+        click.echo("".join(sign if sign.isprintable() else " " for sign in line))

@@ -1,0 +1,1 @@
+"""Grades and feedback, as files for an LMS or for students."""

@@ -1,0 +1,129 @@
+"""What every format is made from, and the one rule for which scores are final."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..assignment.folder import Assignment
+from ..assignment.roster import KNOWN, Student, people
+from ..assignment.table import Table, read_table
+from ..errors import GramianError
+from ..grading.late import UNKNOWN
+from ..grading.result import Result, Status, figure
+from ..grading.term import class_results
+from ..reports.grades import as_text
+
+WHY_NOT = {
+    Status.REVIEW: "awaiting a person",
+    Status.MISSING: "nothing submitted",
+    Status.UNREADABLE: "unreadable",
+    Status.ERROR: "the grader failed",
+}
+
+
+@dataclass
+class Export:
+    assignment: Assignment
+    # The platform's own table of the class, which is the roster unless another was given.
+    sheet_path: Path
+    penalties: bool = True
+    rehearsal: bool = False
+    keys: bool = False
+    column: str = ""
+    # The ids that get no score, by the reason.
+    left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    written: int = 0
+    # How many of those written have a late penalty, whether or not it is included.
+    penalised: int = 0
+
+    @property
+    def title(self) -> str:
+        return "REHEARSAL " * self.rehearsal + self.assignment.settings.heading
+
+    def sheet(self) -> Table:
+        return read_table(self.sheet_path, KNOWN)
+
+    def rows_of(self, sheet: Table) -> dict[Student, tuple[Student, list[str]]]:
+        """For each student in the sheet, how it describes them, and their cells."""
+        found, file = {}, self.sheet_path.name
+        for line, person, cells in people(sheet, file):
+            if student := self.assignment.directory.one(person, f"{file}, line {line}"):
+                if student in found:
+                    raise GramianError(f"{file}, line {line}: {student.id} has an earlier row too")
+                found[student] = person, cells
+        return found
+
+    def _without_penalty(self, result: Result) -> Result:
+        """Where the LMS deducts for lateness, a time that we do not know holds nothing up."""
+        notes = [
+            note for note in result.notes if not re.fullmatch(rf"late:.*|{UNKNOWN}", note.flag)
+        ]
+        bare = replace(result, penalty=0.0, notes=notes)
+        settled = result.status is Status.REVIEW and result.pending and not bare.pending
+        return replace(bare, status=Status.GRADED) if settled else bare
+
+    def why_not_final(self, result: Result) -> str:
+        if result.simulated and not self.rehearsal:
+            return "simulated"
+        if result.pending or any(part.awaits and part.counts for part in result.parts):
+            return WHY_NOT[Status.REVIEW]
+        if result.status is not Status.GRADED or result.score is None:
+            return WHY_NOT.get(result.status, WHY_NOT[Status.REVIEW])
+        return ""
+
+    def admit(self, result: Result, obstacle: str = "") -> Result | None:
+        """The result as it is to be given out, or None. Either way it is counted."""
+        given = result if self.penalties else self._without_penalty(result)
+        if reason := self.why_not_final(given) or obstacle:
+            self.left_out[reason].append(result.student.id)
+            return None
+        self.written += 1
+        self.penalised += bool(result.penalty)
+        return given
+
+    def final(self, reachable: Iterable[Student] | None = None, lack: str = "") -> Iterator[Result]:
+        """The final results of the roster, or of those on it whom the platform can identify."""
+        roster = set(self.assignment.roster)
+        wanted = roster if reachable is None else set(reachable)
+        for result in class_results(self.assignment):
+            obstacle = "" if result.student in wanted else lack
+            if given := self.admit(
+                result, obstacle if result.student in roster else "not on the roster"
+            ):
+                yield given
+
+
+class Scale:
+    """Scores out of the platform's maximum, which need not be the assignment's."""
+
+    def __init__(self, export: Export, written: str = "") -> None:
+        self.ours, self.shorter = export.assignment.max_score, 0
+        if written and not re.fullmatch(r"\d+([.,]\d\d?)?", written):
+            raise GramianError(
+                f'{export.sheet_path.name}: the maximum grade "{written[:50]}" is not a plain '
+                "number; grade the assignment by points, and download the file again"
+            )
+        self.maximum = float(written.replace(",", ".") or 0) or self.ours
+
+    def score(self, result: Result) -> str:
+        self.shorter += figure(result.max_score) != figure(self.ours)
+        factor = self.maximum / result.max_score if result.max_score else 1
+        return figure((result.score or 0) * factor)
+
+    @property
+    def notes(self) -> list[str]:
+        theirs, notes = figure(self.maximum), []
+        if theirs != figure(self.ours):
+            notes.append(f"Scores are scaled from {figure(self.ours)} to the platform's {theirs}.")
+        if self.shorter:
+            notes.append(f"{self.shorter} whose notebooks had other parts are scaled to {theirs}.")
+        return notes
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        # A lone dash is how Moodle writes "never", and no formula.
+        csv.writer(file).writerows([c if c == "-" else as_text(c) for c in row] for row in rows)

@@ -1,0 +1,75 @@
+"""A CSV for Canvas's gradebook. It lists only final scores, since an empty cell erases a grade."""
+
+import re
+from pathlib import Path
+
+from ...assignment.roster import CANVAS, is_canvas_gradebook
+from ...assignment.table import Table, cell, squash
+from ...errors import GramianError, suggest
+from ...grading.result import figure
+from ..export import Export, Scale, write_csv
+
+SUFFIX = ".csv"
+# Canvas checks these by their position.
+IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+NUMBERED = re.compile(r"(.*) \(\d+\)")
+# Canvas drops a column with one of these in its heading.
+RESERVED = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
+
+
+def _column(export: Export, sheet: Table) -> int | None:
+    """Of the assignment, if the sheet is a gradebook that has it."""
+    if export.rehearsal or not is_canvas_gradebook(sheet):
+        return None
+    settings, file = export.assignment.settings, export.sheet_path.name
+    wanted = {
+        squash(t) for t in ([export.column] if export.column else [settings.name, settings.heading])
+    }
+    titles = [found for found in map(NUMBERED.fullmatch, sheet.headings) if found]
+    matches = [title[0] for title in titles if wanted & {squash(title[0]), squash(title[1])}]
+    if len(matches) > 1:
+        raise GramianError(
+            f'{file}: "{matches[0]}" and "{matches[1]}" both fit; choose with --column'
+        )
+    if export.column and not matches:
+        hint = suggest(export.column, [title[0] for title in titles])
+        raise GramianError(
+            f'{file} has no assignment "{export.column}" (--sheet takes a newer gradebook){hint}'
+        )
+    return sheet.headings.index(matches[0]) if matches else None
+
+
+def write(export: Export, path: Path) -> list[str]:
+    sheet = export.sheet()
+    column, described = _column(export, sheet), export.rows_of(sheet)
+    points = next((row for _, row in sheet.rows[:3] if squash(row[0]) == "pointspossible"), [])
+    scale = Scale(export, cell(points, column))
+    title = cell(sheet.headings, column) or (not export.rehearsal and export.column) or export.title
+    if RESERVED.search(title):
+        raise GramianError(
+            f'Canvas would drop a column called "{title}"; name another with --column'
+        )
+    rows = [[*IDENTITY, title], ["    Points Possible", "", "", "", "", figure(scale.maximum)]]
+    from_canvas = is_canvas_gradebook(sheet)
+    places = [sheet.column(squash(heading)) for heading in IDENTITY[1:]]
+    for result in export.final(described if from_canvas else None, "not in Canvas's gradebook"):
+        student = result.student
+        if from_canvas:
+            person, cells = described[student]
+            who = [person.name, *(cell(cells, place) for place in places)]
+        else:
+            sis_id = "" if student.id == student.email else student.id
+            # Where no id matches, Canvas takes the first student with the name.
+            shared = len(export.assignment.directory.called(student.name)) > 1
+            name = f"{student.name} ({student.id})" if shared else student.name
+            who = [name, student.number(CANVAS), sis_id, student.email, ""]
+        rows.append([*who, scale.score(result)])
+    write_csv(path, rows)
+    if column is None:
+        where = (
+            f'Canvas will offer to make a new assignment unless one is called "{title}". '
+            "To fill another, use --column."
+        )
+    else:
+        where = f'The scores go into "{title}".'
+    return [*scale.notes, f"In Canvas, choose Grades, then Import. {where}"]
