@@ -12,7 +12,7 @@ from ..authoring.bank import Bank
 from ..errors import GramianError
 from ..files import recover_folder
 from ..variants.issued import Handout, Issued
-from ..variants.paper import Paper, pose_paper
+from ..variants.paper import Paper, Poser, pose_paper, pose_section
 from ..variants.question import Question
 from ..variants.stamp import Stamp
 from .continuity import recognise
@@ -21,6 +21,7 @@ from .settings import Settings, read_settings
 
 SETTINGS = "assignment.toml"
 ISSUED, GRADEBOOK = "issued.sqlite", "gradebook.sqlite"
+MEMORY = f"{GRADEBOOK}.cache"
 RELEASE, RESULTS, EXPORTS = "release", "results", "exports"
 PRIVATE = (ROSTER, WORKBOOK, ISSUED, GRADEBOOK, RELEASE, RESULTS, EXPORTS)
 MAX_SUPPORT_BYTES = 200 * 2**20
@@ -34,8 +35,8 @@ class Assignment:
     issued: Issued
     roster: list[Student]
 
-    def paper(self, handout: Handout) -> Paper:
-        return pose_paper(self.settings.question, self.bank, self.issued, handout)
+    def paper(self, handout: Handout, pose: Poser = pose_section) -> Paper:
+        return pose_paper(self.settings.question, self.bank, self.issued, handout, pose)
 
     @cached_property
     def _worth(self) -> list[tuple[Question, dict[str, float]]]:
@@ -68,7 +69,7 @@ class Assignment:
         """The files that go beside every notebook, by their relative paths."""
         named = [self.folder / name for name in self.settings.files]
         paths = [p for path in named for p in (path, *sorted(path.rglob("*"))) if p.is_file()]
-        secret = [self.folder.resolve() / n for n in (*PRIVATE, *self.settings.banks)]
+        secret = [self.folder.resolve() / n for n in (*PRIVATE, MEMORY, *self.settings.banks)]
         for path in paths:
             if any(path.resolve().is_relative_to(kept.resolve()) for kept in secret):
                 raise GramianError(f"{SETTINGS}, files: {path.name} must not reach students")

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -22,7 +22,9 @@ from ..grading.changes import Change, Standing, in_brief, reasons, standing
 from ..grading.desk import Desk
 from ..grading.evidence import copying
 from ..grading.gradebook import Gradebook
+from ..grading.memory import Memory
 from ..grading.register import Entry
+from ..grading.result import Result
 from ..grading.term import Term, open_gradebook
 from ..reports.feedback import feedback_page, page_name
 from ..reports.grades import Row, as_text, grades_csv, summarise
@@ -60,16 +62,16 @@ class Standby:
         self.limits, self.packages = limits, assignment.settings.packages
         self._private, self._confined = [assignment.folder, *private], confined
         self._runner: Runner | None = None
-        self._lock, self._checked = threading.Lock(), False
+        self._lock, self.is_started = threading.Lock(), False
 
     def start(self) -> Runner:
         with self._lock:
             self._runner = self._runner or Runner(
                 self.limits, self.packages, self._private, confined=self._confined
             )
-            if not self._checked:
+            if not self.is_started:
                 self._runner.check()
-                self._checked = True
+                self.is_started = True
             return self._runner
 
     def observe(self, job: Job) -> Observation:
@@ -112,10 +114,17 @@ class Publisher:
     ) -> list[Done]:
         """Threads are enough, since each mostly waits for a notebook's own process."""
         pool, committed = ThreadPoolExecutor(jobs), time.monotonic()
+        done: list[Done] = []
+        progress = tqdm(desc="Grading", total=len(todo), leave=False, disable=None)
         try:
-            futures = [pool.submit(work, entry) for entry in todo]
-            for future in tqdm(as_completed(futures), "Grading", len(todo), False, disable=None):
+            # Until a notebook has to be run, threads would only get in each other's way.
+            while len(done) < len(todo) and not self.runner.is_started:
+                done.append(work(todo[len(done)]))
+                progress.update()
+            futures = [pool.submit(work, entry) for entry in todo[len(done) :]]
+            for future in as_completed(futures):
                 future.result()
+                progress.update()
                 if time.monotonic() > committed + COMMIT_SECONDS:
                     self.book.commit()
                     committed = time.monotonic()
@@ -127,14 +136,18 @@ class Publisher:
                 ) from error
             raise
         finally:
+            progress.close()
             pool.shutdown(cancel_futures=True)
             self.book.commit()
-        return [future.result() for future in futures]
+        return done + [future.result() for future in futures]
 
-    def _student(self, entry: Entry, folder: Path) -> tuple[Row, Standing]:
-        result = self.desk.term.result(entry)
+    def _student(self, entry: Entry, result: Result, folder: Path) -> tuple[Row, Standing]:
         page = feedback_page(self.assignment.settings.heading, result)
-        _write(folder / "feedback" / page_name(entry.student), page)
+        path = folder / "feedback" / page_name(entry.student)
+        if folder == self.results:
+            _write(path, page)
+        else:
+            path.write_text(page, "utf-8", "replace")
         return summarise(result), standing(result, entry)
 
     def _record(self, row: Row, now: Standing) -> Change | None:
@@ -168,11 +181,17 @@ class Publisher:
 
     def publish(self, jobs: int | None = None) -> Graded:
         todo = list(self.desk.entries.values())
-        with replacing_folder(self.results) as draft:
+        with replacing_folder(self.results) as draft, Memory(self.assignment) as memory:
             (draft / "feedback").mkdir()
-            done = self._in_parallel(
-                lambda entry: self._student(entry, draft), todo, jobs or usable_cores()
-            )
+            term = replace(self.desk.term, pose=memory.pose)
+
+            def work(entry: Entry) -> tuple[Row, Standing]:
+                done = self._student(entry, result := term.result(entry), draft)
+                memory.keep(marked.section for marked in result.parts)
+                return done
+
+            done = self._in_parallel(work, todo, jobs or usable_cores())
+            memory.commit()
             self.rows = {row.student.id: row for row, _ in done}
             changes = [change for pair in done if (change := self._record(*pair))]
             self._write_grades(draft)
@@ -191,7 +210,7 @@ class Publisher:
     def publish_one(self, entry: Entry) -> None:
         """After a decision: that student's page and grades.csv, and not the class report."""
         self.book.commit()
-        row, now = self._student(entry, self.results)
+        row, now = self._student(entry, self.desk.term.result(entry), self.results)
         self.rows[row.student.id] = row
         self._write_grades(self.results)
         self._record(row, now)

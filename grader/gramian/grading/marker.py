@@ -2,17 +2,19 @@
 
 import base64
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import Any
 
 from ..answers.calls import Answer
 from ..answers.values import BLANK, digest, is_blank
-from ..authoring.marks import Mark, Outcome
+from ..authoring.marks import Mark, Mistake, Outcome
 from ..intake.notebook import Notebook
 from ..running.job import Job, Observation
 from ..running.libraries import COMMON
 from ..variants.marking import mark_item
-from ..variants.paper import Paper
+from ..variants.paper import Paper, Section, recall
 from .causes import Causes
 from .result import Marked, Note, Stop
 
@@ -55,15 +57,38 @@ def _with_cause(name: str, answer: Answer, mark: Mark, causes: Causes) -> tuple[
     return mark, causes.placed(fault) if fault else None
 
 
-def _marks(paper: Paper, seen: Observation, causes: Causes) -> Iterator[Marked]:
+def _section_marks(section: Section, answers: list[Answer]) -> list[dict[str, Any]]:
     earlier: dict[str, tuple[Answer, Mark]] = {}
-    for section in paper.sections:
-        for item in section.items:
-            answer = seen.answers.get(item.name, Answer(BLANK))
-            earlier[item.name] = answer, mark_item(section, item, answer, earlier)
-            mark, stop = _with_cause(item.name, *earlier[item.name], causes)
-            counts = item.in_handout or not is_blank(answer.value)
-            yield Marked(section, item, answer, mark, stop, counts)
+    for item, answer in zip(section.items, answers, strict=True):
+        earlier[item.name] = answer, mark_item(section, item, answer, earlier)
+    return [
+        vars(mark) | {"outcome": mark.outcome.value, "mistake": mark.mistake and vars(mark.mistake)}
+        for _, mark in earlier.values()
+    ]
+
+
+def _marks(section: Section, seen: Observation, causes: Causes) -> Iterator[Marked]:
+    answers = [seen.answers.get(item.name, Answer(BLANK)) for item in section.items]
+    held = sha256(ascii(answers).encode()).hexdigest()[:24]
+    marks = recall(section, f"marks {held}", lambda: _section_marks(section, answers))
+    for item, answer, kept in zip(section.items, answers, marks, strict=True):
+        mistake = kept["mistake"] and Mistake(**kept["mistake"])
+        mark = Mark(Outcome(kept["outcome"]), kept["credit"], kept["detail"], mistake)
+        if mark.outcome is Outcome.GRADER_FAULT:
+            # It may be a passing one, so nothing about this section is kept for next time.
+            section.memo.pop("stamp", None)
+        mark, stop = _with_cause(item.name, answer, mark, causes)
+        counts = item.in_handout or not is_blank(answer.value)
+        yield Marked(section, item, answer, mark, stop, counts, answers=held)
+
+
+def _given(section: Section) -> dict[str, str]:
+    return recall(section, "given", lambda: {n: digest(v) for n, v in section.given.items()})
+
+
+def _calls(section: Section) -> dict[str, Sequence[str]]:
+    items = section.items
+    return recall(section, "calls", lambda: {i.name: i.part.calls if i.part else () for i in items})
 
 
 def missing_modules(seen: Observation) -> list[str]:
@@ -77,9 +102,8 @@ def _notes(paper: Paper, seen: Observation, parts: list[Marked]) -> Iterator[Not
             f"The notebook could not be run to its end, so staff will look at it. {seen.abandoned}."
         )
         yield Note("unfinished", text, review=True)
-    changed = [
-        n for n, value in paper.given.items() if seen.data.get(n) not in (None, digest(value))
-    ]
+    given = (pair for section in paper.sections for pair in _given(section).items())
+    changed = [name for name, issued in given if seen.data.get(name) not in (None, issued)]
     if changed:
         text = f"The notebook changed the given {' and '.join(changed)}."
         yield Note(
@@ -107,8 +131,9 @@ def _notes(paper: Paper, seen: Observation, parts: list[Marked]) -> Iterator[Not
 
 def job_for(notebook: Notebook, paper: Paper, support_files: Mapping[str, bytes]) -> Job:
     own = {name: base64.b64decode(data) for name, data in notebook.files.items()}
-    parts = {item.name: item.part.calls if item.part else () for item in paper.items}
-    return Job(notebook.cells, parts, list(paper.given), {**own, **support_files})
+    parts = {name: calls for section in paper.sections for name, calls in _calls(section).items()}
+    given = [name for section in paper.sections for name in _given(section)]
+    return Job(notebook.cells, parts, given, {**own, **support_files})
 
 
 def mark_notebook(
@@ -116,7 +141,7 @@ def mark_notebook(
 ) -> Script:
     seen = observe(job := job_for(notebook, paper, support_files))
     causes = Causes(notebook.cells, seen.errors, job.files)
-    parts = list(_marks(paper, seen, causes))
+    parts = [marked for section in paper.sections for marked in _marks(section, seen, causes)]
     return Script(notebook, parts, list(_notes(paper, seen, parts)), causes.first_errors())
 
 

@@ -61,6 +61,8 @@ class Marked:
     counts: bool = True
     # It decides the score, and leaves `mark` as the grader found it.
     override: Override | None = None
+    # A digest of all the answers in its section, under which to recall what follows from them.
+    answers: str = ""
 
     @property
     def awaits(self) -> bool:

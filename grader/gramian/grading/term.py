@@ -9,6 +9,7 @@ from ..errors import GramianError
 from ..intake.notebook import Notebook
 from ..running.launch import LaunchError
 from ..variants.issued import Handout
+from ..variants.paper import Poser, pose_section
 from .answers import Answers
 from .decisions import chosen_reading, decided
 from .gradebook import Gradebook
@@ -36,9 +37,10 @@ class Term:
     assignment: Assignment
     book: Gradebook
     answers: Answers
+    pose: Poser = pose_section
 
     def _mark(self, notebook: Notebook, handout: Handout) -> Script:
-        paper, files = self.assignment.paper(handout), self.assignment.support_files
+        paper, files = self.assignment.paper(handout, self.pose), self.assignment.support_files
         return mark_notebook(notebook, paper, files, self.answers.observe)
 
     @cached_property

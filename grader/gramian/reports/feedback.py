@@ -10,8 +10,9 @@ from ..authoring.claims import MISJUDGED, Claims
 from ..authoring.marks import Outcome
 from ..authoring.typeset import data_in_view
 from ..grading.result import Marked, Result
+from ..variants.paper import Section, recall
 from .chart import chart
-from .markup import page
+from .markup import markdown, page
 
 
 def page_name(student: Student) -> str:
@@ -30,7 +31,8 @@ def _grade(marked: Marked) -> str:
     return "full" if credit >= 1 - 1e-9 else "some" if credit > 0 else "none"
 
 
-def _part(marked: Marked, keys: bool) -> dict[str, Any]:
+def _explanation(marked: Marked, keys: bool) -> dict[str, Any]:
+    """All about a part that does not depend on points or on staff. Markdown has become HTML."""
     mark, mistake = marked.mark, marked.mark.mistake
     part = None if mark.outcome is Outcome.GRADER_FAULT else marked.item.part
     shown = part if keys else None
@@ -43,21 +45,40 @@ def _part(marked: Marked, keys: bool) -> dict[str, Any]:
     explained = mistake and any(mistake.feedback in text for text in below)
     is_right = mark.outcome is Outcome.CORRECT
     return {
-        "marked": marked,
-        "part": part,
-        "grade": _grade(marked),
-        "verdict": "marked by staff"
-        if marked.override
-        else verdict
-        if marked.counts
-        else "not in your notebook",
-        "feedback": mistake.feedback if mistake and not explained else "",
+        "is_posed": bool(part),
+        "prompt": markdown(part.prompt) if part else "",
+        "verdict": verdict,
+        "feedback": markdown(mistake.feedback) if mistake and not explained else "",
         # A detail may quote the notebook, which may have kept a hidden input.
         "detail": mark.detail if keys or mark.outcome is Outcome.FOLLOWS else "",
-        "compared": compared,
+        "compared": {heading: markdown(value) for heading, value in compared.items()},
+        "why": markdown(shown.why) if shown else "",
         "chart": chart(shown, marked.answer.value) if shown and not is_right else None,
         "solution": next(shown.attempts()).code if shown else "",
     }
+
+
+def _part(marked: Marked, keys: bool) -> dict[str, Any]:
+    key = f"feedback {marked.item.name} {marked.answers} {keys}"
+    known = recall(marked.section, key, lambda: _explanation(marked, keys))
+    verdict = known["verdict"] if marked.counts else "not in your notebook"
+    verdict = "marked by staff" if marked.override else verdict
+    return known | {"marked": marked, "grade": _grade(marked), "verdict": verdict}
+
+
+def _question(section: Section, parts: list[dict[str, Any]]) -> dict[str, Any]:
+    def setting() -> dict[str, Any]:
+        story, data = markdown(section.story), markdown(data_in_view(section.given))
+        return {"story": story, "data": data, "has_pictures": bool(section.pictures)}
+
+    def pictures() -> list[tuple[str, str]]:
+        return [(picture.description, picture.address) for picture in section.pictures]
+
+    known = recall(section, "setting", setting)
+    # One picture costs more than all the rest of a page, and full marks need no explaining.
+    pictured = known["has_pictures"] and any(part["grade"] != "full" for part in parts)
+    drawn = recall(section, "pictures", pictures) if pictured else []
+    return known | {"title": section.exercise.title, "parts": parts, "pictures": drawn}
 
 
 def feedback_page(title: str, result: Result, *, keys: bool = True) -> str:
@@ -65,9 +86,5 @@ def feedback_page(title: str, result: Result, *, keys: bool = True) -> str:
     questions = []
     for _, group in groupby(result.parts, lambda marked: marked.section.exercise.name):
         section = (marks := list(group))[0].section
-        parts = [_part(marked, keys) for marked in marks]
-        # One picture costs more than all the rest of a page, and full marks need no explaining.
-        pictured = any(part["grade"] != "full" for part in parts)
-        data = data_in_view(section.given)
-        questions.append({"section": section, "data": data, "parts": parts, "pictured": pictured})
+        questions.append(_question(section, [_part(marked, keys) for marked in marks]))
     return page("feedback.html", title=title, result=result, questions=questions, keys=keys)

@@ -2,9 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from ..answers.values import Bounds, plain
 from ..authoring.bank import Bank
@@ -14,6 +14,8 @@ from ..authoring.picture import Picture
 from .frozen import Draw, thaw
 from .issued import Handout, Issued
 from .question import Question
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class Section:
     pictures: Sequence[Picture] = ()
     family: str = ""
     variant: str = ""
+    # Each part's points as the exercise has them, before the assignment has its say.
+    usual: dict[str, float] = field(default_factory=dict)
+    # See `recall`.
+    memo: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def illustrated(self) -> str:
@@ -45,6 +51,17 @@ class Section:
     @property
     def parts(self) -> list[Part]:
         return [item.part for item in self.items if item.part]
+
+
+def recall(section: Section, key: str, work_out: Callable[[], Found]) -> Found:
+    """Plain data that follows from the exercise, the draw and what `key` names, and not points.
+
+    It may come from an earlier run, by way of JSON.
+    """
+    if key not in section.memo:
+        section.memo[key] = work_out()
+    found: Found = section.memo[key]
+    return found
 
 
 @dataclass(frozen=True)
@@ -75,18 +92,36 @@ def fingerprint(problem: Problem) -> str:
 def arrange(question: Question, exercise: Exercise, problem: Problem, draw: Draw) -> Section:
     if fingerprint(problem) != draw.data:
         raise ValueError("the notebook's data is not what was issued")
-    points = question.points_for({part.name: part.points for part in problem.parts})
+    usual = {part.name: part.points for part in problem.parts}
+    points = question.points_for(usual)
     items = [
         Item(part.name, points[part.name], part.laid_out(draw.layouts[part.name]))
         for part in problem.parts
         if part.name in draw.layouts
     ]
     shown = problem.story, problem.given, problem.pictures
-    return Section(question, exercise, items, *shown, problem.family)
+    return Section(question, exercise, items, *shown, problem.family, usual=usual)
+
+
+def pose_section(
+    question: Question, exercise: Exercise, draw: Draw, variant: str, printed: Collection[str]
+) -> Section:
+    """`printed` names the parts that were in the handout."""
+    try:
+        section = arrange(question, exercise, exercise.pose(**thaw(draw.givens)), draw)
+    except Exception as error:
+        points, fault = question.points_for(draw.points), exercise.blame(error)
+        broken = [Item(name, points[name], None, fault) for name in draw.points]
+        section = Section(question, exercise, broken)
+    items = [Item(i.name, i.points, i.part, i.fault, i.name in printed) for i in section.items]
+    return replace(section, items=items, variant=variant)
+
+
+Poser = Callable[[Question, Exercise, Draw, str, Collection[str]], Section]
 
 
 def _sections(
-    questions: Sequence[Question], bank: Bank, issued: Issued, handout: Handout
+    questions: Sequence[Question], bank: Bank, issued: Issued, handout: Handout, pose: Poser
 ) -> Iterator[Section]:
     latest = issued.latest(handout.variant)
     for question in questions:
@@ -96,22 +131,16 @@ def _sections(
             entry = entry or latest.questions.get(exercise.name)
         if not entry or not (draw := issued.draw(handout.variant, entry[0])):
             continue
-        try:
-            section = arrange(question, exercise, exercise.pose(**thaw(draw.givens)), draw)
-        except Exception as error:
-            points, fault = question.points_for(draw.points), exercise.blame(error)
-            broken = [Item(name, points[name], None, fault) for name in draw.points]
-            section = Section(question, exercise, broken)
         printed = entry[1] if exercise.name in handout.questions else []
-        section.items[:] = [
-            Item(item.name, item.points, item.part, item.fault, item.name in printed)
-            for item in section.items
-        ]
-        yield replace(section, variant=handout.variant)
+        yield pose(question, exercise, draw, handout.variant, printed)
 
 
 def pose_paper(
-    questions: Sequence[Question], bank: Bank, issued: Issued, handout: Handout
+    questions: Sequence[Question],
+    bank: Bank,
+    issued: Issued,
+    handout: Handout,
+    pose: Poser = pose_section,
 ) -> Paper:
     """The questions on that handout's own givens. Those added since use the latest build's."""
-    return Paper(handout, list(_sections(questions, bank, issued, handout)))
+    return Paper(handout, list(_sections(questions, bank, issued, handout, pose)))
