@@ -12,16 +12,18 @@ from ..authoring.bank import Bank
 from ..errors import GramianError
 from ..files import recover_folder
 from ..variants.issued import Handout, Issued
-from ..variants.paper import Paper, pose_paper
+from ..variants.paper import Paper, Poser, pose_paper, pose_section
 from ..variants.question import Question
 from ..variants.stamp import Stamp
-from .roster import Directory, Student, read_roster
+from .continuity import recognise
+from .roster import ROSTER, WORKBOOK, Directory, Student, read_roster, roster_path
 from .settings import Settings, read_settings
 
-SETTINGS, ROSTER = "assignment.toml", "roster.csv"
+SETTINGS = "assignment.toml"
 ISSUED, GRADEBOOK = "issued.sqlite", "gradebook.sqlite"
-RELEASE, RESULTS = "release", "results"
-PRIVATE = (ROSTER, ISSUED, GRADEBOOK, RELEASE, RESULTS)
+MEMORY = f"{GRADEBOOK}.cache"
+RELEASE, RESULTS, EXPORTS = "release", "results", "exports"
+PRIVATE = (ROSTER, WORKBOOK, ISSUED, GRADEBOOK, RELEASE, RESULTS, EXPORTS)
 MAX_SUPPORT_BYTES = 200 * 2**20
 
 
@@ -33,8 +35,8 @@ class Assignment:
     issued: Issued
     roster: list[Student]
 
-    def paper(self, handout: Handout) -> Paper:
-        return pose_paper(self.settings.question, self.bank, self.issued, handout)
+    def paper(self, handout: Handout, pose: Poser = pose_section) -> Paper:
+        return pose_paper(self.settings.question, self.bank, self.issued, handout, pose)
 
     @cached_property
     def _worth(self) -> list[tuple[Question, dict[str, float]]]:
@@ -67,7 +69,7 @@ class Assignment:
         """The files that go beside every notebook, by their relative paths."""
         named = [self.folder / name for name in self.settings.files]
         paths = [p for path in named for p in (path, *sorted(path.rglob("*"))) if p.is_file()]
-        secret = [self.folder.resolve() / n for n in (*PRIVATE, *self.settings.banks)]
+        secret = [self.folder.resolve() / n for n in (*PRIVATE, MEMORY, *self.settings.banks)]
         for path in paths:
             if any(path.resolve().is_relative_to(kept.resolve()) for kept in secret):
                 raise GramianError(f"{SETTINGS}, files: {path.name} must not reach students")
@@ -104,7 +106,8 @@ def check_class(settings_id: str, issued: Issued) -> None:
 @contextmanager
 def open_assignment(folder: Path, *, built: bool = False) -> Iterator[Assignment]:
     with locked(folder):
-        if missing := [name for name in (ISSUED, ROSTER) if not (folder / name).is_file()]:
+        roster = roster_path(folder)
+        if missing := [path.name for path in (folder / ISSUED, roster) if not path.is_file()]:
             raise GramianError(
                 f"{folder} lacks {' and '.join(missing)}: the secret and the roster are kept out "
                 f"of git; run `gramian pack` where they are, then `gramian unpack {folder} PACK`"
@@ -114,4 +117,6 @@ def open_assignment(folder: Path, *, built: bool = False) -> Iterator[Assignment
             check_class(settings.class_id, issued)
             if built and not issued.is_built:
                 raise GramianError(f"nothing has been issued yet; run `gramian build {folder}`")
-            yield Assignment(folder, settings, bank, issued, read_roster(folder / ROSTER))
+            graded = (folder / GRADEBOOK).exists()
+            students = recognise(read_roster(roster), issued, roster.name, graded)
+            yield Assignment(folder, settings, bank, issued, students)

@@ -135,6 +135,12 @@ class Claims(Part):
         detail = f"You misjudged {', '.join(missed)}." if len(self.claims) > 1 else ""
         return Mark(Outcome.MISTAKE, credit, detail, mistake)
 
+    def mistakes_in(self, answer: Answer, mark: Mark) -> list[Mistake]:
+        if not mark.mistake:
+            return []
+        missed = self._misjudged(self.read(answer.value)).values()
+        return list(dict.fromkeys([mark.mistake, *(c.mistake for c in missed if c.mistake)]))
+
     def _slips(self) -> Iterator[tuple[str, Plain, Mistake]]:
         """Each answer that is wrong about one claim alone."""
         for place, (letter, claim) in enumerate(self.claims.items()):
@@ -170,10 +176,12 @@ class Claims(Part):
             verdicts = self.read(answer.value)
         except WrongFormError:
             return {"You gave": show(answer.value), **expected}
-        missed = [
-            listed(letter, "{}, but you took it as {}".format(*words[letter]))
-            + (f"\n\n  {claim.mistake.feedback}" if claim.mistake else "")
-            for letter, claim in self._misjudged(verdicts).items()
-        ]
+        missed: list[str] = []
+        for letter, claim in self._misjudged(verdicts).items():
+            line = listed(letter, "{}, but you took it as {}".format(*words[letter]))
+            # Claims may share a mistake, and the worked solution may give the same reason.
+            reason = claim.mistake.feedback if claim.mistake else ""
+            is_said = any(reason in text for text in (self.why, *missed))
+            missed.append(line if is_said else f"{line}\n\n  {reason}")
         given = {"You gave": f"`{self._cell(self.written(verdicts))}`"}
         return given | expected | ({"Misjudged": "\n".join(missed)} if missed else {})

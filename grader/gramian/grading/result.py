@@ -1,5 +1,6 @@
 """One student's result."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from ..answers.calls import Answer
 from ..assignment.roster import Student
 from ..authoring.marks import Mark, Outcome
+from ..intake.notebook import Notebook
 from ..variants.paper import Item, Section
 
 
@@ -40,6 +42,14 @@ class Stop(NamedTuple):
     hint: str = ""
 
 
+class Override(NamedTuple):
+    """A person's mark, in today's points. The student sees the comment."""
+
+    score: float
+    comment: str
+    by: str
+
+
 @dataclass(frozen=True)
 class Marked:
     section: Section
@@ -49,15 +59,28 @@ class Marked:
     stop: Stop | None = None
     # False for a part that was added after this handout, and left unanswered.
     counts: bool = True
+    # It decides the score, and leaves `mark` as the grader found it.
+    override: Override | None = None
+    # A digest of all the answers in its section, under which to recall what follows from them.
+    answers: str = ""
 
     @property
     def awaits(self) -> bool:
-        return self.mark.outcome is Outcome.AWAITING
+        return self.mark.outcome is Outcome.AWAITING and not self.override
 
     @property
     def score(self) -> float | None:
+        if self.override:
+            return self.override.score
         credit = self.mark.credit
         return None if credit is None or not self.counts else credit * self.item.points
+
+
+class Reading(NamedTuple):
+    """A way to mark a submission: which notebook, and whether on the variant it was made for."""
+
+    notebook: int
+    as_made: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,12 +92,38 @@ class Result:
     notes: list[Note] = field(default_factory=list)
     stops: list[Stop] = field(default_factory=list)
     file: str = ""
+    # Points taken off for lateness.
+    penalty: float = 0.0
+    simulated: bool = False
+    # A total that a person set, in place of the sum of the parts.
+    override: Override | None = None
+    notebook: Notebook | None = None
+    # Each that staff could choose, with its notebook's name and its automatic score.
+    readings: dict[Reading, tuple[str, float]] = field(default_factory=dict)
+    reading: Reading | None = None
+
+    @property
+    def pending(self) -> bool:
+        """Whether a person has yet to decide something."""
+        return any(note.review for note in self.notes)
 
     @property
     def score(self) -> float | None:
+        return None if self.raw_score is None else self.raw_score - self.penalty
+
+    @property
+    def raw_score(self) -> float | None:
+        if self.override:
+            return self.override.score
         if self.status not in (Status.GRADED, Status.REVIEW) or not self.parts:
             return None
         return sum(part.score or 0 for part in self.parts)
+
+
+def status_of(parts: Sequence[Marked], notes: Sequence[Note]) -> Status:
+    if any(p.counts and not p.override and p.mark.outcome is Outcome.GRADER_FAULT for p in parts):
+        return Status.ERROR
+    return Status.REVIEW if any(note.review for note in notes) else Status.GRADED
 
 
 def figure(number: float | None) -> str:

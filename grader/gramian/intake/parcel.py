@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import chain
+from typing import NamedTuple
 
 from ..assignment.roster import Directory, Student
 from .archive import File
@@ -35,6 +37,12 @@ class Envelope:
     # Parts that the platform's own grader could not mark.
     faulted: list[str] = field(default_factory=list)
     over_limit: bool = False
+    # An extension that the platform gave, in the same format as `time`.
+    due: str = ""
+    # Canvas says that a submission was late, but not by how much.
+    marked_late: bool = False
+    # The ids of the students of whom it could be any one's. It is filed under its own name.
+    ambiguous: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,16 @@ class Batch:
 
     parcels: list[Parcel]
     ignored: list[str] = field(default_factory=list)
+
+
+class Upload(NamedTuple):
+    """A simulated submission, on its way to a platform."""
+
+    student: Student
+    name: str
+    data: bytes
+    time: datetime
+    late: bool
 
 
 def sender_of(file_name: str) -> str:

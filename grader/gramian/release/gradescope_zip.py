@@ -5,7 +5,16 @@ from collections.abc import Mapping
 from importlib import metadata
 
 from ..assignment.folder import ISSUED, Assignment
-from ..gradescope import ROSTER_FILE, SELF_TEST, SETTINGS_FILE, USER, VENV, last_second
+from ..gradescope import (
+    EXTENSIONS_FILE,
+    ROSTER_FILE,
+    SELF_TEST,
+    SETTINGS_FILE,
+    USER,
+    VENV,
+    last_second,
+)
+from ..grading.late import extensions
 from ..running.launch import ENVIRONMENT
 from ..running.libraries import COMMON
 from .archive import zipped
@@ -13,7 +22,7 @@ from .bundle import issued_copy, requirements
 from .texts import render
 
 # Otter's place is taken by a stand-in while a notebook is graded.
-NOT_NEEDED = ("otter-grader", "click")
+NOT_NEEDED = ("otter-grader", "click", "flask")
 
 
 def _requirements(packages: list[str]) -> str:
@@ -35,7 +44,10 @@ def gradescope_zip(assignment: Assignment, bundle: Mapping[str, bytes], solution
         **{f"own/{name}": data for name, data in assignment.support_files.items()},
         ISSUED: issued_copy(assignment, with_students=True),
         SETTINGS_FILE: settings.model_dump_json().encode(),
-        ROSTER_FILE: json.dumps([[s.id, "", s.email] for s in assignment.roster]).encode(),
+        ROSTER_FILE: json.dumps(
+            [[s.id, "", s.email, s.other_ids] for s in assignment.roster]
+        ).encode(),
+        EXTENSIONS_FILE: json.dumps(extensions(assignment)).encode(),
         SELF_TEST: solution,
     }
     return zipped(

@@ -3,18 +3,20 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from ..assignment.roster import Student
 from ..authoring.marks import Mark
-from ..grading.result import Note, Result, Status, figure
+from ..grading.result import Note, Override, Result, Status, figure
+from .findings import findings
 
 
 class PartRow(NamedTuple):
     score: float | None
     points: float
     mark: Mark
+    override: Override | None = None
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,32 @@ class Row:
     max_score: float
     notes: list[Note]
     parts: dict[str, PartRow]
+    raw_score: float | None = None
+    penalty: float = 0.0
+    pending: bool = False
+    simulated: bool = False
+    findings: dict[str, Any] = field(default_factory=dict)
 
 
 def summarise(result: Result) -> Row:
-    parts = {p.item.name: PartRow(p.score, p.item.points, p.mark) for p in result.parts if p.counts}
-    return Row(result.student, result.status, result.score, result.max_score, result.notes, parts)
+    parts = {
+        p.item.name: PartRow(p.score, p.item.points, p.mark, p.override)
+        for p in result.parts
+        if p.counts
+    }
+    return Row(
+        result.student,
+        result.status,
+        result.score,
+        result.max_score,
+        result.notes,
+        parts,
+        raw_score=result.raw_score,
+        penalty=result.penalty,
+        pending=result.pending,
+        simulated=result.simulated,
+        findings=findings(result),
+    )
 
 
 def as_text(cell: str) -> str:
