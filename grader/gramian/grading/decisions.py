@@ -29,7 +29,7 @@ def _basis(marked: Marked, result: Result) -> list[str]:
     # A function, or an attempt that left no value, is marked for its code.
     is_code = answer.calls or is_blank(answer.value)
     code = [cell.source for cell in cells if defines(cell, name)] if is_code else []
-    own = _digest(answer.value, [call.value for call in answer.calls], code)
+    own = _digest(marked.section.variant, answer.value, [call.value for call in answer.calls], code)
     return [_digest(cells, result.notebook.files), own]
 
 
