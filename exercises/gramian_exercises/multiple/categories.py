@@ -92,7 +92,7 @@ def droppings(name: str) -> Pool:
         "ones": Twins(
             "Dropping the column of ones leaves the rank unchanged.",
             "Dropping the column of ones makes the columns independent.",
-            "Any one category's columns add up to the ones, so nothing is lost. But two "
+            "Any one category's columns add up to the ones, so nothing is lost. But any two "
             "categories still have equal sums, which is a dependency.",
         ),
         "orthogonal": Twins(

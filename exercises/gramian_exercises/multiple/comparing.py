@@ -33,8 +33,8 @@ SPAN_TOO_SMALL = Mistake(
 )
 
 RELATIONS = {
-    "<=": "$R'$ can be less than $R$ or equal to it, but not greater.",
-    ">=": "$R'$ can be greater than $R$ or equal to it, but not less.",
+    "<=": "$R'$ can be less than $R$, and it can be equal, but it is never greater.",
+    ">=": "$R'$ can be greater than $R$, and it can be equal, but it is never less.",
     "<": "$R'$ is always less than $R$.",
     ">": "$R'$ is always greater than $R$.",
     "=": "$R'$ is always equal to $R$.",
@@ -65,7 +65,10 @@ def changes(c: int, j: int) -> dict[str, dict[str, tuple[str, str]]]:
         "<=": {
             "power": (f"The feature $({x})^2$ is added.", freer),
             "product": ("The feature $x^{(1)} x^{(2)}$ is added.", freer),
-            "noise": ("A column of random numbers is added as a third feature.", freer),
+            "noise": (
+                "A die is rolled for each row, and the results are added as a third feature.",
+                freer,
+            ),
         },
         ">=": {
             "drop": (f"The feature ${x}$ is removed.", f"{bound}$w_{j}^* = 0$."),
@@ -101,7 +104,7 @@ def changes(c: int, j: int) -> dict[str, dict[str, tuple[str, str]]]:
                 "Independent columns give exactly one minimiser, and it is now ruled out.",
             ),
             "errors-added": (
-                "Every $y$ has its own error from the original fit added to it.",
+                r"Every $y$ has its error in the original fit, $y - h(\vec{x})$, added to it.",
                 r"The new target $X \vec{w}^* + 2 \vec{e}$ has the same projection, so $R' = 4 R$.",
             ),
         },

@@ -99,7 +99,7 @@ def survivals(slope: int) -> Pool:
             f"If $w_2^* = 0$, then $w_1^* = {slope}$.",
             f"If $w_1^* = {slope}$, then $w_2^* = 0$.",
             "With $w_2^* = 0$ the best plane is a line, so it is the best line. The converse "
-            "fails: an uncorrelated feature can get any weight and leave $w_1^*$ alone.",
+            f"fails: a feature uncorrelated with {u} can get any weight and leave $w_1^*$ alone.",
         ),
         "meaning": Twins(
             f"Raising {u} by 1 with {v} held fixed changes the new prediction by $w_1^*$.",

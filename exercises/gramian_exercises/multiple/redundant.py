@@ -46,12 +46,13 @@ NOT_SCALED_BY_WEIGHT = Mistake(
 )
 NONLINEAR_AS_REDUNDANT = Mistake(
     "computable confused with redundant",
-    "Every option can be *computed* from the old features. It is redundant only if, once "
-    "simplified, it is a *linear combination* of them and the ones.",
+    "Every option can be *computed* from the old features. It is certain to be redundant only "
+    "if, once simplified, it is a *linear combination* of them and the ones.",
 )
 ONES_OVERLOOKED = Mistake(
     "column of ones overlooked",
-    "The column of ones is one of the old columns, so a constant is in the span too.",
+    "The column of ones is one of the old columns, so a constant is in the span too. A number "
+    "raised to the power of a feature is not a constant.",
 )
 
 COLUMNS = ["", "x^{(1)}", "x^{(2)}"]

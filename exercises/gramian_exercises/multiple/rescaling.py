@@ -199,7 +199,7 @@ def effects(c: int, j: int) -> Pool:
         "predictions": Twins(
             "Standardising both features leaves the predictions unchanged.",
             "Standardising both features leaves the weights unchanged.",
-            f"Standardising shifts and rescales each column. {same} Each slope is multiplied by "
+            f"Standardising shifts and rescales each feature. {same} Each slope is multiplied by "
             "its feature's standard deviation.",
             FIT_CHANGES,
         ),

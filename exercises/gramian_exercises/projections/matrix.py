@@ -32,7 +32,7 @@ COMPLEMENT = Mistake(
 )
 LOSES_NOTHING = Mistake(
     "projection taken for reversible",
-    "A projection flattens: every vector orthogonal to the column space goes to zero. So it "
+    "This projection flattens: every vector orthogonal to the column space goes to zero. So it "
     "shortens some vectors, cannot be undone and has determinant 0. An *orthogonal projection* is "
     "not an *orthogonal matrix*.",
 )

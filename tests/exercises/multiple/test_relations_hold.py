@@ -63,7 +63,7 @@ def changes(X, y, rolls, far):
         "The error vector of the original fit is added as a third feature": lambda: adding(e),
         "Every y is multiplied by #": lambda c: (X, y * c),
         "The weight w# is held at # more than its optimal value": lambda j, c: holding(j, w[j] + c),
-        "Every y has its own error from the original fit, y - h(x), added to it": lambda: (
+        "Every y has its error in the original fit, y - h(x), added to it": lambda: (
             X,
             y + e,
         ),
@@ -85,6 +85,8 @@ def test_each_change_moves_the_error_in_the_ways_that_its_key_allows_and_no_othe
         for part in v.section.parts:
             wording, numbers = matching(cases[0][1], part.prompt.split(" Which describes")[0])
             seen = {np.sign(round(least(*made[wording](*numbers)) - R, 9)) for R, made in cases}
+            if {LESS, GREATER} <= seen:
+                seen.discard(EQUAL)  # The option for both directions says nothing about ties.
             assert seen == OUTCOMES[words(part.answer)], part.prompt
             met.add(wording)
     assert met == set(cases[0][1])

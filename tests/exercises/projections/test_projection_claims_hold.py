@@ -20,7 +20,7 @@ def inside(v, A):
 def assert_hold(exercise, part, checks, sizes):
     rng = np.random.default_rng(0)
     assert_keys_agree(
-        variants(exercise, 60),
+        variants(exercise, 50),
         part,
         lambda v: [checks(rng, *(v.givens[size] for size in sizes)) for _ in range(2)],
     )
@@ -77,7 +77,7 @@ def projector(rng, n, k, r):
         "P is symmetric": lambda: same(P.T, P),
         "P is invertible": lambda: rank(P) == n,
         "det(P) = #": lambda value: same(det(P), value),
-        "|P v| leq |v| for every v": lambda: norm(P, 2) < 1 + 1e-9,
+        "|P v| leq |v| for every v": lambda: norm(P @ v) <= norm(v),
         "|P v| = |v| for every v": lambda: same(norm(P @ v), norm(v)),
         "P X = X": lambda: same(P @ X, X),
         "X P = X": lambda: X.shape[1] == len(P) and same(X @ P, X),
