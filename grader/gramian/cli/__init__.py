@@ -1,5 +1,6 @@
 """The `gramian` command. Each subcommand imports what it needs, so that --help is instant."""
 
+import gc
 import io
 import os
 import pkgutil
@@ -13,6 +14,8 @@ from .group import gramian
 def main() -> None:
     # The matrices are tiny, and idle BLAS threads would only burn processor time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # At the usual threshold, a regrade spends a fifteenth of its time collecting garbage.
+    gc.set_threshold(20_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     for module in pkgutil.iter_modules(__path__, f"{__name__}."):
