@@ -10,6 +10,7 @@ from gramian import Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
 from . import mistakes as common
+from .mistakes import NO_LEADING_ONE
 from .stories import STORIES, draw_table
 
 THROUGH_ORIGIN = Mistake(
@@ -36,10 +37,6 @@ MIXED_DEVIATIONS = Mistake(
     "The slope is slightly off, because $\\sigma_y$ divides by $n - 1$ (as pandas does) and "
     "$\\sigma_x$ by $n$ (as numpy does). Use the same kind for both.",
     credit=0.5,
-)
-NO_INTERCEPT = Mistake(
-    "intercept left out",
-    "This is only $w_1^* x$. The new row of the design matrix starts with a 1, which adds $w_0^*$.",
 )
 WEIGHTS_SWAPPED = Mistake(
     "intercept and slope swapped",
@@ -150,7 +147,7 @@ def best_line(story: str, who: dict[str, str], x: Array, y: Array, x_new: float)
             lambda w_star, x_new: w_star[0] + w_star[1] * x_new,
         ],
         mistakes={
-            NO_INTERCEPT: lambda w_star, x_new: w_star[1] * x_new,
+            NO_LEADING_ONE: lambda w_star, x_new: w_star[1] * x_new,
             WEIGHTS_SWAPPED: lambda w_star, x_new: np.dot(w_star, [x_new, 1]),
         },
         why=f"The new row of the design matrix is $(1, {x_new})$. Its dot product with "

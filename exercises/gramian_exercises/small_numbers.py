@@ -1,12 +1,12 @@
-"""Drawing numbers that are pleasant by hand, and writing them with the right signs."""
+"""Drawing numbers that are pleasant by hand."""
 
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
+from collections.abc import Iterable
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 
-from gramian import require, tex
+from gramian import require
 from gramian_reference import Array
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ def nonzero(rng: np.random.Generator, largest: int, size: Any = None, smallest: 
 
 
 def distinct(rng: np.random.Generator, largest: int, count: int, smallest: int = 1) -> Any:
-    """The same, with no two of equal size."""
+    """The same, with no two of equal size, so that neither a swap nor a sign goes unnoticed."""
     sizes = rng.choice(np.arange(smallest, largest + 1), count, replace=False)
     return sizes * rng.choice([-1, 1], count)
 
@@ -36,28 +36,9 @@ def orthogonal_to(rng: np.random.Generator, X: Array) -> Any:
     return rng.choice(found)
 
 
-def ratio(numerator: float, denominator: float = 1) -> str:
-    """LaTeX for a simple fraction, in lowest terms."""
-    top, bottom = Fraction(numerator / denominator).limit_denominator(10**5).as_integer_ratio()
-    sign = "-" if top < 0 else ""
-    return str(top) if bottom == 1 else rf"{sign}\frac{{{abs(top)}}}{{{bottom}}}"
-
-
-def factor(value: float) -> str:
-    """LaTeX for a number that follows an operator."""
-    return f"({tex(value)})" if value < 0 else tex(value)
-
-
-def row(values: Iterable[float]) -> str:
-    """LaTeX for a vector within a line of text."""
-    return rf"({', '.join(tex(value) for value in values)})"
-
-
-def combination(weights: Iterable[float], symbols: Sequence[str]) -> str:
-    """LaTeX for a weighted sum. An empty symbol makes a constant term."""
-    terms = [
-        f"{'-' if w < 0 else '+'} {'' if abs(w) == 1 and symbol else tex(abs(w))} {symbol}"
-        for w, symbol in zip(weights, symbols, strict=True)
-        if w
-    ]
-    return " ".join(" ".join(terms).removeprefix("+").split()) or "0"
+@cache
+def balanced(n: int, largest: int) -> Any:
+    """As rows, all vectors of `n` integers up to `largest` in size that add up to 0."""
+    free = np.indices([2 * largest + 1] * (n - 1)).reshape(n - 1, -1).T - largest
+    every = np.column_stack([free, -free.sum(axis=1)])
+    return every[abs(every[:, -1]) <= largest]

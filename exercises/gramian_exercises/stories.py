@@ -9,6 +9,8 @@ import numpy as np
 from gramian import require
 from gramian_reference import correlation, design_matrix, optimal_intercept
 
+from .small_numbers import pick
+
 if TYPE_CHECKING:
     from faker import Faker
 
@@ -123,28 +125,36 @@ def fake(rng: np.random.Generator) -> "Faker":
     return _faker()
 
 
-def _rounded(values: Any, measure: Measure) -> Any:
+def draw_who(rng: np.random.Generator) -> dict[str, str]:
+    names = fake(rng)
+    return {"person": names.first_name(), "city": names.city()}
+
+
+def draw_story(rng: np.random.Generator, story: str, stories: dict[str, Any]) -> str:
+    if story != "any" and story not in stories:
+        raise ValueError(f'story must be "any" or one of {", ".join(stories)}')
+    return pick(rng, stories) if story == "any" else story
+
+
+def as_measured(values: Any, measure: Measure) -> Any:
     rounded = np.round(values, measure.decimals) + 0.0
     return rounded.astype(int) if measure.decimals <= 0 else rounded
 
 
 def draw_table(rng: np.random.Generator, rows: int = 12, story: str = "any") -> dict[str, Any]:
     """Rounded data with a clear trend, and a new x inside its range but away from its mean."""
-    if story != "any" and story not in STORIES:
-        raise ValueError(f'story must be "any" or one of {", ".join(STORIES)}')
     if rows < 5:
         raise ValueError("rows must be at least 5")
-    story = str(rng.choice(list(STORIES))) if story == "any" else story
-    told, names = STORIES[story], fake(rng)
-    x = _rounded(rng.uniform(*told.x.span, rows), told.x)
+    story = draw_story(rng, story, STORIES)
+    told, who = STORIES[story], draw_who(rng)
+    x = as_measured(rng.uniform(*told.x.span, rows), told.x)
     trend = rng.uniform(*told.intercept) + rng.uniform(*told.slope) * x
     noise = np.clip(rng.normal(0, 1, rows), -2.5, 2.5) * told.noise
-    y = _rounded(np.clip(trend + noise, *told.y.span), told.y)
+    y = as_measured(np.clip(trend + noise, *told.y.span), told.y)
     offset = rng.choice([-1, 1]) * rng.uniform(0.5, 0.9) * x.std()
-    x_new = _rounded(np.clip(x.mean() + offset, x.min(), x.max()), told.x)
+    x_new = as_measured(np.clip(x.mean() + offset, x.min(), x.max()), told.x)
     # So that inv, solve, lstsq, the formulas and sklearn all agree to many more digits than count.
     require(np.linalg.cond(design_matrix(x)) < 2e3, "the design matrix is ill-conditioned")
     require(0.6 < abs(correlation(x, y)) < 0.99, "the trend is too weak or too perfect")
     require(abs(optimal_intercept(x, y)) > 0.03 * y.mean(), "the intercept is nearly zero")
-    who = {"person": names.first_name(), "city": names.city()}
     return {"story": story, "who": who, "x": x, "y": y, "x_new": x_new.item()}

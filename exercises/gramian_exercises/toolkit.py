@@ -9,11 +9,8 @@ from gramian import Function, Mistake, Problem, exercise, require
 from gramian_reference import Array
 
 from . import mistakes as common
+from .mistakes import NO_ONES
 
-NO_ONES = Mistake(
-    "no column of ones",
-    "Without a column of ones, $X \\vec{w}$ has no intercept term $w_0 \\cdot 1$.",
-)
 ONES_LAST = Mistake(
     "ones last",
     "The columns are in the wrong order. The ones come first, to meet the intercept $w_0$.",

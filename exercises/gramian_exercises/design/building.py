@@ -8,17 +8,14 @@ import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
+from ..mistakes import NO_ONES, TARGET_IN_X
+from ..notation import LINE, W, Y, model
 from ..stories import STORIES, draw_table
-from ..toolkit import NO_ONES, ONES_LAST, TRANSPOSED
+from ..toolkit import ONES_LAST, TRANSPOSED
+from ..typesetting import row, table
 from . import features
 from .features import CURVED, FEATURES, HINGES, KNOT, PLAIN, RAW_VARIABLE, design, written
-from .notation import LINE, W, Y, model, row, table
 
-TARGET_INCLUDED = Mistake(
-    "target in the design matrix",
-    f"The values to be predicted are in this matrix. They belong in ${Y}$ alone: $X$ holds only "
-    "what is known when a prediction is made.",
-)
 FEATURE_AS_TARGET = Mistake(
     "feature in place of the target",
     f"These are the values of the feature, which go into $X$. The vector ${Y}$ holds what the "
@@ -57,7 +54,7 @@ def design_from_table(
             NO_ONES: x,
             ONES_LAST: X[:, ::-1],
             TRANSPOSED: X.T,
-            TARGET_INCLUDED: np.column_stack([X, y]),
+            TARGET_IN_X: np.column_stack([X, y]),
         },
         why=f"The first prediction is $w_0 \\cdot 1 + w_1 \\cdot ({tex(x[0])})$, the dot product "
         f"of ${row(X[0])}$ with ${W}$, so that is the first row. The other rows follow suit:"
@@ -110,7 +107,7 @@ def design_from_features(
             NO_ONES: X[:, 1:],
             ONES_LAST: np.roll(X, -1, axis=1),
             TRANSPOSED: X.T,
-            TARGET_INCLUDED: np.column_stack([X, y]),
+            TARGET_IN_X: np.column_stack([X, y]),
         },
         why=f"A row lists what the weights multiply: $(1, {', '.join(written(first))})$. With "
         f"$a = {a[0]}$ and $b = {b[0]}$ that is ${row(X[0])}$. For all four observations,"

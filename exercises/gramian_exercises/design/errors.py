@@ -10,25 +10,17 @@ from gramian_reference import Array
 
 from .. import mistakes as common
 from ..best_line import WEIGHTS_SWAPPED
+from ..mistakes import LENGTH_SQUARED, NO_LEADING_ONE, SIZES_ADDED
+from ..notation import LINE, RISK, E, P, W, Y
+from ..small_numbers import distinct
 from ..toolkit import SIGN_FLIPPED, UNSIGNED
-from .facts import Fact, draw_facts, stated
-from .features import draw_weights
-from .notation import LINE, RISK, E, P, W, Y, combination, row, squares, table
-from .predicting import NO_LEADING_ONE
+from ..twins import Twins, draw_twins, stated
+from ..typesetting import combination, row, squares, table
 
 OBSERVED_FOR_ERROR = Mistake(
     "length of the observations",
     rf"This is $\| {Y} \|$, the size of the observations. The errors are what is left of them "
     "after the predictions are subtracted.",
-)
-LENGTH_SQUARED = Mistake(
-    "squared length of the errors",
-    rf"This is $\| {E} \|^2$. The length is its square root.",
-    credit=0.5,
-)
-SIZES_ADDED = Mistake(
-    "sizes of the errors added",
-    "This adds up the absolute errors. A length is the square root of the sum of the squares.",
 )
 
 PIECES = {
@@ -46,61 +38,54 @@ ALTERATIONS = {
 }
 
 MEAN = r"\frac{1}{<n>}"
-FORMULAS = (
-    Fact(
-        "which vector is squared",
+FORMULAS = {
+    "which vector is squared": Twins(
         rf"${MEAN} \| X {W} - {Y} \|^2$",
         rf"${MEAN} \| X {W} \|^2$",
         f"What gets squared is the difference between ${Y}$ and $X {W}$, taken in either order. "
         "The predictions alone say nothing about the fit.",
     ),
-    Fact(
-        "the square on the length",
+    "the square on the length": Twins(
         rf"${MEAN} \| {E} \|^2$",
         rf"${MEAN} \| {E} \|$",
         rf"The sum of the squared errors is $\| {E} \|^2$. Without the square, $\| {E} \| / n$ is "
         "neither the mean squared error nor the mean absolute error.",
     ),
-    Fact(
-        "the division by n",
+    "the division by n": Twins(
         rf"${MEAN} ({Y} - {P}) \cdot ({Y} - {P})$",
         rf"$({Y} - {P}) \cdot ({Y} - {P})$",
         "The dot product of the error vector with itself is the *sum* of the squared errors. The "
         "mean is that sum divided by $n$.",
     ),
-    Fact(
-        "inner and outer products",
+    "inner and outer products": Twins(
         rf"${MEAN} {E}^T {E}$",
         rf"${MEAN} {E} {E}^T$",
         rf"${E}^T {E}$ is a number, the sum of the squared errors. ${E} {E}^T$ is an "
         r"$n \times n$ matrix.",
     ),
-    Fact(
-        "where the square goes",
+    "where the square goes": Twins(
         rf"${MEAN} \sum_{{i=1}}^{{<n>}} (y_i - p_i)^2$",
         rf"${MEAN} \left( \sum_{{i=1}}^{{<n>}} (y_i - p_i) \right)^2$",
         "Each error is squared before they are added. Added first, errors of $1$ and $-1$ would "
         "cancel.",
     ),
-    Fact(
-        "the cross term",
+    "the cross term": Twins(
         rf"${MEAN} (\| {Y} \|^2 - 2 {Y} \cdot {P} + \| {P} \|^2)$",
         rf"${MEAN} (\| {Y} \|^2 - {Y} \cdot {P} + \| {P} \|^2)$",
         rf"Multiplying out $({Y} - {P}) \cdot ({Y} - {P})$ gives the cross term ${Y} \cdot {P}$ "
         "twice.",
     ),
-    Fact(
-        "a divisor inside the norm",
+    "a divisor inside the norm": Twins(
         rf"$\| \frac{{1}}{{\sqrt{{<n>}}}} {E} \|^2$",
         rf"$\| {MEAN} {E} \|^2$",
         rf"A factor inside the norm gets squared with it: $\| c {E} \|^2 = c^2 \| {E} \|^2$. To "
         r"divide by $n$, it takes $c = 1 / \sqrt{n}$.",
     ),
-)
+}
 
 
 def draw_guess(rng: np.random.Generator) -> dict[str, Any]:
-    x, w = np.sort(rng.choice(np.arange(-2, 8), 4, replace=False)), draw_weights(rng, 2, 5)
+    x, w = np.sort(rng.choice(np.arange(-2, 8), 4, replace=False)), distinct(rng, 5, 2)
     e = rng.permutation(rng.integers(1, 7, 4) * [1, -1, *rng.choice([-1, 1], 2)])
     question = {"altered": rng.choice(list(ALTERATIONS)), "ask_changed": rng.random() < 0.5}
     return {"x": x, "y": w[0] + w[1] * x + e, "w": w} | question
@@ -175,7 +160,7 @@ def four_vectors(x: Array, y: Array, w: Array, altered: str, ask_changed: bool) 
 
 
 def draw_formulas(rng: np.random.Generator) -> dict[str, Any]:
-    return {"n": rng.integers(12, 100), "facts": draw_facts(rng, FORMULAS, 5)}
+    return {"n": rng.integers(12, 100), "facts": draw_twins(rng, FORMULAS, 5)}
 
 
 @exercise(draw=draw_formulas, topic="design matrix")

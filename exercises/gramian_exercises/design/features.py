@@ -51,12 +51,6 @@ def draw_terms(rng: np.random.Generator, *families: Sequence[str]) -> list[str]:
     return [str(rng.choice(families[i])) for i in rng.permutation(len(families))]
 
 
-def draw_weights(rng: np.random.Generator, count: int, largest: int = 6) -> Any:
-    """Whole numbers of different sizes, so that neither a swap nor a sign goes unnoticed."""
-    sizes = rng.choice(np.arange(1, largest + 1), count, replace=False)
-    return sizes * rng.choice([-1, 1], count)
-
-
 def written(terms: Sequence[str]) -> list[str]:
     return [FEATURES[term].tex for term in terms]
 

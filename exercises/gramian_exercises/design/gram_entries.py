@@ -6,18 +6,15 @@ import numpy as np
 
 from gramian import Choice, Mistake, Numeric, Problem, exercise, require, tex
 
-from .notation import LINE, Y, factor, model
+from ..mistakes import SUMS_MULTIPLIED
+from ..notation import LINE, Y, model
+from ..typesetting import factor
 
 COLUMN_RULE = (
     "Row $j$ of $X^T$ is column $j$ of $X$, so the entry of $X^T X$ in row $j$, column $k$ is the "
     "dot product of columns $j$ and $k$ of $X$."
 )
 
-SUMS_MULTIPLIED = Mistake(
-    "product of sums",
-    "A dot product multiplies first and adds afterwards, and this does it the other way round. "
-    r"For the values $1$ and $2$, $\sum x_i^2 = 5$ but $(\sum x_i)^2 = 9$.",
-)
 MEANS_FOR_SUMS = Mistake(
     "means in place of sums",
     "This is $n$ times too small. A dot product is a sum over the observations, and nothing in "

@@ -7,8 +7,9 @@ import numpy as np
 from gramian import Choice, Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
+from ..notation import LINE, Y, model
+from ..typesetting import combination, factor, row
 from .gram_entries import COLUMN_RULE, DEVIATION_FOR_VARIANCE
-from .notation import LINE, Y, combination, factor, model, row
 
 SUMS_FOR_MEANS = Mistake(
     "sums in place of means",

@@ -8,18 +8,16 @@ import gramian_reference as ref
 from gramian import Function, Mistake, Numeric, Problem, TrueFalse, exercise, require, tex
 from gramian_reference import Array
 
+from ..mistakes import NO_LEADING_ONE
+from ..notation import BEST, P, W, model
+from ..small_numbers import distinct
 from ..stories import STORIES, draw_table
 from ..toolkit import ONE_FEATURE, draw_inputs
+from ..twins import Twins, draw_twins, stated
+from ..typesetting import combination, products, row
 from . import features
-from .facts import Fact, draw_facts, stated
 from .features import PLAIN, RAW_VARIABLE, design, written
-from .notation import BEST, P, W, combination, model, products, row
 
-NO_LEADING_ONE = Mistake(
-    "no leading 1",
-    "The intercept is missing. A new observation's row is built like every row of $X$, so it "
-    "starts with a 1, which brings in $w_0$.",
-)
 TRANSFORMED_TWICE = Mistake(
     "transformed twice",
     "A value has been squared twice. Once the square is in the new row, all that remains is the "
@@ -43,49 +41,44 @@ CLIPPED = Mistake(
 
 # For each story, inputs that could occur but for which the line predicts a negative amount.
 FAR = {"commute": (21, 24), "cars": (24, 36), "heating": (30, 38), "cafe": (-15, -4)}
-TRUST = (
-    Fact(
-        "whether the prediction is possible",
+TRUST = {
+    "whether the prediction is possible": Twins(
         "The prediction at $x = <far>$ is a value that cannot really occur.",
         "The prediction at $x = <far>$ is a value that could really occur.",
         "The prediction is negative, and this quantity cannot be. A line that is not flat reaches "
         "every value sooner or later, sensible or not.",
     ),
-    Fact(
-        "what a small error guarantees",
+    "what a small error guarantees": Twins(
         "A small mean squared error on this data does not limit the error at $x = <far>$.",
         "A small mean squared error on this data guarantees a small error at $x = <far>$.",
         "The mean squared error measures the fit where there are observations. It says nothing of "
         "whether the trend goes on beyond them.",
     ),
-    Fact(
-        "where the data gives support",
+    "where the data gives support": Twins(
         "The data gives more support to the prediction at $x = <near>$ than at $x = <far>$.",
         "The data gives as much support to the prediction at $x = <far>$ as at $x = <near>$.",
         "One input lies among the observed ones, where the line has been checked against data. "
         "The other lies far outside them.",
     ),
-    Fact(
-        "what least squares promises",
+    "what least squares promises": Twins(
         "A correctly solved least-squares line can be far off at $x = <far>$.",
         "If the line is far off at $x = <far>$, the normal equations were solved wrongly.",
         "The normal equations find the best line for the observed points. They cannot tell "
         "whether a line is the right model anywhere else.",
     ),
-    Fact(
-        "which new data would help",
+    "which new data would help": Twins(
         "Observations near $x = <far>$ would show whether the trend still holds there.",
         "More observations near $x = <near>$ would show whether the trend holds at $x = <far>$.",
         "More data in the same range pins down the line in that range. Only data from further out "
         "can show that the trend bends or stops there.",
     ),
-)
+}
 
 
 def draw_new_point(rng: np.random.Generator) -> dict[str, Any]:
     a, b = rng.choice(np.arange(2, 8), 2, replace=False)
     terms = features.draw_terms(rng, PLAIN, ["a squared", "b squared"], ["product"])
-    return {"a": a, "b": b, "terms": terms, "w": features.draw_weights(rng, 4)}
+    return {"a": a, "b": b, "terms": terms, "w": distinct(rng, 6, 4)}
 
 
 @exercise(draw=draw_new_point, topic="design matrix")
@@ -167,7 +160,7 @@ def draw_far_point(rng: np.random.Generator) -> dict[str, Any]:
     w = ref.solve_normal_equations(ref.design_matrix(drawn["x"]), drawn["y"]).round(2)
     require(ref.predict(w, far) < -1, "the prediction is not plainly impossible")
     span = [drawn["x"].min(), drawn["x"].max()]
-    return {"story": story, "span": span, "w": w, "far": far, "facts": draw_facts(rng, TRUST, 4)}
+    return {"story": story, "span": span, "w": w, "far": far, "facts": draw_twins(rng, TRUST, 4)}
 
 
 @exercise(draw=draw_far_point, topic="design matrix")

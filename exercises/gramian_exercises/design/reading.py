@@ -8,10 +8,12 @@ import gramian_reference as ref
 from gramian import Choice, Dimensions, Mistake, Numeric, Problem, exercise, require, tex
 from gramian_reference import Array
 
+from ..notation import W, model
+from ..small_numbers import distinct
 from ..toolkit import TRANSPOSED
+from ..typesetting import combination, row, table
 from . import features
 from .features import CURVED, HINGES, PLAIN, design, written
-from .notation import W, combination, model, row, table
 
 MONOMIALS = ("a", "b", "c", "a^2", "b^2", "c^2", "a b", "a c", "b c")
 
@@ -106,7 +108,7 @@ def draw_matrices(rng: np.random.Generator) -> dict[str, Any]:
         "decoys": [decoy if term == real else term for term in terms],
         "turn": rng.integers(1, 3),
         "mixed": mixed,
-        "w": features.draw_weights(rng, 4, 9),
+        "w": distinct(rng, 9, 4),
         "order": order,
     }
 

@@ -8,7 +8,8 @@ import gramian_reference as ref
 from gramian import Choice, Expression, Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
-from ..small_numbers import distinct, nonzero, pick, ratio, row
+from ..small_numbers import distinct, nonzero, pick
+from ..typesetting import ratio, row
 
 SIGN_LOST = Mistake(
     "sign of the gradient",

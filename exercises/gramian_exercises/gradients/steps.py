@@ -8,7 +8,8 @@ import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, exercise, require, tex
 from gramian_reference import Array
 
-from ..small_numbers import combination, distinct, factor, nonzero, pick, row
+from ..small_numbers import distinct, nonzero, pick
+from ..typesetting import combination, factor, row
 
 UPHILL = Mistake(
     "stepped uphill", "The gradient points uphill, so a step of descent *subtracts* it."

@@ -8,8 +8,9 @@ import gramian_reference as ref
 from gramian import Function, Mistake, Numeric, Problem, SelectAll, exercise, tex
 from gramian_reference import Array
 
-from ..small_numbers import combination, factor, pick, row
-from ..twins import Pool, Shown, Twins, claims, draw_twins, verdicts
+from ..small_numbers import pick
+from ..twins import Pool, Shown, Twins, draw_twins, stated
+from ..typesetting import combination, factor, row
 from .studies import STUDIES, draw_fitted, two_digits
 
 NO_INTERCEPT_COLUMN = Mistake("ones not counted", "The column of ones counts too.", credit=0.5)
@@ -89,13 +90,13 @@ def droppings(name: str) -> Pool:
             "The span is the same, so the projection is too.",
             DROPPING_LOSES,
         ),
-        "ones": Twins(
+        "dropping the ones": Twins(
             "Dropping the column of ones leaves the rank unchanged.",
             "Dropping the column of ones makes the columns independent.",
             "Any one category's columns add up to the ones, so nothing is lost. But any two "
             "categories still have equal sums, which is a dependency.",
         ),
-        "orthogonal": Twins(
+        "which one-hot columns are orthogonal": Twins(
             f"Any two {name} columns are orthogonal.",
             f"Each {name} column is orthogonal to the column of ones.",
             "No row has a 1 in two of them. A column's dot product with the ones is its number "
@@ -136,9 +137,8 @@ def one_hot_rank(levels: list[int], numeric: int, about: int, shown: Shown) -> P
         why="In each of the three categories the columns add up to the column of ones, so one "
         f"column of each is redundant: ${total} - 3 = {total - 3}$.",
     )
-    dropping = SelectAll(
-        "one_hot_truths", "Which of these are true?", claims(pool, shown), why=verdicts(pool, shown)
-    )
+    claims, reasons = stated(pool, shown)
+    dropping = SelectAll("one_hot_truths", "Which of these are true?", claims, why=reasons)
     listed = [f"{name} ({k} levels)" for (name, _, _), k in zip(SALES, levels, strict=True)]
     story = (
         f"A retailer predicts the value of an order from {numeric} numerical features and three "

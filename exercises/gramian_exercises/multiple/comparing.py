@@ -7,7 +7,8 @@ import numpy as np
 from gramian import Choice, Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
-from ..small_numbers import combination, distinct, pick
+from ..small_numbers import distinct, pick
+from ..typesetting import combination
 from .redundant import COLUMNS, FIT_IMPROVES, FITTED
 
 TOO_STRICT = Mistake(

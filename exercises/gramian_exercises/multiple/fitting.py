@@ -11,15 +11,10 @@ from gramian import Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
 from .. import mistakes as common
-from ..small_numbers import row
+from ..mistakes import NO_ONES, TARGET_IN_X
+from ..typesetting import row
 from .studies import CURVES, MODEL, STUDIES, draw_curve, draw_records
 
-TARGET_IN_X = Mistake(
-    "target in the design matrix",
-    "The shape is right, but the last column is the target. A model that is given $y$ predicts it "
-    "perfectly and is of no use on new data.",
-)
-ONES_MISSING = Mistake("no column of ones", "The intercept needs a column of ones, placed first.")
 COLUMNS_REORDERED = Mistake(
     "columns out of order",
     "These are the right columns in another order. They go in the order of the weights.",
@@ -98,7 +93,7 @@ def fit_several_features(
         ],
         mistakes={
             TARGET_IN_X: np.column_stack([X[:, :2], y]),
-            ONES_MISSING: X[:, 1:],
+            NO_ONES: X[:, 1:],
             COLUMNS_REORDERED: X[:, [1, 2, 0]],
         },
         why=f"Each of the {n} rows is a 1, then `{one}`, then `{two}`. The first is ${row(X[0])}$.",
@@ -159,7 +154,7 @@ def fit_parabola(story: str, who: dict[str, str], x: Array, y: Array) -> Problem
         ],
         mistakes={
             COLUMNS_REORDERED: lambda curve_x: np.vander(curve_x, 3),
-            ONES_MISSING: lambda curve_x: np.column_stack([curve_x, curve_x**2]),
+            NO_ONES: lambda curve_x: np.column_stack([curve_x, curve_x**2]),
             DOUBLED: np.column_stack([X[:, :2], 2 * x]),
             TARGET_IN_X: np.column_stack([X[:, :2], y]),
         },

@@ -7,7 +7,8 @@ import numpy as np
 
 from gramian import Choice, Mistake, Numeric, Problem, exercise, tex
 
-from ..small_numbers import combination, nonzero, pick
+from ..small_numbers import nonzero, pick
+from ..typesetting import combination
 
 LOG_ON_THE_WRONG_SIDE = Mistake(
     "logarithm on x alone",

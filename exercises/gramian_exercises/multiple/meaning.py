@@ -7,8 +7,8 @@ import numpy as np
 from gramian import Choice, Mistake, Numeric, Problem, TrueFalse, Written, exercise, tex
 from gramian_reference import Array
 
-from ..small_numbers import factor
-from ..twins import Pool, Shown, Twins, claims, draw_twins, verdicts
+from ..twins import Pool, Shown, Twins, draw_twins, stated
+from ..typesetting import factor
 from .studies import MODEL, STUDIES, draw_fitted
 
 RAW_WEIGHTS = Mistake(
@@ -95,7 +95,7 @@ def survivals(slope: int) -> Pool:
             f"Take $y = {slope + 1} x^{{(1)}} - x^{{(2)}}$, where {v} against {u} has slope 1.",
             WEIGHTS_SURVIVE,
         ),
-        "unused": Twins(
+        "a weight of zero": Twins(
             f"If $w_2^* = 0$, then $w_1^* = {slope}$.",
             f"If $w_1^* = {slope}$, then $w_2^* = 0$.",
             "With $w_2^* = 0$ the best plane is a line, so it is the best line. The converse "
@@ -108,7 +108,7 @@ def survivals(slope: int) -> Pool:
             f"moving along with {u}.",
             WEIGHTS_SURVIVE,
         ),
-        "useful": Twins(
+        "when a new feature is used": Twins(
             f"If {v} is orthogonal to the errors of the line, then $w_2^* = 0$.",
             f"If {v} has correlation 0 with $y$, then $w_2^* = 0$.",
             "What counts is whether the new feature explains the *errors*. If it is orthogonal to "
@@ -130,10 +130,9 @@ def adding_a_feature(slope: int, shown: Shown) -> Problem:
         f"The least squares line of $y$ on $x^{{(1)}}$, with an intercept, has slope {slope}. "
         f"Then {MODEL} is fitted to the same rows, and has the unique solution $\\vec{{w}}^*$."
     )
-    prompt, why = "Judge each statement.", verdicts(pool, shown)
-    return Problem(
-        story, [TrueFalse("survival_truths", prompt, claims(pool, shown), why=why, points=2)]
-    )
+    claims, reasons = stated(pool, shown)
+    prompt = "Judge each statement."
+    return Problem(story, [TrueFalse("survival_truths", prompt, claims, why=reasons, points=2)])
 
 
 def draw_weight(rng: np.random.Generator, story: str = "any") -> dict[str, Any]:

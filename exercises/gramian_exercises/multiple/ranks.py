@@ -8,7 +8,7 @@ import gramian_reference as ref
 from gramian import Choice, Mistake, Problem, exercise
 from gramian_reference import Array
 
-from ..small_numbers import combination, row
+from ..typesetting import combination, row
 
 ALWAYS_FULL = Mistake(
     "rank taken for full",

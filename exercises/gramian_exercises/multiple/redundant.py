@@ -7,8 +7,9 @@ import numpy as np
 from gramian import Mistake, Numeric, Problem, SelectAll, TrueFalse, exercise, tex
 from gramian_reference import Array
 
-from ..small_numbers import combination, distinct, factor, nonzero, row
-from ..twins import Pool, Shown, Twins, claims, draw_twins, verdicts
+from ..small_numbers import distinct, nonzero
+from ..twins import Pool, Shown, Twins, draw_twins, stated
+from ..typesetting import combination, factor, row
 from .studies import MODEL
 
 FIT_IMPROVES = Mistake(
@@ -110,13 +111,13 @@ def consequences(recipe: Array) -> Pool:
             "gives $w_3$ any value at all.",
             STILL_UNIQUE,
         ),
-        "orthogonal": Twins(
+        "the errors against a redundant column": Twins(
             "The error vector of the fit with $X$ is orthogonal to the new column.",
             "The error vector of the fit with $X$ is a multiple of the new column.",
             "That error is orthogonal to the whole column space of $X$, the new column included. "
             "So the new column has nothing to offer.",
         ),
-        "swap": Twins(
+        "which column can go": Twins(
             "Deleting the column $x^{(1)}$ from $Z$ leaves the least mean squared error as it is.",
             "Deleting the column $x^{(1)}$ from $Z$ raises the least mean squared error.",
             "The formula for $x^{(3)}$ can be solved for $x^{(1)}$, so the three remaining columns "
@@ -143,10 +144,9 @@ def redundant_feature(recipe: Array, shown: Shown) -> Problem:
         f"$$x^{{(3)}} = {combination(recipe, COLUMNS)}$$\n\n"
         "is appended to $X$ as a fourth column, with weight $w_3$. Call the new design matrix $Z$."
     )
-    prompt, why = "Judge each statement.", verdicts(pool, shown)
-    return Problem(
-        story, [TrueFalse("redundancy_truths", prompt, claims(pool, shown), why=why, points=2)]
-    )
+    claims, reasons = stated(pool, shown)
+    prompt = "Judge each statement."
+    return Problem(story, [TrueFalse("redundancy_truths", prompt, claims, why=reasons, points=2)])
 
 
 def draw_sharing(rng: np.random.Generator) -> dict[str, Any]:
@@ -251,15 +251,14 @@ def draw_candidates(rng: np.random.Generator) -> dict[str, Any]:
 @exercise(draw=draw_candidates, topic="multiple regression")
 def candidate_features(a: int, b: int, shown: Shown) -> Problem:
     """Which features are worth adding?"""
-    pool = candidates(a, b)
+    claims, reasons = stated(candidates(a, b), shown, ("Cannot help", "Can help"))
     part = SelectAll(
         "useless_features",
         "Which of them are *certain* to leave the least mean squared error unchanged, whatever "
         "the data?",
-        claims(pool, shown),
+        claims,
         why="That is certain exactly when the new column is always a linear combination of the "
-        "old ones, so that the span stays the same.\n\n"
-        + verdicts(pool, shown, "Cannot help", "Can help"),
+        "old ones, so that the span stays the same.\n\n" + reasons,
         points=2,
     )
     story = (

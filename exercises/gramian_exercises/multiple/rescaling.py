@@ -8,8 +8,9 @@ import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, TrueFalse, exercise, tex
 from gramian_reference import Array
 
-from ..small_numbers import combination, distinct, factor, nonzero, pick, ratio, row
-from ..twins import Pool, Shown, Twins, claims, draw_twins, verdicts
+from ..small_numbers import distinct, nonzero, pick
+from ..twins import Pool, Shown, Twins, draw_twins, stated
+from ..typesetting import combination, factor, ratio, row
 from .units import SAME_DIRECTION, SLOPES_SHIFTED, WEIGHTS_KEPT
 
 POWER_FORGOTTEN = Mistake(
@@ -185,7 +186,7 @@ def effects(c: int, j: int) -> Pool:
             "The product of the feature and its weight stays the same.",
             SAME_DIRECTION,
         ),
-        "others": Twins(
+        "the other weights": Twins(
             f"{scale} leaves {other} unchanged.",
             f"{scale} divides {other} by {c}.",
             f"{w} alone makes up for the change, even if the features are correlated.",
@@ -203,7 +204,7 @@ def effects(c: int, j: int) -> Pool:
             "its feature's standard deviation.",
             FIT_CHANGES,
         ),
-        "shift-feature": Twins(
+        "shifting a feature": Twins(
             f"{shift} leaves {w} unchanged.",
             f"{shift} leaves $w_0^*$ unchanged.",
             f"The term gains the constant ${c} w_{j}^*$, which the intercept gives up.",
@@ -214,17 +215,17 @@ def effects(c: int, j: int) -> Pool:
             "The fitted plane rises without tilting.",
             SLOPES_SHIFTED,
         ),
-        "shift-error": Twins(
+        "the error after a shift": Twins(
             f"Adding {c} to $y$ leaves the mean squared error unchanged.",
             f"Adding {c} to $y$ adds {c * c} to the mean squared error.",
             f"The intercept rises by {c}, so every error is what it was.",
         ),
-        "scale-target": Twins(
+        "the error after scaling": Twins(
             f"Multiplying $y$ by {c} multiplies the mean squared error by {c * c}.",
             f"Multiplying $y$ by {c} multiplies the mean squared error by {c}.",
             f"The weights, predictions and errors are multiplied by {c}, and errors are squared.",
         ),
-        "everything": Twins(
+        "scaling everything": Twins(
             f"Multiplying $y$ and both features by {c} leaves {w} unchanged.",
             f"Multiplying $y$ and both features by {c} leaves $w_0^*$ unchanged.",
             f"Scaling $y$ multiplies every weight by {c}. Scaling the features undoes that for "
@@ -247,7 +248,6 @@ def rescaling_claims(c: int, j: int, shown: Shown) -> Problem:
         "its design matrix has linearly independent columns. Each statement changes every row of "
         "the original data in the same way, and then fits the model again."
     )
-    prompt, why = "Call a statement true if it holds for all such data.", verdicts(pool, shown)
-    return Problem(
-        story, [TrueFalse("rescaling_truths", prompt, claims(pool, shown), why=why, points=2)]
-    )
+    claims, reasons = stated(pool, shown)
+    prompt = "Call a statement true if it holds for all such data."
+    return Problem(story, [TrueFalse("rescaling_truths", prompt, claims, why=reasons, points=2)])

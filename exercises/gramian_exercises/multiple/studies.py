@@ -8,8 +8,7 @@ import numpy as np
 import gramian_reference as ref
 from gramian import require
 
-from ..small_numbers import pick
-from ..stories import Measure, Span, fake
+from ..stories import Measure, Span, as_measured, draw_story, draw_who
 
 
 @dataclass(frozen=True)
@@ -121,27 +120,11 @@ def two_digits(value: float) -> float:
     return float(f"{value:.2g}")
 
 
-def _who(rng: np.random.Generator) -> dict[str, str]:
-    names = fake(rng)
-    return {"person": names.first_name(), "city": names.city()}
-
-
-def _chosen(rng: np.random.Generator, story: str, stories: dict[str, Any]) -> str:
-    if story != "any" and story not in stories:
-        raise ValueError(f'story must be "any" or one of {", ".join(stories)}')
-    return pick(rng, stories) if story == "any" else story
-
-
-def _rounded(values: Any, measure: Measure) -> Any:
-    rounded = np.round(values, measure.decimals) + 0.0
-    return rounded.astype(int) if measure.decimals <= 0 else rounded
-
-
 def draw_fitted(rng: np.random.Generator, story: str = "any") -> dict[str, Any]:
     """A study and believable weights for it, to two digits, with no data."""
-    study = STUDIES[story := _chosen(rng, story, STUDIES)]
+    study = STUDIES[story := draw_story(rng, story, STUDIES)]
     w = [two_digits(rng.uniform(*f.weight)) for f in (study.target, *study.features)]
-    return {"story": story, "who": _who(rng), "w": np.array(w)}
+    return {"story": story, "who": draw_who(rng), "w": np.array(w)}
 
 
 def draw_typical(rng: np.random.Generator, measure: Measure) -> float:
@@ -168,14 +151,14 @@ def draw_records(rng: np.random.Generator, rows: int = 15, story: str = "any") -
     fitted = draw_fitted(rng, story)
     study, w = STUDIES[fitted["story"]], fitted.pop("w")
     first, second = (
-        _rounded(rng.uniform(*f.measure.span, rows), f.measure) for f in study.features
+        as_measured(rng.uniform(*f.measure.span, rows), f.measure) for f in study.features
     )
     level = rng.permutation(np.arange(rows) % len(study.levels))
     offsets = np.array([rng.uniform(*span) for span in study.levels.values()])
     X = ref.design_matrix(np.column_stack([first, second]))
     noise = np.clip(rng.normal(0, 1, rows), -2.5, 2.5) * study.noise
     target = study.target.measure
-    y = _rounded(np.clip(X @ w + offsets[level] + noise, *target.span), target)
+    y = as_measured(np.clip(X @ w + offsets[level] + noise, *target.span), target)
     _check_fit(X, y)
     _check_fit(np.hstack([X, ref.one_hot(level, range(len(offsets)), drop_first=True)]), y)
     return fitted | {"first": first, "second": second, "level": level, "y": y}
@@ -219,11 +202,11 @@ CURVES = {
 def draw_curve(rng: np.random.Generator, rows: int = 14, story: str = "any") -> dict[str, Any]:
     """One feature, spread over its range, and a target that bends."""
     _check_rows(rows)
-    curve = CURVES[story := _chosen(rng, story, CURVES)]
+    curve = CURVES[story := draw_story(rng, story, CURVES)]
     low, high = curve.x.span
-    x = _rounded(low + (high - low) * (rng.permutation(rows) + rng.random(rows)) / rows, curve.x)
+    x = as_measured(low + (high - low) * (rng.permutation(rows) + rng.random(rows)) / rows, curve.x)
     turn, height, bend = (rng.uniform(*span) for span in (curve.turn, curve.height, curve.bend))
     noise = np.clip(rng.normal(0, 1, rows), -2.5, 2.5) * curve.noise
-    y = _rounded(np.clip(height + bend * (x - turn) ** 2 + noise, *curve.y.span), curve.y)
+    y = as_measured(np.clip(height + bend * (x - turn) ** 2 + noise, *curve.y.span), curve.y)
     _check_fit(ref.polynomial_design_matrix(x, 2), y)
-    return {"story": story, "who": _who(rng), "x": x, "y": y}
+    return {"story": story, "who": draw_who(rng), "x": x, "y": y}

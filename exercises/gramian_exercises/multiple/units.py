@@ -8,7 +8,9 @@ import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, exercise, require, tex
 from gramian_reference import Array
 
-from ..small_numbers import combination, factor, pick, row
+from ..mistakes import MSE_UNCHANGED, SCALE_NOT_SQUARED
+from ..small_numbers import pick
+from ..typesetting import combination, factor, row
 from .studies import CONVERSIONS, MODEL, STUDIES, draw_fitted, draw_typical, two_digits
 
 SAME_DIRECTION = Mistake(
@@ -35,13 +37,6 @@ INTERCEPT_KEPT = Mistake(
     "The slopes are right. The intercept is a predicted value too, in the units of $y$, so it is "
     "converted along with them.",
     credit=0.5,
-)
-FACTOR_NOT_SQUARED = Mistake(
-    "factor not squared", "Each error is multiplied by the factor, and then it is *squared*."
-)
-ERROR_KEPT = Mistake(
-    "error unchanged",
-    "The fit is equally good, but errors are measured in the units of $y$, and those have changed.",
 )
 FEATURE_FACTOR_USED = Mistake(
     "feature's factor in the error",
@@ -125,8 +120,8 @@ def converted_units(
         "Find the mean squared error of the model that is fitted after *both* conversions.",
         k**2 * mse,
         mistakes={
-            FACTOR_NOT_SQUARED: k * mse,
-            ERROR_KEPT: mse,
+            SCALE_NOT_SQUARED: k * mse,
+            MSE_UNCHANGED: mse,
             FEATURE_FACTOR_USED: (k / c) ** 2 * mse,
         },
         why="Converting the feature changes no prediction, and so no error. With the target "

@@ -7,9 +7,10 @@ import numpy as np
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, TrueFalse, exercise, tex
 
-from ..design.facts import Fact, draw_facts, stated
-from ..design.notation import BEST, RISK, E, Y, factor, row
+from ..notation import BEST, RISK, E, Y
 from ..stories import STORIES, draw_table
+from ..twins import Twins, draw_twins, stated
+from ..typesetting import factor, row
 
 ORDER_OF_COLUMNS = Mistake(
     "weights not in the order of the columns",
@@ -38,60 +39,52 @@ INTERCEPT_AS_MEAN = Mistake(
 )
 
 SOLUTION = f"(X^T X)^{{-1}} X^T {Y}"
-CODE = (
-    Fact(
-        "what predict returns",
+CODE = {
+    "what predict returns": Twins(
         f"`model.predict(A)` is $X {SOLUTION}$.",
         f"`model.predict(A)` is ${SOLUTION}$.",
         f"${SOLUTION}$ is ${BEST}$, with one entry for each weight. `predict` returns $X {BEST}$, "
         "with one for each observation.",
     ),
-    Fact(
-        "the order of the fitted weights",
+    "the order of the fitted weights": Twins(
         f"`np.append(model.intercept_, model.coef_)` is ${BEST}$.",
         f"`np.append(model.coef_, model.intercept_)` is ${BEST}$.",
         "`coef_` holds the weights of the features, and `intercept_` holds $w_0^*$. The column of "
         "ones is first in $X$, so the intercept comes first.",
     ),
-    Fact(
-        "an index into the weights",
+    "an index into the weights": Twins(
         "`model.coef_[<i>]` is $w_<j>^*$.",
         "`model.coef_[<i>]` is $w_<i>^*$.",
         "`coef_` leaves out the intercept and Python counts from 0, so `coef_[0]` is $w_1^*$.",
     ),
-    Fact(
-        "sums and means in code",
+    "sums and means in code": Twins(
         f"`np.mean((y - model.predict(A)) ** 2)` is ${RISK}({BEST})$.",
         f"`np.sum((y - model.predict(A)) ** 2)` is ${RISK}({BEST})$.",
         f"${RISK}$ is the *mean* of the squared errors. Their sum is $n$ times as large.",
     ),
-    Fact(
-        "the norm in code",
+    "the norm in code": Twins(
         rf"`np.linalg.norm(y - model.predict(A))` is $\| {E} \|$.",
         rf"`np.linalg.norm(y - model.predict(A))` is $\| {E} \|^2$.",
         "`np.linalg.norm` includes the square root, so it returns the length and not its square.",
     ),
-    Fact(
-        "the sign of the errors in code",
+    "the sign of the errors in code": Twins(
         f"`y - model.predict(A)` is ${E}$.",
         f"`model.predict(A) - y` is ${E}$.",
         "An error is the observed value minus the predicted one.",
     ),
-    Fact(
-        "the intercept in a prediction",
+    "the intercept in a prediction": Twins(
         f"`A @ model.coef_ + model.intercept_` is $X {BEST}$.",
         f"`A @ model.coef_` is $X {BEST}$.",
         "`A` has no column of ones and `coef_` has no intercept, so the intercept has to be added "
         "to their product.",
     ),
-    Fact(
-        "a fit with the intercept off",
+    "a fit with the intercept off": Twins(
         f"`LinearRegression(fit_intercept=False).fit(X, y).coef_` is ${BEST}$.",
         f"`LinearRegression(fit_intercept=False).fit(A, y).coef_` is ${BEST}$.",
         "With `fit_intercept=False` there is one weight for each column and no other. That is the "
         "same model only if the array brings its own column of ones, as `X` does.",
     ),
-)
+}
 
 
 def draw_printout(rng: np.random.Generator) -> dict[str, Any]:
@@ -150,7 +143,7 @@ def three_approaches(
 def draw_code(rng: np.random.Generator) -> dict[str, Any]:
     d = rng.integers(2, 8)
     sizes = {"n": rng.integers(30, 300), "d": d, "i": rng.integers(d)}
-    return sizes | {"facts": draw_facts(rng, CODE, 5)}
+    return sizes | {"facts": draw_twins(rng, CODE, 5)}
 
 
 @exercise(draw=draw_code, topic="normal equations")

@@ -7,7 +7,7 @@ import numpy as np
 from gramian import Expression, Mistake, Problem, Written, exercise
 from gramian_reference import Array
 
-from ..design.notation import BEST, ZERO, E, P, W
+from ..notation import BEST, ZERO, E, P, W
 
 NOT_SQUARE = Mistake(
     "inverted a matrix that is not square",

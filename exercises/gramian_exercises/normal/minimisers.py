@@ -8,9 +8,10 @@ import gramian_reference as ref
 from gramian import Condition, Mistake, Problem, Property, SelectAll, exercise, tex
 from gramian_reference import Array
 
-from ..design.facts import Fact, draw_facts, stated
-from ..design.features import draw_weights
-from ..design.notation import BEST, ZERO, Y, combination, row
+from ..notation import BEST, ZERO, Y
+from ..small_numbers import distinct
+from ..twins import Twins, draw_twins, stated
+from ..typesetting import combination, row
 from .fits import draw_fit
 
 U, V, Z = (rf"\vec{{{letter}}}" for letter in "uvz")
@@ -27,46 +28,41 @@ SAME_VECTOR = Mistake(
     "use it to move weight from one column to the others.",
 )
 
-COMBINATIONS = (
-    Fact(
-        "a sum or average of minimisers",
+COMBINATIONS = {
+    "a sum or average of minimisers": Twins(
         rf"$\frac{{1}}{{2}} ({U} + {V})$",
         f"${U} + {V}$",
         "Adding two minimisers doubles the predictions. Averaging them leaves the predictions as "
         "they were.",
     ),
-    Fact(
-        "what may be scaled",
+    "what may be scaled": Twins(
         f"${U} + <c> ({V} - {U})$",
         f"$<c> {U}$",
         f"$X ({V} - {U}) = {ZERO}$, so any multiple of the difference can be added. Scaling a "
         "minimiser scales its predictions.",
     ),
-    Fact(
-        "a difference of minimisers",
+    "a difference of minimisers": Twins(
         f"$2 {U} - {V}$",
         f"${U} - {V}$",
         f"${U} - {V}$ predicts 0 for every observation. So it is not a minimiser itself, but a "
         f"step that can be added to one, as in ${U} + ({U} - {V})$.",
     ),
-    Fact(
-        "a combination of minimisers",
+    "a combination of minimisers": Twins(
         f"$<c> {V} - <less> {U}$",
         f"$<c> {V} + <less> {U}$",
         f"The predictions of $a {U} + b {V}$ are $a + b$ times the best ones, so $a + b$ has to "
         "be 1.",
     ),
-    Fact(
-        "shares of two minimisers",
+    "shares of two minimisers": Twins(
         rf"$\frac{{1}}{{<c>}} (<less> {U} + {V})$",
         rf"$\frac{{1}}{{<c>}} (<c> {U} + {V})$",
         "A weighted average of minimisers is a minimiser, but only if its shares add up to 1.",
     ),
-)
+}
 
 
 def draw_dependent_columns(rng: np.random.Generator) -> dict[str, Any]:
-    (x, y), mix, moved = draw_fit(rng, 4), draw_weights(rng, 2, 3), rng.choice([-2, -1, 1, 2])
+    (x, y), mix, moved = draw_fit(rng, 4), distinct(rng, 3, 2), rng.choice([-2, -1, 1, 2])
     line = ref.solve_normal_equations(ref.design_matrix(x), y).round()
     return {
         "x": x,
@@ -74,7 +70,7 @@ def draw_dependent_columns(rng: np.random.Generator) -> dict[str, Any]:
         "mix": mix,
         "w": np.append(line - moved * mix, moved),
         "c": rng.integers(3, 8),
-        "facts": draw_facts(rng, COMBINATIONS, 4),
+        "facts": draw_twins(rng, COMBINATIONS, 4),
     }
 
 

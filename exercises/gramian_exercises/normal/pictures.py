@@ -9,11 +9,12 @@ from gramian import Choice, Mistake, Numeric, Picture, Problem, TrueFalse, exerc
 from gramian_reference import Array
 
 from ..best_line import WEIGHTS_SWAPPED
-from ..design.errors import LENGTH_SQUARED, OBSERVED_FOR_ERROR, SIZES_ADDED
-from ..design.facts import Fact, draw_facts, stated
-from ..design.features import draw_weights
-from ..design.notation import BEST, LINE, RISK, E, P, W, Y, combination, products, row, table
-from ..design.predicting import NO_LEADING_ONE
+from ..design.errors import OBSERVED_FOR_ERROR
+from ..mistakes import LENGTH_SQUARED, NO_LEADING_ONE, SIZES_ADDED
+from ..notation import BEST, LINE, RISK, E, P, W, Y
+from ..small_numbers import distinct
+from ..twins import Twins, draw_twins, stated
+from ..typesetting import combination, products, row, table
 from . import drawings
 from .fits import draw_fit
 
@@ -55,62 +56,55 @@ TILTS = {
     -1: ("Negative", "their long axes rise from left to right"),
     0: ("Zero", "their axes are horizontal and vertical"),
 }
-VIEWS = (
-    Fact(
-        "the space of the projection",
+VIEWS = {
+    "the space of the projection": Twins(
         r"The vectors in Picture 2 belong to $\mathbb{R}^{<n>}$.",
         r"The vectors in Picture 2 belong to $\mathbb{R}^{3}$.",
         "Those vectors have one entry for each observation. The drawing only looks "
         "three-dimensional, because it shows a plane and one direction out of it.",
     ),
-    Fact(
-        "a point of the loss surface",
+    "a point of the loss surface": Twins(
         "Each point of the surface in Picture 3 stands for a line in Picture 1.",
         "Each point of the surface in Picture 3 stands for an observation in Picture 1.",
         "A point of the surface is an intercept, a slope and the mean squared error of that line. "
         "All the observations go into every height.",
     ),
-    Fact(
-        "where the right angle is",
+    "where the right angle is": Twins(
         f"The error vector ${E}$ is perpendicular to the plane in Picture 2.",
         "The errors are measured perpendicular to the line in Picture 1.",
         "In the scatter plot each error is a *vertical* gap, $y_i - h(x_i)$. The right angle is in "
         "Picture 2, between the whole error vector and the column space.",
     ),
-    Fact(
-        "which vector is the projection",
+    "which vector is the projection": Twins(
         f"The point of the plane in Picture 2 that is closest to ${Y}$ is $X {BEST}$.",
         f"The point of the plane in Picture 2 that is closest to ${Y}$ is ${BEST}$.",
         f"${BEST}$ has two entries, and locates the bottom of the bowl. The projection is "
         f"$X {BEST}$, which has an entry for each observation.",
     ),
-    Fact(
-        "what spans the plane",
+    "what spans the plane": Twins(
         "The plane in Picture 2 is spanned by the vector of ones and the vector of the $x_i$.",
         "The plane in Picture 2 is spanned by the vector of the $y_i$ and the vector of the $x_i$.",
         f"The plane is the column space of $X$, and ${Y}$ is not a column of $X$. It would lie in "
         "the plane only if the points were all on a line.",
     ),
-    Fact(
-        "another line in the other pictures",
+    "another line in the other pictures": Twins(
         f"The predictions of any other line of the model lie in the plane too, further from ${Y}$.",
         f"The predictions of any other line of the model lie off the plane, further from ${Y}$.",
         f"Every line's predictions are $X {W}$ for some ${W}$, so they lie in the column space. "
         "Changing the line moves that point within the plane.",
     ),
-    Fact(
-        "what a new target changes",
+    "what a new target changes": Twins(
         "Changing one $y_i$ changes the surface in Picture 3, but not the plane in Picture 2.",
         "Changing one $y_i$ changes the plane in Picture 2, but not the surface in Picture 3.",
         f"The plane depends on $X$ alone. The mean squared error depends on ${Y}$ as well.",
     ),
-)
+}
 
 
 def draw_surface(rng: np.random.Generator) -> dict[str, Any]:
     mean = rng.integers(-1, 2) * rng.choice([0.8, 1, 1.2])
     return {
-        "best": draw_weights(rng, 2, 4),
+        "best": distinct(rng, 4, 2),
         "mean": mean,
         "variance": rng.choice([0.4, 0.6] if mean else [0.4, 2.5]),
         "least": rng.integers(3, 60),
@@ -175,7 +169,7 @@ def loss_surface(
 
 def draw_views(rng: np.random.Generator) -> dict[str, Any]:
     x, y = draw_fit(rng, int(rng.integers(4, 6)))
-    return {"x": x, "y": y, "facts": draw_facts(rng, VIEWS, 4)}
+    return {"x": x, "y": y, "facts": draw_twins(rng, VIEWS, 4)}
 
 
 @exercise(draw=draw_views, topic="normal equations")

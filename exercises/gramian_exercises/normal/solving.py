@@ -9,10 +9,12 @@ from gramian import Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
 from .. import mistakes as common
-from ..design.features import draw_weights
-from ..design.gram_entries import MEANS_FOR_SUMS, NO_DETERMINANT, SUMS_MULTIPLIED
-from ..design.notation import BEST, LINE, ZERO, E, P, Y, combination, products, row, squares, table
+from ..design.gram_entries import MEANS_FOR_SUMS, NO_DETERMINANT
+from ..mistakes import SUMS_MULTIPLIED
+from ..notation import BEST, LINE, ZERO, E, P, Y
+from ..small_numbers import distinct
 from ..toolkit import NO_INVERSE, ONES_LAST
+from ..typesetting import combination, products, row, squares, table
 from .fits import draw_fit
 
 EXACT_SOLUTION = Mistake(
@@ -99,7 +101,7 @@ def draw_lost_targets(rng: np.random.Generator) -> dict[str, Any]:
     x = rng.integers(-1, 3) + np.cumsum([0, *rng.choice([1, 2, 3], 2, replace=False)])
     # With three points, every vector orthogonal to both columns is a multiple of this one.
     e = np.cross([1, 1, 1], x) * rng.choice([-2, -1, 1, 2])
-    w = draw_weights(rng, 2)
+    w = distinct(rng, 6, 2)
     return {"x": x, "y": w[0] + w[1] * x + e, "known": rng.integers(3)}
 
 

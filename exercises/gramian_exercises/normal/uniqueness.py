@@ -9,8 +9,9 @@ from gramian import Claim, Mistake, Numeric, Problem, SelectAll, TrueFalse, exer
 from gramian_reference import Array
 
 from .. import mistakes as common
-from ..design.facts import Fact, draw_facts, draw_verdicts, stated
-from ..design.notation import BEST, LINE, Y, combination, factor, row, squares
+from ..notation import BEST, LINE, Y
+from ..twins import Twins, draw_twins, draw_verdicts, stated
+from ..typesetting import combination, factor, row, squares
 
 COLUMNS_DECIDE = Mistake(
     "independence misjudged",
@@ -30,94 +31,82 @@ SLOPE_TERM_ADDED = Mistake(
     credit=0.5,
 )
 
-CONDITIONS = (
-    Fact(
-        "the number of rows needed",
+CONDITIONS = {
+    "the number of rows needed": Twins(
         r"If $X^T X$ is invertible, then $n \geq <k>$.",
         r"If $n \geq <k>$, then $X^T X$ is invertible.",
         "Independent columns need at least as many rows as columns. But that is not enough: one "
         "column can be a multiple of another however long they are.",
     ),
-    Fact(
-        "which matrix has an inverse",
+    "which matrix has an inverse": Twins(
         "$X^T X$ can be invertible when $X$ is not.",
         "$X^T X$ is invertible only if $X$ is.",
         "A matrix with more rows than columns is not square, so it has no inverse. If its columns "
         "are independent, the square matrix $X^T X$ has one all the same.",
     ),
-    Fact(
-        "independent rows and columns",
+    "independent rows and columns": Twins(
         "If the columns of $X$ are linearly independent, there is only one best parameter vector.",
         "If the rows of $X$ are linearly independent, there is only one best parameter vector.",
         "The weights combine the *columns*, and only independent columns make each combination in "
         "just one way. A wide matrix can have independent rows, but never independent columns.",
     ),
-    Fact(
-        "the solutions without an inverse",
+    "the solutions without an inverse": Twins(
         "If $X^T X$ is not invertible, the normal equations have infinitely many solutions.",
         "If $X^T X$ is not invertible, the normal equations have no solution.",
         f"The column space always has a point closest to ${Y}$, so there is always a solution. "
         "With dependent columns, infinitely many weight vectors reach that point.",
     ),
-    Fact(
-        "what all solutions share",
+    "what all solutions share": Twins(
         "Any two solutions of the normal equations give the same vector of predictions.",
         "Any two solutions of the normal equations have the same intercept.",
         f"The predictions are the projection of ${Y}$ onto the column space, which is one vector "
         "whatever the rank. With dependent columns the weights can differ, the intercept included.",
     ),
-    Fact(
-        "the rank of the product",
+    "the rank of the product": Twins(
         "The rank of $X^T X$ is always the same as the rank of $X$.",
         "The rank of $X^T X$ is always the same as its size, $<k>$.",
         "$X$ and $X^T X$ send the same vectors to zero, so they have the same rank. That is the "
         "number of columns only if the columns are independent.",
     ),
-    Fact(
-        "what uniqueness depends on",
+    "what uniqueness depends on": Twins(
         f"Whether the best parameter vector is unique never depends on ${Y}$.",
         f"Whether the best parameter vector is unique can depend on ${Y}$.",
         f"Uniqueness is decided by $X^T X$. The observations appear only in $X^T {Y}$, on the "
         "other side of the equations.",
     ),
-)
-VERTICAL = (
-    Fact(
-        "the rank with equal inputs",
+}
+VERTICAL = {
+    "the rank with equal inputs": Twins(
         "$X$ has rank 1.",
         "$X$ has rank 2.",
         "The second column of $X$ is a multiple of the column of ones, so together they span only "
         "a line.",
     ),
-    Fact(
-        "the solutions with equal inputs",
+    "the solutions with equal inputs": Twins(
         "The normal equations have infinitely many solutions.",
         "The normal equations have no solution.",
         r"Every line of the model that has height $\bar{y}$ at the observed $x$ is a best line, "
         "whatever its slope.",
     ),
-    Fact(
-        "the slope formula with equal inputs",
+    "the slope formula with equal inputs": Twins(
         "The usual formula for the best slope divides by 0.",
         "The usual formula for the best slope gives a slope of 0.",
         r"Its denominator is $\sum (x_i - \bar{x})^2$, and every $x_i$ equals $\bar{x}$. The "
         "formula becomes $0 / 0$, which is undefined.",
     ),
-    Fact(
-        "predictions with equal inputs",
+    "predictions with equal inputs": Twins(
         "All the best lines make the same prediction at $x = <c>$.",
         "All the best lines make the same prediction at $x = <other>$.",
         "The data fixes the height of the line at the observed $x$, and nowhere else. Lines with "
         "different slopes meet only there.",
     ),
-    Fact(
-        "more data with equal inputs",
+    "more data with equal inputs": Twins(
         "One more observation at $x = <other>$ would make $X^T X$ invertible.",
         "One more observation at $x = <c>$ would make $X^T X$ invertible.",
         "The columns become independent as soon as two values of $x$ differ. More rows with the "
         "same $x$ leave the second column a multiple of the first.",
     ),
-)
+}
 
 
 def _draw_matrix(rng: np.random.Generator, independent: bool) -> Array:
@@ -134,7 +123,7 @@ def _draw_matrix(rng: np.random.Generator, independent: bool) -> Array:
 def draw_conditions(rng: np.random.Generator) -> dict[str, Any]:
     matrices = [_draw_matrix(rng, independent) for independent in draw_verdicts(rng, 4)]
     require(len({X.tobytes() for X in matrices}) == 4, "two matrices are the same")
-    return {"k": rng.integers(3, 10), "facts": draw_facts(rng, CONDITIONS, 4), "matrices": matrices}
+    return {"k": rng.integers(3, 10), "facts": draw_twins(rng, CONDITIONS, 4), "matrices": matrices}
 
 
 def _dependence(X: Array) -> str:
@@ -183,7 +172,7 @@ def draw_equal_inputs(rng: np.random.Generator) -> dict[str, Any]:
         "c": rng.integers(2, 10),
         "y": rng.integers(12, 40) + rng.permutation(np.append(spread, -spread.sum())),
         "slope": rng.integers(2, 6) * rng.choice([-1, 1]),
-        "facts": draw_facts(rng, VERTICAL, 4),
+        "facts": draw_twins(rng, VERTICAL, 4),
     }
 
 

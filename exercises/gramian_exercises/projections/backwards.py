@@ -8,7 +8,8 @@ import gramian_reference as ref
 from gramian import Condition, Mistake, Problem, Property, exercise, tex
 from gramian_reference import Array
 
-from ..small_numbers import distinct, orthogonal_to, row
+from ..small_numbers import distinct, orthogonal_to
+from ..typesetting import row
 from .matrix import draw_columns, over_its_denominator
 
 TOO_FEW_DIRECTIONS = Mistake(

@@ -8,8 +8,9 @@ import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, SelectAll, exercise, require, tex
 from gramian_reference import Array
 
-from ..small_numbers import nonzero, row
-from ..twins import Pool, Shown, Twins, claims, draw_twins, verdicts
+from ..small_numbers import nonzero
+from ..twins import Pool, Shown, Twins, draw_twins, stated
+from ..typesetting import row
 
 UNSCALED = Mistake(
     "middle factor left out",
@@ -105,14 +106,16 @@ def properties(n: int, k: int, r: int) -> Pool:
     v, span = r"\vec{v}", r"\text{colsp}(X)"
     flattened = f"$P$ sends the {n - r} dimensions orthogonal to ${span}$ to zero"
     return {
-        "square": Twins("$P^2 = P$.", "$P^2 = I$.", "A second projection moves nothing further."),
+        "projecting twice": Twins(
+            "$P^2 = P$.", "$P^2 = I$.", "A second projection moves nothing further."
+        ),
         "orthogonal": Twins(
             "$P^T P = P$.",
             "$P^T P = I$.",
             f"$P$ is symmetric, so $P^T P = P^2 = P$. That is not $I$, since {flattened}.",
             LOSES_NOTHING,
         ),
-        "inverse": Twins(
+        "the transpose of P": Twins(
             "$P$ is symmetric.",
             "$P$ is invertible.",
             f"$P = Q Q^T$ for an orthonormal basis $Q$ of ${span}$, so it is symmetric. It has no "
@@ -128,24 +131,24 @@ def properties(n: int, k: int, r: int) -> Pool:
             f"long only when ${v}$ is in ${span}$.",
             LOSES_NOTHING,
         ),
-        "columns": Twins(
+        "projecting the columns": Twins(
             "$P X = X$.",
             "$X P = X$.",
             f"Each column of $X$ is its own projection, so $P X = X$. $X P$ is undefined: $X$ has "
             f"{k} columns and $P$ has {n} rows.",
         ),
-        "shape": Twins(
+        "the shape of P": Twins(
             rf"$P$ is ${n} \times {n}$.",
             rf"$P$ is ${k} \times {k}$.",
             f"It turns a vector of {n} observations into a vector of {n} predictions.",
         ),
-        "errors": Twins(
+        "what projecting leaves over": Twins(
             rf"$X^T (I - P) {v} = \vec{{0}}$ for every ${v}$.",
             rf"$X^T P {v} = \vec{{0}}$ for every ${v}$.",
             f"It is the error $(I - P) {v}$ that is orthogonal to the columns. $P {v}$ lies in "
             "their span.",
         ),
-        "rescaled": Twins(
+        "P after rescaling": Twins(
             "Doubling $X$ leaves $P$ as it is.",
             "Doubling $X$ multiplies $P$ by 4.",
             "$P$ depends only on the column space, and $2X$ has the same one.",
@@ -163,11 +166,12 @@ def draw_properties(rng: np.random.Generator) -> dict[str, Any]:
 def projection_matrix_properties(n: int, k: int, r: int, shown: Shown) -> Problem:
     """What a projection matrix is like"""
     pool, spaces = properties(n, k, r), ref.subspace_dimensions(n, k, r)
+    claims, reasons = stated(pool, shown)
     true = SelectAll(
         "projector_claims",
         "Which of these are true? A statement that involves an undefined product is false.",
-        claims(pool, shown),
-        why=verdicts(pool, shown),
+        claims,
+        why=reasons,
         points=2,
     )
     nullity = Numeric(

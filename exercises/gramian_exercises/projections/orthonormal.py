@@ -19,8 +19,9 @@ from gramian import (
 )
 from gramian_reference import Array
 
-from ..small_numbers import combination, nonzero, pick, row
-from ..twins import Pool, Shown, Twins, claims, draw_twins, verdicts
+from ..small_numbers import nonzero, pick
+from ..twins import Pool, Shown, Twins, draw_twins, stated
+from ..typesetting import combination, row
 
 NOT_NORMALISED = Mistake(
     "not normalised",
@@ -121,27 +122,27 @@ def factors(n: int, k: int) -> Pool:
             f"too little for {n} rows of length 1.",
             TALL_AS_SQUARE,
         ),
-        "projection": Twins(
+        "projecting with Q": Twins(
             rf"$Q Q^T {y}$ is the projection of ${y}$ onto $\text{{colsp}}(X)$.",
             rf"$Q^T {y}$ is the projection of ${y}$ onto $\text{{colsp}}(X)$.",
             f"$Q^T {y}$ holds {k} coefficients. Multiplying by $Q$ makes the projection.",
         ),
-        "weights": Twins(
+        "the weights from R": Twins(
             f"$R {w} = Q^T {y}$.",
             f"${w} = Q^T {y}$.",
             f"The normal equations become $R^T R {w} = R^T Q^T {y}$, and $R^T$ cancels. $Q^T {y}$ "
             "alone holds the weights for the columns of $Q$, not for those of $X$.",
         ),
-        "gram": Twins(
+        "the Gram matrix from R": Twins(
             "$X^T X = R^T R$.", "$X^T X = Q^T Q$.", "$X^T X = R^T Q^T Q R$, and $Q^T Q = I$."
         ),
-        "triangle": Twins(
+        "the form of R": Twins(
             "$R$ is upper triangular.",
             "$R$ is diagonal.",
             "Each column of $X$ is built from the columns of $Q$ up to its own. $R$ is diagonal "
             "only if the columns of $X$ were orthogonal to begin with.",
         ),
-        "parallel": Twins(
+        "the columns of Q": Twins(
             "The first column of $Q$ is a multiple of the first column of $X$.",
             "The last column of $Q$ is a multiple of the last column of $X$.",
             "The first column is only scaled. Later ones first lose their projections onto the "
@@ -164,8 +165,9 @@ def qr_claims(n: int, k: int, shown: Shown) -> Problem:
         rf"left to right, gives $X = QR$, where $Q$ is ${n} \times {k}$. The vector "
         r"$\vec{w}^*$ minimises $\|\vec{y} - X \vec{w}\|^2$."
     )
-    prompt, why = r"Which of these hold for every such $X$ and $\vec{y}$?", verdicts(pool, shown)
-    return Problem(story, [SelectAll("qr_truths", prompt, claims(pool, shown), why=why, points=2)])
+    claims, reasons = stated(pool, shown)
+    prompt = r"Which of these hold for every such $X$ and $\vec{y}$?"
+    return Problem(story, [SelectAll("qr_truths", prompt, claims, why=reasons, points=2)])
 
 
 def draw_matrices(rng: np.random.Generator) -> dict[str, Any]:

@@ -8,8 +8,9 @@ import gramian_reference as ref
 from gramian import Expression, Mistake, Numeric, Problem, TrueFalse, exercise, tex
 from gramian_reference import Array
 
-from ..small_numbers import combination, distinct, orthogonal_to, pick, row
-from ..twins import Pool, Shown, Twins, claims, draw_twins, verdicts
+from ..small_numbers import distinct, orthogonal_to, pick
+from ..twins import Pool, Shown, Twins, draw_twins, stated
+from ..typesetting import combination, row
 from .rows_and_columns import ROWS_FOR_COLUMNS
 from .spans import ERROR_GIVEN, WEIGHTS_GIVEN
 
@@ -106,7 +107,7 @@ def statements(n: int, k: int) -> Pool:
             f"Each column has {n} entries, so the span lies in ${tall}$. Its *dimension* is {k}.",
             ROWS_FOR_COLUMNS,
         ),
-        "any-weights": Twins(
+        "what the errors are orthogonal to": Twins(
             f"${e}$ is orthogonal to $X \\vec{{v}}$ for every $\\vec{{v}}$ in ${short}$.",
             f"${y} - X \\vec{{v}}$ is orthogonal to ${span}$ for every $\\vec{{v}}$ in ${short}$.",
             f"$(X \\vec{{v}})^T {e} = \\vec{{v}}^T X^T {e} = 0$ for any $\\vec{{v}}$. But the only "
@@ -125,7 +126,7 @@ def statements(n: int, k: int) -> Pool:
             f"${e} \\cdot {y} = {e} \\cdot ({p} + {e}) = 0 + \\|{e}\\|^2$, which is positive.",
             TARGET_IN_SPAN,
         ),
-        "pythagoras": Twins(
+        "the right triangle": Twins(
             f"$\\|{y}\\|^2 = \\|{p}\\|^2 + \\|{e}\\|^2$.",
             f"$\\|{p}\\|^2 = \\|{y}\\|^2 + \\|{e}\\|^2$.",
             f"The right angle is between ${p}$ and ${e}$, so ${y}$ is the hypotenuse.",
@@ -148,10 +149,8 @@ def projection_claims(n: int, k: int, shown: Shown) -> Problem:
         r"$\vec{e} = \vec{y} - X \vec{w}^*$ is not zero."
     )
     prompt = "Judge each statement. One that involves an undefined product is false."
-    why = verdicts(pool, shown)
-    return Problem(
-        story, [TrueFalse("geometry_claims", prompt, claims(pool, shown), why=why, points=2)]
-    )
+    claims, reasons = stated(pool, shown)
+    return Problem(story, [TrueFalse("geometry_claims", prompt, claims, why=reasons, points=2)])
 
 
 def draw_two_fits(rng: np.random.Generator) -> dict[str, Any]:

@@ -8,7 +8,8 @@ import gramian_reference as ref
 from gramian import Choice, Mistake, Problem, exercise, require, tex
 from gramian_reference import Array
 
-from ..small_numbers import nonzero, row
+from ..small_numbers import nonzero
+from ..typesetting import row
 
 ROWS_FOR_COLUMNS = Mistake(
     "rows in place of columns",

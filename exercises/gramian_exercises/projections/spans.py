@@ -8,7 +8,9 @@ import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, exercise, require, tex
 from gramian_reference import Array
 
-from ..small_numbers import combination, distinct, nonzero, orthogonal_to, ratio, row
+from ..mistakes import LENGTH_SQUARED
+from ..small_numbers import distinct, nonzero, orthogonal_to
+from ..typesetting import combination, ratio, row
 
 NOT_SQUARED = Mistake(
     "divided by the length",
@@ -28,9 +30,6 @@ SCALAR_ONLY = Mistake(
 ERROR_GIVEN = Mistake(
     "error in place of projection",
     r"This is the error $\vec{y} - \vec{p}$, the part of $\vec{y}$ that the projection leaves out.",
-)
-SQUARED_DISTANCE = Mistake(
-    "distance squared", "This is the squared distance. Take its square root.", credit=0.5
 )
 LENGTHS_SUBTRACTED = Mistake(
     "lengths subtracted",
@@ -85,7 +84,7 @@ def project_onto_vector(v: Array, y: Array) -> Problem:
         r"How far is $\vec{y}$ from the nearest multiple of $\vec{v}$?",
         lambda line_projection: ref.norm(y - line_projection),
         mistakes={
-            SQUARED_DISTANCE: lambda line_projection: ref.norm(y - line_projection) ** 2,
+            LENGTH_SQUARED: lambda line_projection: ref.norm(y - line_projection) ** 2,
             LENGTHS_SUBTRACTED: lambda line_projection: ref.norm(y) - ref.norm(line_projection),
         },
         why=rf"The nearest multiple is $\vec{{p}}$, and $\vec{{y}} - \vec{{p}} = {row(y - p)}$ has "

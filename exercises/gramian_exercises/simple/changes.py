@@ -6,7 +6,9 @@ import numpy as np
 
 from gramian import Mistake, Numeric, Problem, exercise
 
-from ..vectors.by_hand import combination, exact, nonzero, operand
+from ..mistakes import MSE_UNCHANGED, SCALE_NOT_SQUARED
+from ..small_numbers import nonzero
+from ..typesetting import combination, exact, factor
 from .points import line
 
 TIMES_A = Mistake(
@@ -19,15 +21,6 @@ SHIFT_IGNORED = Mistake(
     "The slope is right. Shifting $x$ moves the place where the feature is 0, so it changes the "
     "intercept too.",
     credit=0.5,
-)
-SCALE_NOT_SQUARED = Mistake(
-    "scale not squared",
-    "Each error is multiplied by the scale of $y$, so each *squared* error is multiplied by its "
-    "square.",
-)
-MSE_UNCHANGED = Mistake(
-    "error unchanged",
-    "Changing the units of $x$ leaves the errors alone, but they are measured in the units of $y$.",
 )
 SIGN_FLIPPED = Mistake(
     "sign of the change",
@@ -67,9 +60,9 @@ def change_of_units(w0: int, w1: int, mse: int, a: int, b: int, c: int, d: int) 
     """Changing the units"""
     slope, unshifted = c * w1 / a, c * w0 + d
     intercept = unshifted - slope * b
-    undone = rf"\frac{{{combination((1, 'u'), (-b, ''))}}}{{{a}}}"
-    inner = combination((w0, ""), (w1, rf" \cdot {undone}"))
-    in_new_units = combination((c, rf"\left( {inner} \right)"), (d, ""))
+    undone = rf"\frac{{{combination([1, -b], ['u', ''])}}}{{{a}}}"
+    inner = combination([w0, w1], ["", rf" \cdot {undone}"])
+    in_new_units = combination([c, d], [rf"\left( {inner} \right)", ""])
     new_line = Numeric(
         "rescaled_line",
         "Find the line with the least mean squared error for predicting $v$ from $u$. Give its "
@@ -81,7 +74,7 @@ def change_of_units(w0: int, w1: int, mse: int, a: int, b: int, c: int, d: int) 
         },
         why="The change takes lines to lines and scales all errors alike, so the new best line is "
         f"the old one in the new units. Substitute $x = {undone}$, and convert the prediction:\n\n"
-        f"$${in_new_units} = {combination((intercept, ''), (slope, 'u'))}$$",
+        f"$${in_new_units} = {combination([intercept, slope], ['', 'u'])}$$",
         points=2,
     )
     new_mse = Numeric(
@@ -90,13 +83,13 @@ def change_of_units(w0: int, w1: int, mse: int, a: int, b: int, c: int, d: int) 
         c * c * mse,
         mistakes={SCALE_NOT_SQUARED: abs(c) * mse, MSE_UNCHANGED: mse},
         why=f"The shift cancels in each error, which is just multiplied by ${c}$. So the mean "
-        rf"squared error is ${operand(c)}^2 \cdot {mse} = {c * c * mse}$.",
+        rf"squared error is ${factor(c)}^2 \cdot {mse} = {c * c * mse}$.",
     )
     story = (
         f"On some data set, the line with the least mean squared error is ${line(w0, w1)}$, and "
         f"that error is {mse}. Every point $(x_i, y_i)$ is now replaced by $(u_i, v_i)$, where\n\n"
-        f"$$u_i = {combination((a, 'x_i'), (b, ''))}, \\qquad "
-        f"v_i = {combination((c, 'y_i'), (d, ''))}$$"
+        f"$$u_i = {combination([a, b], ['x_i', ''])}, \\qquad "
+        f"v_i = {combination([c, d], ['y_i', ''])}$$"
     )
     return Problem(story, [new_line, new_mse])
 
@@ -119,7 +112,7 @@ def draw_edits(rng: np.random.Generator) -> dict[str, Any]:
         "mse": rng.integers(5, 21),
         "xs": xs,
         "ys": w0 + w1 * xs + nonzero(rng, 3, 2),
-        "lift": nonzero(rng, 30, low=4),
+        "lift": nonzero(rng, 30, smallest=4),
     }
 
 
@@ -137,7 +130,7 @@ def editing_points(
         w1 + gain / spread,
         mistakes={SIGN_FLIPPED: w1 - gain / spread, SWAP_HARMLESS: w1},
         why=rf"The slope is ${numerator}$ divided by {spread}. Only two terms of that sum change, "
-        f"by $({x1} - {mean_x})({y2} - {operand(y1)}) + ({x2} - {mean_x})({y1} - {operand(y2)}) = "
+        f"by $({x1} - {mean_x})({y2} - {factor(y1)}) + ({x2} - {mean_x})({y1} - {factor(y2)}) = "
         rf"{gain}$. So the new slope is ${w1} + \frac{{{gain}}}{{{spread}}} = "
         f"{exact(w1 + gain / spread)}$.",
     )
@@ -150,7 +143,7 @@ def editing_points(
         why=rf"The new point has $x = \bar{{x}}$, so it adds 0 to both ${numerator}$ and "
         r"$\sum_i (x_i - \bar{x})^2$, and the slope stays. The intercept $\bar{y} - w_1^* \bar{x}$ "
         rf"then changes only with $\bar{{y}}$, which was $h({mean_x}) = {mean_y}$. It changes by "
-        f"$({mean_y + lift} - {operand(mean_y)}) / {n + 1} = {exact(lift / (n + 1))}$.",
+        f"$({mean_y + lift} - {factor(mean_y)}) / {n + 1} = {exact(lift / (n + 1))}$.",
     )
     far = mean_x + 4
     diluted = Numeric(

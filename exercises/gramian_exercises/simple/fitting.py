@@ -11,8 +11,9 @@ from gramian_reference import Array
 
 from .. import mistakes as common
 from ..best_line import INTERCEPT_SIGN, RATIO_INVERTED
-from ..vectors.by_hand import added, combination, exact, listed, nonzero, operand, products
-from .points import BEST_LINE, draw_points, table
+from ..small_numbers import nonzero
+from ..typesetting import added, combination, exact, factor, products, row
+from .points import BEST_LINE, draw_points, observations
 
 NOT_CENTRED = Mistake(
     "means not subtracted",
@@ -55,11 +56,11 @@ def line_by_hand(x: Array, y: Array) -> Problem:
             NOT_CENTRED: [y.mean() - uncentred * x.mean(), uncentred],
         },
         why=rf"The means are $\bar{{x}} = {exact(x.mean())}$ and $\bar{{y}} = {exact(y.mean())}$. "
-        f"The deviations from them are ${listed(dx)}$ and ${listed(dy)}$, so\n\n"
+        f"The deviations from them are ${row(dx)}$ and ${row(dy)}$, so\n\n"
         r"$$w_1^* = \frac{\sum_i (x_i - \bar{x})(y_i - \bar{y})}{\sum_i (x_i - \bar{x})^2} = "
         rf"\frac{{{added(dx * dy)}}}{{{added(dx**2)}}} = {exact(w1)}$$"
         "\n\n"
-        rf"and $w_0^* = \bar{{y}} - w_1^* \bar{{x}} = {exact(y.mean())} - {operand(w1)} \cdot "
+        rf"and $w_0^* = \bar{{y}} - w_1^* \bar{{x}} = {exact(y.mean())} - {factor(w1)} \cdot "
         f"{exact(x.mean())} = {exact(w0)}$.",
         points=2,
     )
@@ -72,10 +73,12 @@ def line_by_hand(x: Array, y: Array) -> Problem:
             common.SUM_NOT_MEAN: lambda hand_line: 5 * ref.mean_squared_error(X, y, hand_line),
             common.ABSOLUTE_ERROR: lambda hand_line: np.mean(abs(y - X @ hand_line)),
         },
-        why=f"The predictions are ${listed(y - e)}$ and the errors are ${listed(e)}$. Their mean "
+        why=f"The predictions are ${row(y - e)}$ and the errors are ${row(e)}$. Their mean "
         f"square is $({added(e**2)}) / 5 = {exact(ref.dot(e, e) / 5)}$.",
     )
-    return Problem(f"Work by hand with these five points.\n\n{table(x=x, y=y)}", [weights, mse])
+    return Problem(
+        f"Work by hand with these five points.\n\n{observations(x=x, y=y)}", [weights, mse]
+    )
 
 
 # What the parameter multiplies, written at x and at x_i, and as a function.
@@ -105,7 +108,7 @@ def draw_one_parameter(rng: np.random.Generator) -> dict[str, Any]:
 def one_parameter_model(feature: str, offset: int, x: Array, y: Array) -> Problem:
     """A model with one parameter"""
     at_x, z_i, squared, transform = FEATURES[feature]
-    z, rest = transform(x), combination((1, "y_i"), (-offset, ""))
+    z, rest = transform(x), combination([1, -offset], ["y_i", ""])
 
     def ratio(top: str, bottom: str) -> str:
         return rf"$\displaystyle \frac{{\sum_i {top}}}{{\sum_i {bottom}}}$"
@@ -129,15 +132,15 @@ def one_parameter_model(feature: str, offset: int, x: Array, y: Array) -> Proble
     [w] = ref.solve_normal_equations(z[:, None], y - offset)
     value = Numeric(
         "one_parameter_value",
-        f"Find that $w$ for these points.\n\n{table(x=x, y=y)}",
+        f"Find that $w$ for these points.\n\n{observations(x=x, y=y)}",
         w,
         mistakes={
             USUAL_SLOPE: ref.optimal_slope(z, y),
             THROUGH_THE_MEANS: (y - offset).sum() / z.sum(),
             OFFSET_IGNORED: z @ y / (z @ z),
         },
-        why=f"The values of ${z_i}$ are ${listed(z)}$, and those of ${rest}$ are "
-        f"${listed(y - offset)}$. So\n\n"
+        why=f"The values of ${z_i}$ are ${row(z)}$, and those of ${rest}$ are "
+        f"${row(y - offset)}$. So\n\n"
         rf"$$w^* = \frac{{{products(z, y - offset)}}}{{{added(z**2)}}} = {exact(w)}$$",
     )
     story = (

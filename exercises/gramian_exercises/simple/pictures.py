@@ -9,8 +9,8 @@ import gramian_reference as ref
 from gramian import Choice, Mistake, Picture, Problem, exercise
 from gramian_reference import Array
 
-from ..vectors.by_hand import exact
-from .points import table
+from ..typesetting import exact
+from .points import observations
 
 SIGN_OF_R = Mistake(
     "sign of r",
@@ -141,6 +141,6 @@ def model_from_plot(x: Array, y: Array, panels: list[str], asked: str) -> Proble
     story = (
         "Each panel shows the same nine points with one fit: a constant or a line, chosen to "
         "minimise the average squared loss or the average absolute loss. All four combinations "
-        f"appear.\n\n{table(x=x, y=y)}"
+        f"appear.\n\n{observations(x=x, y=y)}"
     )
     return Problem(story, [panel], pictures=[picture])

@@ -8,7 +8,7 @@ import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, Written, exercise
 from gramian_reference import Array
 
-from ..vectors.by_hand import exact, operand
+from ..typesetting import exact, factor
 from .fitting import NOT_CENTRED
 from .points import draw_points
 
@@ -77,7 +77,7 @@ def slope_formulas(x: Array, y: Array, theorem: str) -> Problem:
         mistakes={NOT_CENTRED: x @ y / (x @ x), N_LEFT_OUT: (x @ y - a * b) / (x @ x - a * a)},
         why=rf"{SUMS} Here $\bar{{x}} = {exact(a)}$ and $\bar{{y}} = {exact(b)}$, so"
         "\n\n"
-        rf"$$w_1^* = \frac{{{x @ y} - {n} \cdot {exact(a)} \cdot {operand(b)}}}"
+        rf"$$w_1^* = \frac{{{x @ y} - {n} \cdot {exact(a)} \cdot {factor(b)}}}"
         rf"{{{x @ x} - {n} \cdot {exact(a)}^2}} = {exact(slope)}$$",
     )
     story = (

@@ -6,7 +6,7 @@ import numpy as np
 
 from gramian import Mistake, Numeric, Problem, TrueFalse, exercise
 
-from ..vectors.twins import Twins, claims, draw_truths, reasons
+from ..twins import Twins, draw_twins, stated
 from .points import BEST_LINE, DEVIATIONS
 
 FORMULA = r"$R = \sigma_y^2 (1 - r^2)$"
@@ -19,9 +19,9 @@ SPREAD_OF_X = Mistake("spread of x", "Errors are differences in $y$, so the spre
 FACTS = {
     "constant": Twins(
         "$R$ is at most the mean squared error of the best constant prediction.",
-        "A constant is a line of slope 0, so the best line beats it or ties with it.",
         "$R$ is at least the mean squared error of the best constant prediction.",
-        Mistake(
+        "A constant is a line of slope 0, so the best line beats it or ties with it.",
+        fallacy=Mistake(
             "inequality reversed",
             "A constant is a line of slope 0, so the best line is never worse than the best "
             r"constant. It is better whenever $r \neq 0$.",
@@ -29,15 +29,17 @@ FACTS = {
     ),
     "perfect": Twins(
         "If $R = 0$, then $r^2 = 1$.",
-        rf"{FORMULA}, and $\sigma_y > 0$.",
         "If $R = 0$, then $r = 1$.",
-        Mistake("r = −1 forgotten", "Points on a *falling* line have $R = 0$ too, with $r = -1$."),
+        rf"{FORMULA}, and $\sigma_y > 0$.",
+        fallacy=Mistake(
+            "r = −1 forgotten", "Points on a *falling* line have $R = 0$ too, with $r = -1$."
+        ),
     ),
     "uncorrelated": Twins(
         r"If $r = 0$, then $R = \sigma_y^2$.",
-        r"The slope is 0, so the line is the constant $\bar{y}$, whose error is the variance.",
         r"If $r = 0$, then $R = \sigma_y^2 / n$.",
-        Mistake(
+        r"The slope is 0, so the line is the constant $\bar{y}$, whose error is the variance.",
+        fallacy=Mistake(
             "divided by n twice",
             r"The line is then the constant $\bar{y}$. Its mean squared error is $\sigma_y^2$, "
             "which already includes the division by $n$.",
@@ -45,27 +47,27 @@ FACTS = {
     ),
     "sign": Twins(
         "Replacing every $y_i$ by $-y_i$ and refitting leaves $R$ unchanged.",
-        "The best line is mirrored with the data, and each error only changes its sign.",
         "Replacing every $y_i$ by $2 y_i$ and refitting leaves $R$ unchanged.",
-        Mistake(
+        "The best line is mirrored with the data, and each error only changes its sign.",
+        fallacy=Mistake(
             "error taken to be free of units",
             "The correlation stays, but every error doubles, so $R$ is multiplied by 4.",
         ),
     ),
     "errors": Twins(
         "If $R = 0$, then every point lies on the line.",
-        "Squares cannot be negative, so their mean is 0 only when each is 0.",
         "If the errors add up to 0, then every point lies on the line.",
-        Mistake(
+        "Squares cannot be negative, so their mean is 0 only when each is 0.",
+        fallacy=Mistake(
             "errors cancel",
             "The best line's errors always add up to 0, because positive and negative ones cancel.",
         ),
     ),
     "strength": Twins(
         r"With $\sigma_y$ fixed, a larger $r^2$ means a smaller $R$.",
-        f"{FORMULA}.",
         r"With $\sigma_y$ fixed, a larger $r$ means a smaller $R$.",
-        Mistake(
+        f"{FORMULA}.",
+        fallacy=Mistake(
             "negative r taken for a poor fit",
             f"{FORMULA}, so $r = -0.9$ gives a better fit than the larger $r = 0.1$.",
         ),
@@ -75,7 +77,7 @@ FACTS = {
 
 def draw_spreads(rng: np.random.Generator) -> dict[str, Any]:
     sd_x, sd_y = rng.choice(np.arange(2, 26), 2, replace=False)
-    return {"sd_x": sd_x, "sd_y": sd_y, "truths": draw_truths(rng, FACTS, 4)}
+    return {"sd_x": sd_x, "sd_y": sd_y, "truths": draw_twins(rng, FACTS, 4)}
 
 
 @exercise(draw=draw_spreads, topic="simple regression")
@@ -89,11 +91,12 @@ def best_line_error(sd_x: int, sd_y: int, truths: dict[str, bool]) -> Problem:
         why=r"The flat line at height $\bar{y}$ has mean squared error $\sigma_y^2 = "
         f"{sd_y**2}$, and the best line cannot do worse. When $r = 0$ it is that flat line.",
     )
+    claims, reasons = stated(FACTS, truths)
     verdicts = TrueFalse(
         "best_mse_claims",
         "Is each of these true for *every* such data set?",
-        claims(FACTS, truths),
-        why=reasons(FACTS, truths),
+        claims,
+        why=reasons,
         points=2,
     )
     story = (

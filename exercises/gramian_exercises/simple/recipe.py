@@ -9,9 +9,10 @@ from gramian import Choice, Mistake, Numeric, Problem, exercise, require
 from gramian_reference import Array
 
 from .. import mistakes as common
+from ..small_numbers import nonzero
 from ..stories import fake
-from ..vectors.by_hand import added, combination, exact, listed, nonzero
-from .points import table
+from ..typesetting import added, combination, exact, row
+from .points import observations
 
 MEDIAN_FOR_MEAN = Mistake(
     "median for mean", "The median is best for *absolute* loss. For squared loss it is the mean."
@@ -64,7 +65,7 @@ def constant_model(person: str, y: Array) -> Problem:
             common.N_MINUS_ONE: lambda best_constant: np.sum((y - best_constant) ** 2) / 4,
             common.ROOT_TAKEN: lambda best_constant: np.mean((y - best_constant) ** 2) ** 0.5,
         },
-        why=f"The errors are ${listed(y - mean)}$, so it is $({added((y - mean) ** 2)}) / 5 = "
+        why=f"The errors are ${row(y - mean)}$, so it is $({added((y - mean) ** 2)}) / 5 = "
         f"{exact(y.var())}$. That is the variance of the data.",
     )
     robust = Numeric(
@@ -73,11 +74,11 @@ def constant_model(person: str, y: Array) -> Problem:
         median,
         mistakes={MEAN_FOR_MEDIAN: mean} | ({} if y[2] in (mean, median) else {NOT_SORTED: y[2]}),
         why="Moving $w$ helps as long as more values lie ahead of it than behind, so the best $w$ "
-        f"is the median. The sorted values are ${listed(np.sort(y))}$, with {exact(median)} in the "
+        f"is the median. The sorted values are ${row(np.sort(y))}$, with {exact(median)} in the "
         "middle.",
     )
     story = (
-        f"{person} timed the wait for a bus on five days, in minutes.\n\n{table(y=y)}\n\n"
+        f"{person} timed the wait for a bus on five days, in minutes.\n\n{observations(y=y)}\n\n"
         "The constant model $h(x) = w$ predicts the same wait every day."
     )
     return Problem(story, [best, risk, robust])
@@ -174,11 +175,11 @@ def modelling_recipe(
     losses = abs(e) ** LOSSES[loss][1]
     average = Numeric(
         "recipe_risk",
-        f"Find the average loss on this data of $h(x) = {combination((w[0], ''), (w[1], 'x'))}$, "
+        f"Find the average loss on this data of $h(x) = {combination([w[0], w[1]], ['', 'x'])}$, "
         "which need not be the best choice.",
         losses.mean(),
         mistakes={TOTAL_LOSS: losses.sum(), OTHER_LOSS: np.mean(abs(e) ** LOSSES[other][1])},
-        why=f"The predictions are ${listed(y - e)}$ and the errors are ${listed(e)}$. The average "
+        why=f"The predictions are ${row(y - e)}$ and the errors are ${row(e)}$. The average "
         f"{loss} loss is $({added(losses)}) / 4 = {exact(losses.mean())}$.",
     )
     label, reason, changes = STEPS[step]
@@ -192,6 +193,6 @@ def modelling_recipe(
     story = (
         "The modelling recipe has three steps: (1) choose a model, (2) choose a loss function, and "
         f"(3) minimise the average loss to find the parameters. {person} chooses "
-        f"{MODELS[model][0]} and {loss} loss for this data.\n\n{table(x=x, y=y)}"
+        f"{MODELS[model][0]} and {loss} loss for this data.\n\n{observations(x=x, y=y)}"
     )
     return Problem(story, [objective, average, changed])

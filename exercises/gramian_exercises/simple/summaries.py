@@ -7,7 +7,8 @@ import numpy as np
 from gramian import Mistake, Numeric, Problem, exercise
 
 from ..best_line import RATIO_INVERTED
-from ..vectors.by_hand import exact, nonzero, operand
+from ..small_numbers import nonzero
+from ..typesetting import exact, factor
 from .points import BEST_LINE, line
 
 SLOPE = r"w_1^* = r \sigma_y / \sigma_x"
@@ -58,7 +59,7 @@ SLOPE_KEPT = Mistake(
 
 
 def _correlation(rng: np.random.Generator) -> float:
-    return float(nonzero(rng, 9, low=2) / 10)
+    return float(nonzero(rng, 9, smallest=2) / 10)
 
 
 def draw_summary(rng: np.random.Generator) -> dict[str, Any]:
@@ -67,7 +68,7 @@ def draw_summary(rng: np.random.Generator) -> dict[str, Any]:
         "sd_x": rng.choice([2, 4, 5, 10]),
         "ratio": rng.choice([2, 3, 4, 5, 6]),
         "mean_x": rng.integers(5, 30),
-        "w0": nonzero(rng, 20, low=3),
+        "w0": nonzero(rng, 20, smallest=3),
         "other_r": _correlation(rng),
         "other_ratio": rng.integers(3, 25) / 2,
     }
@@ -86,7 +87,7 @@ def statistics_from_line(
         mean_x,
         mistakes={PREDICTED_AT_Y: w0 + w1 * mean_y, INTERCEPT_ADDED: (mean_y + w0) / w1},
         why=r"The line passes through $(\bar{x}, \bar{y})$, so $\bar{x} = (\bar{y} - w_0^*) / "
-        f"w_1^* = ({exact(mean_y)} - {operand(w0)}) / {operand(w1)} = {mean_x}$.",
+        f"w_1^* = ({exact(mean_y)} - {factor(w0)}) / {factor(w1)} = {mean_x}$.",
     )
     correlation = Numeric(
         "recovered_r",
@@ -103,7 +104,7 @@ def statistics_from_line(
         other_ratio,
         mistakes={RATIO_INVERTED: 1 / other_ratio},
         why=rf"From ${SLOPE}$, the ratio is $w_1^* / r = {exact(other_slope)} / "
-        f"{operand(other_r)} = {exact(other_ratio)}$.",
+        f"{factor(other_r)} = {exact(other_ratio)}$.",
     )
     story = (
         f"On some data set, the line with the least mean squared error is ${line(w0, w1)}$. The "
@@ -119,7 +120,7 @@ def draw_totals(rng: np.random.Generator) -> dict[str, Any]:
         "mean_x": rng.integers(3, 15),
         "mean_y": rng.integers(20, 60),
         "r": _correlation(rng),
-        "error": nonzero(rng, 22, low=5),
+        "error": nonzero(rng, 22, smallest=5),
     }
 
 
@@ -180,10 +181,10 @@ def reverse_regression(r: float, ratio: float, mean_x: int, mean_y: int) -> Prob
             R_NOT_SQUARED: through_the_means(r / w1),
             SLOPE_KEPT: through_the_means(w1),
         },
-        why=rf"From ${SLOPE}$, $\sigma_y / \sigma_x = {exact(w1)} / {operand(r)} = "
+        why=rf"From ${SLOPE}$, $\sigma_y / \sigma_x = {exact(w1)} / {factor(r)} = "
         rf"{exact(ratio)}$. With the roles swapped, $v_1 = r \sigma_x / \sigma_y = {exact(r)} / "
         f"{exact(ratio)} = {exact(slope)}$, which is $r^2 / w_1^*$. This line also passes through "
-        rf"the means, so $v_0 = \bar{{x}} - v_1 \bar{{y}} = {mean_x} - {operand(slope)} \cdot "
+        rf"the means, so $v_0 = \bar{{x}} - v_1 \bar{{y}} = {mean_x} - {factor(slope)} \cdot "
         f"{mean_y} = {exact(mean_x - slope * mean_y)}$.",
         points=2,
     )

@@ -7,7 +7,8 @@ import numpy as np
 from gramian import Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
-from .by_hand import combination, nonzero, products
+from ..small_numbers import nonzero
+from ..typesetting import combination, products
 
 RESHAPED = Mistake(
     "reshaped, not transposed",
@@ -56,14 +57,14 @@ def draw_terms(rng: np.random.Generator) -> dict[str, Any]:
         "A": rng.integers(-5, 7, (rows, columns)),
         "B": rng.permutation([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])[:6].reshape(columns, rows),
         "a": rng.integers(2, 5),
-        "b": nonzero(rng, 4, low=2),
+        "b": nonzero(rng, 4, smallest=2),
     }
 
 
 @exercise(draw=draw_terms, topic="vectors and matrices")
 def matrix_sum(A: Array, B: Array, a: int, b: int) -> Problem:
     """Transposing, scaling and adding"""
-    total = combination((a, "A"), (b, "B^T"))
+    total = combination([a, b], ["A", "B^T"])
     transpose = Numeric(
         "b_transposed",
         "Find $B^T$.",

@@ -11,23 +11,14 @@ import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
-from .by_hand import added, column, combination, nonzero, operand, products
+from ..mistakes import LENGTH_SQUARED, SIZES_ADDED, SUMS_MULTIPLIED
+from ..small_numbers import nonzero
+from ..typesetting import added, column, combination, factor, products
 
 U, V = r"\vec{u}", r"\vec{v}"
 NOT_ADDED_UP = Mistake(
     "products not added",
     "These are the products of matching entries. The dot product is their sum, a single number.",
-)
-PRODUCT_OF_SUMS = Mistake(
-    "product of the sums",
-    "This adds up each vector and then multiplies. Multiply matching entries first, then add.",
-)
-ROOT_MISSING = Mistake(
-    "root not taken", "This is the *square* of what was asked for. Take its square root.", 0.5
-)
-ABSOLUTE_VALUES = Mistake(
-    "absolute values added",
-    "This adds up the entries' absolute values. A length is the root of the sum of their squares.",
 )
 SCALARS_IGNORED = Mistake(
     "scalars left out",
@@ -83,7 +74,7 @@ def draw_pair(rng: np.random.Generator) -> dict[str, Any]:
         "u": _with_whole_length(rng),
         "v": nonzero(rng, 3, 4),
         "dots": nonzero(rng, 9, 2),
-        "scalars": nonzero(rng, 5, 2, low=2),
+        "scalars": nonzero(rng, 5, 2, smallest=2),
     }
 
 
@@ -94,20 +85,20 @@ def dot_and_length(u: Array, v: Array, dots: Array, scalars: Array) -> Problem:
         "u_dot_v",
         rf"Find ${U} \cdot {V}$.",
         ref.dot(u, v),
-        mistakes={NOT_ADDED_UP: u * v, PRODUCT_OF_SUMS: u.sum() * v.sum()},
+        mistakes={NOT_ADDED_UP: u * v, SUMS_MULTIPLIED: u.sum() * v.sum()},
         why=rf"${U} \cdot {V} = {products(u, v)} = {u @ v}$.",
     )
     length = Numeric(
         "u_length",
         rf"Find the length $\| {U} \|$.",
         ref.norm(u),
-        mistakes={ROOT_MISSING: u @ u, ABSOLUTE_VALUES: abs(u).sum()},
+        mistakes={LENGTH_SQUARED: u @ u, SIZES_ADDED: abs(u).sum()},
         why=rf"$\| {U} \| = \sqrt{{{U} \cdot {U}}} = \sqrt{{{added(u**2)}}} = \sqrt{{{u @ u}}} = "
         f"{tex(ref.norm(u))}$.",
     )
     p, q = scalars
-    mixed = combination((p, r"\vec{b}"), (q, r"\vec{c}"))
-    spread = combination((p, r"(\vec{a} \cdot \vec{b})"), (q, r"(\vec{a} \cdot \vec{c})"))
+    mixed = combination([p, q], [r"\vec{b}", r"\vec{c}"])
+    spread = combination([p, q], [r"(\vec{a} \cdot \vec{b})", r"(\vec{a} \cdot \vec{c})"])
     by_rules = Numeric(
         "dot_by_rules",
         rf"Three other vectors have $\vec{{a}} \cdot \vec{{b}} = {dots[0]}$ and "
@@ -124,7 +115,7 @@ def dot_and_length(u: Array, v: Array, dots: Array, scalars: Array) -> Problem:
 def draw_gaps(rng: np.random.Generator) -> dict[str, Any]:
     u, v = nonzero(rng, 4, 4), nonzero(rng, 4, 4)
     gap, balance = rng.choice(4, 2, replace=False)
-    v[gap], u[gap], u[balance] = nonzero(rng, 12), nonzero(rng, 3, low=2), nonzero(rng, 1)
+    v[gap], u[gap], u[balance] = nonzero(rng, 12), nonzero(rng, 3, smallest=2), nonzero(rng, 1)
     v[balance] -= u[balance] * (u @ v)
     # A large hidden entry and a small one are equally likely, whatever the length.
     hidden = rng.integers(5, 21)
@@ -143,7 +134,7 @@ def with_unknown(vector: Array, gap: int, letter: str) -> str:
 def missing_entry(u: Array, v: Array, gap: int, z: Array, z_gap: int) -> Problem:
     """Finding a missing entry"""
     rest = np.delete(u, gap), np.delete(v, gap)
-    equation = combination((u[gap], "k"), (ref.dot(*rest), ""))
+    equation = combination([u[gap], ref.dot(*rest)], ["k", ""])
     orthogonal = Numeric(
         "orthogonal_entry",
         f"Find the $k$ for which ${tex(u)}$ and ${with_unknown(v, gap, 'k')}$ are orthogonal.",
@@ -153,7 +144,7 @@ def missing_entry(u: Array, v: Array, gap: int, z: Array, z_gap: int) -> Problem
         f"${products(*rest)} = {tex(ref.dot(*rest))}$, so ${equation} = 0$ and $k = {v[gap]}$.",
     )
     length, squares = round(ref.norm(z)), np.delete(z, z_gap) ** 2
-    slips = {ROOT_MISSING: z[z_gap] ** 2}
+    slips = {LENGTH_SQUARED: z[z_gap] ** 2}
     if length > squares.sum():
         slips[LENGTH_NOT_SQUARED] = (length - squares.sum()) ** 0.5
     of_length = Numeric(
@@ -171,7 +162,7 @@ def draw_norms(rng: np.random.Generator) -> dict[str, Any]:
     a, b = rng.choice(np.arange(3, 10), 2, replace=False)
     # The triangle inequality makes the vectors exist, and the step keeps u · v whole.
     thirds = [c for c in range(abs(a - b) + 2, a + b, 2) if c * c != a * a + b * b]
-    sign, k = nonzero(rng, 1), nonzero(rng, 3, low=2)
+    sign, k = nonzero(rng, 1), nonzero(rng, 3, smallest=2)
     return {"a": a, "b": b, "c": rng.choice(thirds), "sign": sign, "k": k}
 
 
@@ -180,11 +171,11 @@ def norms_from_norms(a: int, b: int, c: int, sign: int, k: int) -> Problem:
     """One length from others"""
 
     def square(scalar: int) -> str:
-        return rf"\| {combination((1, U), (scalar, V))} \|^2"
+        return rf"\| {combination([1, scalar], [U, V])} \|^2"
 
     def expanded(scalar: int) -> str:
         dot = rf"({U} \cdot {V})"
-        return combination((1, rf"\| {U} \|^2"), (2 * scalar, dot), (scalar**2, rf"\| {V} \|^2"))
+        return combination([1, 2 * scalar, scalar**2], [rf"\| {U} \|^2", dot, rf"\| {V} \|^2"])
 
     dot, plain = sign * (c * c - a * a - b * b) // 2, a * a + k * k * b * b
     dot_part = Numeric(
@@ -194,7 +185,7 @@ def norms_from_norms(a: int, b: int, c: int, sign: int, k: int) -> Problem:
         mistakes={CROSS_TERM_ONCE: 2 * dot, LENGTH_NOT_SQUARED: sign * (c - a - b) / 2},
         why="A squared length is a vector's dot product with itself, which expands to "
         f"${square(sign)} = {expanded(sign)}$. Here that reads ${c * c} = "
-        + combination((a * a, ""), (2 * sign, rf"({U} \cdot {V})"), (b * b, ""))
+        + combination([a * a, 2 * sign, b * b], ["", rf"({U} \cdot {V})", ""])
         + rf"$, so ${U} \cdot {V} = {dot}$.",
     )
     square_part = Numeric(
@@ -207,10 +198,10 @@ def norms_from_norms(a: int, b: int, c: int, sign: int, k: int) -> Problem:
             LENGTH_NOT_SQUARED: lambda dot_from_norms: a + k * k * b + 2 * k * dot_from_norms,
         },
         why=rf"${square(k)} = {expanded(k)}$, which is ${a * a} {'+' if k > 0 else '-'} "
-        rf"{abs(2 * k)} \cdot {operand(dot)} + {k * k} \cdot {b * b} = {plain + 2 * k * dot}$.",
+        rf"{abs(2 * k)} \cdot {factor(dot)} + {k * k} \cdot {b * b} = {plain + 2 * k * dot}$.",
     )
     story = (
         rf"Two vectors in $\mathbb{{R}}^n$ have $\| {U} \| = {a}$, $\| {V} \| = {b}$ and "
-        rf"$\| {combination((1, U), (sign, V))} \| = {c}$."
+        rf"$\| {combination([1, sign], [U, V])} \| = {c}$."
     )
     return Problem(story, [dot_part, square_part])

@@ -6,7 +6,7 @@ import numpy as np
 
 from gramian import Mistake, Problem, SelectAll, TrueFalse, exercise
 
-from .twins import Twins, claims, draw_truths, reasons
+from ..twins import Twins, draw_twins, stated
 
 COMMUTED = Mistake(
     "factors commuted",
@@ -20,65 +20,70 @@ ORDER_KEPT = Mistake(
 MATRIX_RULES = {
     "left": Twins(
         "$A(B + C) = AB + AC$.",
-        "Multiplication distributes, and $A$ stays on the left.",
         "$A(B + C) = BA + CA$.",
-        COMMUTED,
+        "Multiplication distributes, and $A$ stays on the left.",
+        fallacy=COMMUTED,
     ),
     "right": Twins(
         "$(A - B)C = AC - BC$.",
-        "Multiplication distributes, and $C$ stays on the right.",
         "$(A - B)C = AC - CB$.",
-        COMMUTED,
+        "Multiplication distributes, and $C$ stays on the right.",
+        fallacy=COMMUTED,
     ),
     "grouping": Twins(
         "$(AB)C = A(BC)$.",
-        "Multiplication is associative: brackets may move as long as the order stays.",
         "$(AB)C = A(CB)$.",
-        COMMUTED,
+        "Multiplication is associative: brackets may move as long as the order stays.",
+        fallacy=COMMUTED,
     ),
     "order": Twins(
-        "$AB + C = C + AB$.", "Addition is commutative.", "$AB + C = C + BA$.", COMMUTED
+        "$AB + C = C + AB$.",
+        "$AB + C = C + BA$.",
+        "Addition is commutative.",
+        fallacy=COMMUTED,
     ),
     "square": Twins(
         "$(A + B)^2 = A^2 + AB + BA + B^2$.",
-        "Distribute $(A + B)(A + B)$, keeping each product in its order.",
         "$(A + B)^2 = A^2 + 2AB + B^2$.",
-        COMMUTED,
+        "Distribute $(A + B)(A + B)$, keeping each product in its order.",
+        fallacy=COMMUTED,
     ),
     "sum transposed": Twins(
         "$(A + B)^T = B^T + A^T$.",
-        "A sum is transposed term by term, and terms can be added in any order.",
         "$(A + B)^T = A + B^T$.",
-        Mistake(
+        "A sum is transposed term by term, and terms can be added in any order.",
+        fallacy=Mistake(
             "one term transposed",
             "A transpose applies to every term of a sum: $(A + B)^T = A^T + B^T$.",
         ),
     ),
     "product transposed": Twins(
         "$(BC)^T = C^T B^T$.",
-        "Transposing a product reverses its factors.",
         "$(BC)^T = B^T C^T$.",
-        ORDER_KEPT,
+        "Transposing a product reverses its factors.",
+        fallacy=ORDER_KEPT,
     ),
     "three transposed": Twins(
         "$(A^T B C)^T = C^T B^T A$.",
-        "Reverse the factors and transpose each, with $(A^T)^T = A$.",
         "$(A^T B C)^T = A B^T C^T$.",
-        ORDER_KEPT,
+        "Reverse the factors and transpose each, with $(A^T)^T = A$.",
+        fallacy=ORDER_KEPT,
     ),
     "scalar": Twins(
         "$(3A)(3B) = 9AB$.",
-        "Scalars, unlike matrices, can be moved to the front.",
         "$(3A)(3B) = 3AB$.",
-        Mistake("scalar taken out once", "Each factor brings its own 3, which makes $9AB$."),
+        "Scalars, unlike matrices, can be moved to the front.",
+        fallacy=Mistake(
+            "scalar taken out once", "Each factor brings its own 3, which makes $9AB$."
+        ),
     ),
 }
 DOT_RULES = {
     "order": Twins(
         r"$\vec{u}^T \vec{v} = \vec{v}^T \vec{u}$.",
-        r"Both are the number $\sum_i u_i v_i$.",
         r"$\vec{u} \vec{v}^T = \vec{v} \vec{u}^T$.",
-        Mistake(
+        r"Both are the number $\sum_i u_i v_i$.",
+        fallacy=Mistake(
             "outer product commuted",
             "A column times a row is a matrix, and swapping the vectors transposes it: "
             "entry $(i, j)$ is $u_i v_j$ on one side and $v_i u_j$ on the other.",
@@ -86,45 +91,45 @@ DOT_RULES = {
     ),
     "distributive": Twins(
         r"$\vec{u} \cdot (\vec{v} - \vec{w}) = \vec{u} \cdot \vec{v} - \vec{w} \cdot \vec{u}$.",
-        "The dot product distributes, and its order does not matter.",
         r"$\vec{u} \cdot (\vec{v} - \vec{w}) = \vec{u} \cdot \vec{v} + \vec{w} \cdot \vec{u}$.",
-        Mistake(
+        "The dot product distributes, and its order does not matter.",
+        fallacy=Mistake(
             "order changes the sign",
             r"$\vec{w} \cdot \vec{u}$ equals $\vec{u} \cdot \vec{w}$, so the minus sign stays.",
         ),
     ),
     "grouping": Twins(
         r"$(\vec{u} \cdot \vec{v}) \vec{w} = (\vec{v} \cdot \vec{u}) \vec{w}$.",
-        r"Both sides scale $\vec{w}$ by the same number.",
         r"$(\vec{u} \cdot \vec{v}) \vec{w} = (\vec{v} \cdot \vec{w}) \vec{u}$.",
-        Mistake(
+        r"Both sides scale $\vec{w}$ by the same number.",
+        fallacy=Mistake(
             "dot product regrouped",
             r"One side is a multiple of $\vec{w}$ and the other is a multiple of $\vec{u}$.",
         ),
     ),
     "scaled": Twins(
         r"$\| -2 \vec{u} \| = 2 \| \vec{u} \|$.",
-        "Scaling a vector scales its length by the scalar's absolute value.",
         r"$\| -2 \vec{u} \| = 4 \| \vec{u} \|$.",
-        Mistake(
+        "Scaling a vector scales its length by the scalar's absolute value.",
+        fallacy=Mistake(
             "scalar squared in a length",
             "The *squared* length is multiplied by 4, so the length is multiplied by 2.",
         ),
     ),
     "squares": Twins(
         r"$(\vec{u} + \vec{v}) \cdot (\vec{u} - \vec{v}) = \| \vec{u} \|^2 - \| \vec{v} \|^2$.",
-        "After distributing, the two cross terms cancel.",
         r"$(\vec{u} + \vec{v}) \cdot (\vec{u} + \vec{v}) = \| \vec{u} \|^2 + \| \vec{v} \|^2$.",
-        Mistake(
+        "After distributing, the two cross terms cancel.",
+        fallacy=Mistake(
             "cross term dropped",
             r"Distributing also gives $2 (\vec{u} \cdot \vec{v})$, which need not be 0.",
         ),
     ),
     "moved matrix": Twins(
         r"$(A \vec{u}) \cdot \vec{v} = \vec{u} \cdot (A^T \vec{v})$.",
-        r"Both are $\vec{u}^T A^T \vec{v}$.",
         r"$(A \vec{u}) \cdot \vec{v} = \vec{u} \cdot (A \vec{v})$.",
-        Mistake(
+        r"Both are $\vec{u}^T A^T \vec{v}$.",
+        fallacy=Mistake(
             "matrix moved without a transpose",
             r"The left side is $\vec{u}^T A^T \vec{v}$ and the right is $\vec{u}^T A \vec{v}$.",
         ),
@@ -134,26 +139,28 @@ DOT_RULES = {
 
 def draw_rules(rng: np.random.Generator) -> dict[str, Any]:
     return {
-        "matrices": draw_truths(rng, MATRIX_RULES, 5),
-        "vectors": draw_truths(rng, DOT_RULES, 4),
+        "matrices": draw_twins(rng, MATRIX_RULES, 5),
+        "vectors": draw_twins(rng, DOT_RULES, 4),
     }
 
 
 @exercise(draw=draw_rules, topic="vectors and matrices")
 def algebra_rules(matrices: dict[str, bool], vectors: dict[str, bool]) -> Problem:
     """The rules of matrix algebra"""
+    claims, reasons = stated(MATRIX_RULES, matrices)
     of_matrices = TrueFalse(
         "matrix_rules",
         "Is each of these true for *all* such matrices?",
-        claims(MATRIX_RULES, matrices),
-        why=reasons(MATRIX_RULES, matrices),
+        claims,
+        why=reasons,
         points=2,
     )
+    claims, reasons = stated(DOT_RULES, vectors)
     of_vectors = SelectAll(
         "dot_product_rules",
         "Which of these are true for *all* such vectors and matrices?",
-        claims(DOT_RULES, vectors),
-        why=reasons(DOT_RULES, vectors),
+        claims,
+        why=reasons,
         points=2,
     )
     story = (

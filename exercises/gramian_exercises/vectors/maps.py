@@ -7,7 +7,8 @@ import numpy as np
 from gramian import Choice, Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
-from .by_hand import column, combination, listed, nonzero, products
+from ..small_numbers import nonzero
+from ..typesetting import column, combination, products, row
 
 MIXED_THE_ROWS = Mistake(
     "combined the rows",
@@ -60,27 +61,27 @@ def matrix_times_vector(
     A: Array, v: Array, used: Any, weights: Array, rows: Any, dots: Array
 ) -> Problem:
     """Two views of a matrix times a vector"""
-    mixture = combination(*zip(v, map(tex, A.T), strict=True))
+    mixture = combination(v, map(tex, A.T))
     product = Numeric(
         "a_times_v",
         rf"Find $A \vec{{v}}$, where $A = {tex(A)}$ and $\vec{{v}} = {tex(v)}$.",
         A @ v,
         mistakes={MIXED_THE_ROWS: A.T @ v, SCALED_ROW_SUMS: A.sum(axis=1) * v},
         why=f"As a combination of the columns:\n\n$${mixture} = {tex(A @ v)}$$\n\nAs dot products "
-        f"with the rows:\n\n$${column(products(row, v) for row in A)} = {tex(A @ v)}$$",
+        f"with the rows:\n\n$${column(products(a, v) for a in A)} = {tex(A @ v)}$$",
     )
     c = np.zeros(4)
     c[used] = weights
-    terms = [(w, rf"\vec{{m}}_{j + 1}") for w, j in zip(weights, used, strict=True)]
+    wanted = combination(weights, [rf"\vec{{m}}_{j + 1}" for j in used])
     by_columns = Numeric(
         "column_weights",
         r"A $3 \times 4$ matrix $M$ has the columns $\vec{m}_1, \ldots, \vec{m}_4$, from left to "
-        rf"right. Find the vector $\vec{{c}}$ for which $M \vec{{c}} = {combination(*terms)}$, "
+        rf"right. Find the vector $\vec{{c}}$ for which $M \vec{{c}} = {wanted}$, "
         "whatever those columns are.",
         c,
         mistakes={WEIGHTS_AS_WRITTEN: [*weights, 0]},
         why=r"$M \vec{c} = c_1 \vec{m}_1 + c_2 \vec{m}_2 + c_3 \vec{m}_3 + c_4 \vec{m}_4$. "
-        rf"Matching the weight of each column gives $\vec{{c}} = {listed(c)}$.",
+        rf"Matching the weight of each column gives $\vec{{c}} = {row(c)}$.",
     )
     facts = [rf"$\vec{{r}}_{i + 1} \cdot \vec{{z}} = {d}$" for i, d in zip(rows, dots, strict=True)]
     in_order = dots[np.argsort(rows)]
@@ -91,7 +92,7 @@ def matrix_times_vector(
         in_order,
         mistakes={DOTS_AS_WRITTEN: dots},
         why=r"Entry $i$ of $M \vec{z}$ is $\vec{r}_i \cdot \vec{z}$, so "
-        rf"$M \vec{{z}} = {listed(in_order)}$.",
+        rf"$M \vec{{z}} = {row(in_order)}$.",
     )
     story = "A matrix times a vector can be read by columns or by rows. Work by hand."
     return Problem(story, [product, by_columns, by_rows])
@@ -120,7 +121,7 @@ def matrix_as_function(m: int, n: int, B: Array, k: int) -> Problem:
         f"and the result has an entry for each of the {m} rows.",
     )
     first, second = B[:, 0], B @ [k, 1]
-    both = combination((k, r"\vec{b}_1"), (1, r"\vec{b}_2"))
+    both = combination([k, 1], [r"\vec{b}_1", r"\vec{b}_2"])
     matrix = Numeric(
         "map_matrix",
         r"Another function, $g(\vec{v}) = B \vec{v}$, has"
@@ -130,7 +131,7 @@ def matrix_as_function(m: int, n: int, B: Array, k: int) -> Problem:
         mistakes={IMAGES_AS_ROWS: B.T, INPUT_NOT_UNDONE: np.column_stack([first, second])},
         why=r"Inputs have 2 entries and outputs 3, so $B$ is $3 \times 2$. Call its columns "
         rf"$\vec{{b}}_1$ and $\vec{{b}}_2$. The first output is $\vec{{b}}_1$ itself. The second "
-        f"is ${both}$, so\n\n$$\\vec{{b}}_2 = {combination((1, tex(second)), (-k, tex(first)))} = "
+        f"is ${both}$, so\n\n$$\\vec{{b}}_2 = {combination([1, -k], [tex(second), tex(first)])} = "
         f"{tex(B[:, 1])}, \\qquad B = {tex(B)}$$",
     )
     story = (

@@ -9,8 +9,9 @@ import gramian_reference as ref
 from gramian import Dimensions, Mistake, Numeric, Problem, TrueFalse, exercise, tex
 from gramian_reference import Array
 
-from .by_hand import combination, nonzero
-from .twins import Twins, claims, draw_truths, reasons
+from ..small_numbers import nonzero
+from ..twins import Twins, draw_twins, stated
+from ..typesetting import combination
 
 NULL_SPACES_SWAPPED = Mistake(
     "null spaces swapped",
@@ -55,8 +56,7 @@ def four_subspaces(basis: Array, mixes: Array, rows: int, columns: int, nullity:
     (n, d), r = A.shape, ref.rank(A)
     names = [rf"\vec{{a}}_{j + 1}" for j in range(d)]
     relations = [
-        f"${names[r + j]} = {combination(*zip(mix, names[:r], strict=True))}$"
-        for j, mix in enumerate(mixes.T)
+        f"${names[r + j]} = {combination(mix, names[:r])}$" for j, mix in enumerate(mixes.T)
     ]
     rest = f" The rest add nothing: {', '.join(relations)}." if relations else ""
     slips = {NULL_SPACES_SWAPPED: [r, r, n - r, d - r]}
@@ -99,7 +99,7 @@ def draw_sparse(rng: np.random.Generator) -> dict[str, Any]:
     used = rng.choice(d, rng.integers(2, min(n - 1, d) + 1), replace=False)
     X = np.zeros((n, d), dtype=int)
     X[np.arange(n), rng.permutation(np.resize(used, n))] = nonzero(rng, 2, n)
-    return {"X": X, "truths": draw_truths(rng, _gram_facts(X), 4)}
+    return {"X": X, "truths": draw_twins(rng, _gram_facts(X), 4)}
 
 
 def _gram_facts(X: Array) -> dict[str, Twins]:
@@ -116,18 +116,18 @@ def _gram_facts(X: Array) -> dict[str, Twins]:
     return {
         "columns": Twins(
             "The columns of $X$ are mutually orthogonal.",
-            "Their dot products are the entries of $X^T X$ off the diagonal, which are all 0.",
             "The columns of $X$ are orthonormal.",
-            Mistake(
+            "Their dot products are the entries of $X^T X$ off the diagonal, which are all 0.",
+            fallacy=Mistake(
                 "orthogonal taken for orthonormal",
                 "Orthonormal columns also have length 1, which would make $X^T X$ the identity.",
             ),
         ),
         "rank": Twins(
             f"$X$ has rank {r}.",
-            rank,
             f"$X$ has rank {min(X.shape) if r < min(X.shape) else max(X.shape)}.",
-            Mistake(
+            rank,
+            fallacy=Mistake(
                 "size taken for rank",
                 "$X$ has the same rank as $X^T X$. Here that is a diagonal matrix, so count its "
                 "non-zero entries.",
@@ -135,15 +135,17 @@ def _gram_facts(X: Array) -> dict[str, Twins]:
         ),
         "length": Twins(
             rf"Column {j + 1} of $X$ has length $\sqrt{{{square}}}$.",
-            diagonal,
             f"Column {j + 1} of $X$ has length ${square}$.",
-            Mistake("root not taken", "The diagonal of $X^T X$ holds the *squared* lengths."),
+            diagonal,
+            fallacy=Mistake(
+                "root not taken", "The diagonal of $X^T X$ holds the *squared* lengths."
+            ),
         ),
         "rows": Twins(
             f"Rows {a + 1} and {b + 1} of $X$ are orthogonal.",
-            f"Their dot product is entry $({a + 1}, {b + 1})$ of $X X^T$, which is 0.",
             f"Rows {c + 1} and {e + 1} of $X$ are orthogonal.",
-            Mistake(
+            f"Their dot product is entry $({a + 1}, {b + 1})$ of $X X^T$, which is 0.",
+            fallacy=Mistake(
                 "rows taken for columns",
                 "The dot product of two *rows* is an entry of $X X^T$, and this one is not 0.",
             ),
@@ -163,11 +165,12 @@ def gram_matrices(X: Array, truths: dict[str, bool]) -> Problem:
         why=rf"$X X^T$ is ${n} \times {n}$, so $X$ has {n} rows. $X^T X$ is ${d} \times {d}$, so "
         f"$X$ has {d} columns.",
     )
+    claims, reasons = stated(_gram_facts(X), truths)
     facts = TrueFalse(
         "facts_from_grams",
         "Is each statement true or false?",
-        claims(_gram_facts(X), truths),
-        why=reasons(_gram_facts(X), truths),
+        claims,
+        why=reasons,
         points=2,
     )
     story = (

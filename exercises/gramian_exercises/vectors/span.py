@@ -8,7 +8,8 @@ import gramian_reference as ref
 from gramian import Choice, Mistake, Numeric, Problem, exercise, require, tex
 from gramian_reference import Array
 
-from .by_hand import combination, listed, nonzero, products
+from ..small_numbers import nonzero
+from ..typesetting import combination, products, row
 from .dot_products import with_unknown
 
 WEIGHTS_SWAPPED = Mistake(
@@ -58,14 +59,14 @@ def draw_plane(rng: np.random.Generator) -> dict[str, Any]:
 def span_membership(u: Array, v: Array, weights: Array, gap: int) -> Problem:
     """A vector in a span"""
     b, known = weights @ [u, v], [i for i in range(3) if i != gap]
-    equations = [f"${combination((u[i], 's'), (v[i], 't'))} = {b[i]}$" for i in known]
+    equations = [f"${combination([u[i], v[i]], ['s', 't'])} = {b[i]}$" for i in known]
     found = Numeric(
         "span_weights",
         r"Find the weights $(s, t)$ for which $\vec{b} = s \vec{u} + t \vec{v}$.",
         weights,
         mistakes={WEIGHTS_SWAPPED: weights[::-1]},
         why=f"The known entries give {equations[0]} and {equations[1]}. The only solution of "
-        f"these two equations is $(s, t) = {listed(weights)}$.",
+        f"these two equations is $(s, t) = {row(weights)}$.",
     )
     orthogonal = b[gap] - ref.dot(u, b) / u[gap]
     entry = Numeric(
@@ -102,13 +103,13 @@ def linear_independence(p: Array, q: Array, r: Array) -> Problem:
     """Independence and orthogonality"""
     if ref.rank(np.column_stack([p, q, r])) < 3:
         s, t = ref.solve_normal_equations(np.column_stack([p, q]), r).round()
-        mixture = combination((s, r"\vec{p}"), (t, r"\vec{q}"))
+        mixture = combination([s, t], [r"\vec{p}", r"\vec{q}"])
         kind, reason = "dependent", rf"They are dependent, because $\vec{{r}} = {mixture}$."
     elif r @ p or r @ q:
         kind = "independent"
         reason = (
             r"Even so, they are independent. Every combination of $\vec{p}$ and $\vec{q}$ is "
-            rf"orthogonal to ${listed(_normal(p, q))}$, whose dot product with $\vec{{r}}$ is "
+            rf"orthogonal to ${row(_normal(p, q))}$, whose dot product with $\vec{{r}}$ is "
             rf"${_normal(p, q) @ r}$. So $\vec{{r}}$ lies outside the plane that those two span."
         )
     else:

@@ -6,15 +6,15 @@ import numpy as np
 
 from gramian import Mistake, Problem, TrueFalse, Written, exercise
 
-from .twins import Twins, claims, draw_truths, reasons
+from ..twins import Twins, draw_twins, stated
 
 SHIFT = r"\begin{bmatrix} 0 & 1 \\ 0 & 0 \end{bmatrix}"
 SYMMETRY = {
     "gram": Twins(
         "$A^T A$ is symmetric.",
-        "$(A^T A)^T = A^T (A^T)^T = A^T A$.",
         "$A^T B$ is symmetric.",
-        Mistake(
+        "$(A^T A)^T = A^T (A^T)^T = A^T A$.",
+        fallacy=Mistake(
             "order kept in a transpose",
             "The transpose of $A^T B$ is $B^T A$, which can differ from it. Take $A = I$ and any "
             "$B$ that is not symmetric.",
@@ -22,18 +22,18 @@ SYMMETRY = {
     ),
     "sum": Twins(
         "$A + A^T$ is symmetric.",
-        "Its transpose is $A^T + A$, the same sum.",
         "$A - A^T$ is symmetric.",
-        Mistake(
+        "Its transpose is $A^T + A$, the same sum.",
+        fallacy=Mistake(
             "sign of a transposed difference",
             "The transpose of $A - A^T$ is $A^T - A$, its *negative*.",
         ),
     ),
     "square": Twins(
         "If $A$ is symmetric, then so is $A^2$.",
-        "$(AA)^T = A^T A^T = AA$.",
         "If $A^2$ is symmetric, then so is $A$.",
-        Mistake(
+        "$(AA)^T = A^T A^T = AA$.",
+        fallacy=Mistake(
             "converse assumed",
             f"This is the converse of a true statement. $A = {SHIFT}$ is not symmetric, yet its "
             "square is the zero matrix, which is.",
@@ -41,9 +41,9 @@ SYMMETRY = {
     ),
     "pair": Twins(
         "If $A$ and $B$ are symmetric, then so is $A - B$.",
-        "$(A - B)^T = A^T - B^T = A - B$.",
         "If $A$ and $B$ are symmetric, then so is $AB$.",
-        Mistake(
+        "$(A - B)^T = A^T - B^T = A - B$.",
+        fallacy=Mistake(
             "symmetric factors commuted",
             "$(AB)^T = B^T A^T = BA$, which need not be $AB$. For example, "
             r"$\begin{bmatrix} 1 & 0 \\ 0 & 0 \end{bmatrix} "
@@ -52,18 +52,18 @@ SYMMETRY = {
     ),
     "sandwich": Twins(
         "If $B$ is symmetric, then so is $A^T B A$.",
-        "$(A^T B A)^T = A^T B^T A = A^T B A$.",
         "If $B$ is symmetric, then so is $A B A$.",
-        Mistake(
+        "$(A^T B A)^T = A^T B^T A = A^T B A$.",
+        fallacy=Mistake(
             "outer factors not transposed",
             "$(ABA)^T = A^T B A^T$. With $B = I$, the claim would make every $A^2$ symmetric.",
         ),
     ),
     "commuting": Twins(
         "If $A$ is symmetric, then $A^T A = A A^T$.",
-        "Both sides are $A^2$.",
         "If $A^T A$ is symmetric, then $A^T A = A A^T$.",
-        Mistake(
+        "Both sides are $A^2$.",
+        fallacy=Mistake(
             "two Gram matrices confused",
             "$A^T A$ is always symmetric. It holds the dot products of the columns, and $A A^T$ "
             f"those of the rows. They differ for $A = {SHIFT}$.",
@@ -71,9 +71,9 @@ SYMMETRY = {
     ),
     "zero": Twins(
         "If $A^T A$ is the zero matrix, then so is $A$.",
-        "The diagonal of $A^T A$ holds the columns' squared lengths, so every column is zero.",
         "If $A A$ is the zero matrix, then so is $A$.",
-        Mistake(
+        "The diagonal of $A^T A$ holds the columns' squared lengths, so every column is zero.",
+        fallacy=Mistake(
             "zero product, zero factor",
             f"Unlike numbers, non-zero matrices can have a zero product. Square ${SHIFT}$.",
         ),
@@ -91,17 +91,18 @@ PROOFS = {
 
 
 def draw_symmetry(rng: np.random.Generator) -> dict[str, Any]:
-    return {"truths": draw_truths(rng, SYMMETRY, 4), "proved": rng.choice(list(PROOFS))}
+    return {"truths": draw_twins(rng, SYMMETRY, 4), "proved": rng.choice(list(PROOFS))}
 
 
 @exercise(draw=draw_symmetry, topic="vectors and matrices")
 def symmetric_matrices(truths: dict[str, bool], proved: str) -> Problem:
     """Transposes and symmetry"""
+    claims, reasons = stated(SYMMETRY, truths)
     verdicts = TrueFalse(
         "symmetry_claims",
         "Is each of these true for *all* square matrices $A$ and $B$ of the same size?",
-        claims(SYMMETRY, truths),
-        why=reasons(SYMMETRY, truths),
+        claims,
+        why=reasons,
         points=2,
     )
     expression, transposed, remark = PROOFS[proved]

@@ -9,7 +9,6 @@ from sympy.parsing.sympy_parser import T, convert_xor, implicit_multiplication, 
 
 from gramian.answers.calls import observe
 from gramian_exercises.design import building, errors, predicting, reading
-from gramian_exercises.design.notation import combination
 from posing import variants
 
 
@@ -28,14 +27,6 @@ def by_differentiating(text, **columns):
     weights = sorted((s for s in h.free_symbols if s.name.startswith("w")), key=str)
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     return np.array([[h.diff(w).subs(row) for w in weights] for row in rows], dtype=float)
-
-
-@pytest.mark.parametrize(
-    ("weights", "written"),
-    [((3, -1, 2), "3 - x + 2 z"), ((-1, 1, 0), "- 1 + x"), ((0, 0, -4), "- 4 z"), ((0,) * 3, "0")],
-)
-def test_a_combination_has_no_double_signs_or_needless_ones(weights, written):
-    assert combination(weights, ["", "x", "z"]) == written
 
 
 def test_the_feature_and_the_target_are_found_in_either_column_of_the_table():
@@ -149,5 +140,5 @@ def test_only_the_true_wordings_equal_the_mean_squared_error():
         "the cross term": tuple((y.dot(y) - k * y.dot(p) + p.dot(p)) / 3 for k in (2, 1)),
         "a divisor inside the norm": ((e / sympy.sqrt(3)).norm() ** 2, (e / 3).norm() ** 2),
     }
-    for fact in errors.FORMULAS:
-        assert [v == sympy.Rational(4 + 25 + 36, 3) for v in twins[fact.name]] == [True, False]
+    for name in errors.FORMULAS:
+        assert [v == sympy.Rational(4 + 25 + 36, 3) for v in twins[name]] == [True, False]

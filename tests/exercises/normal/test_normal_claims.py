@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 import sympy
 from sklearn.linear_model import LinearRegression
+from sklearn.metrics import mean_squared_error
 from sympy.parsing.sympy_parser import T, convert_xor, implicit_multiplication, parse_expr
 
-from gramian_exercises.design.facts import draw_facts, stated
 from gramian_exercises.normal import approaches, minimisers, orthogonality, pictures, uniqueness
+from gramian_exercises.twins import stated
 
 RNG = np.random.default_rng(0)
 A, y = RNG.normal(size=(9, 3)), RNG.normal(size=9)
@@ -28,8 +29,8 @@ def wordings(pool, **values):
     return [
         claim
         for true in (True, False)
-        for fact in pool
-        for claim in stated(pool, {fact.name: true}, **values)[0]
+        for name in pool
+        for claim in stated(pool, {name: true}, **values)[0]
     ]
 
 
@@ -38,15 +39,9 @@ def parsed(text):
 
 
 def check(pool, twins):
-    assert {name: tuple(map(bool, pair)) for name, pair in twins.items()} == {
-        fact.name: (True, False) for fact in pool
-    }
-
-
-def test_a_draw_of_facts_always_has_both_verdicts():
-    draws = [draw_facts(np.random.default_rng(seed), orthogonality.ZEROS, 3) for seed in range(99)]
-    assert len({tuple(drawn.values()) for drawn in draws}) == 6
-    assert all(set(drawn.values()) == {True, False} for drawn in draws)
+    assert {name: tuple(map(bool, pair)) for name, pair in twins.items()} == dict.fromkeys(
+        pool, (True, False)
+    )
 
 
 def test_what_must_be_zero():
@@ -151,12 +146,30 @@ def test_the_geometry_of_the_three_pictures():
     def in_plane(vector):
         return len(vector) == 9 and rank(np.column_stack([Z, vector])) == 2
 
+    def height(weights, target):
+        return norm(target - Z @ weights) ** 2 / 9
+
     further = norm(y - other) > norm(gaps)
+    moved = y + np.eye(9)[0]
+    new_predictions = np.polyval(np.polyfit(x, moved, 1), x)
+    same_plane = in_plane(new_predictions) and not same(new_predictions, Z @ line)
+    same_surface = np.isclose(height(line, moved), height(line, y))
     twins = {
+        "the space of the projection": [
+            {len(v) for v in (y, Z @ line, gaps)} == {n} for n in (9, 3)
+        ],
+        "a point of the loss surface": (
+            all(np.isclose(height(v, y), mean_squared_error(y, v[0] + v[1] * x)) for v in A[:, 1:]),
+            # If each point stood for one observation, moving the first would spare the others.
+            any(np.isclose(height(v, y), height(v, moved)) for v in A[1:, 1:]),
+        ),
+        "what a new target changes": (
+            same_plane and not same_surface,
+            same_surface or not same_plane,
+        ),
         "where the right angle is": (np.allclose(Z.T @ gaps, 0), np.isclose(line[1], 0)),
         "which vector is the projection": (in_plane(Z @ line), in_plane(line)),
         "what spans the plane": (in_plane(x) and in_plane(np.ones(9)), in_plane(y)),
         "another line in the other pictures": (in_plane(other) and further, not in_plane(other)),
     }
-    # The other facts only say what the pictures are pictures of.
-    check([fact for fact in pictures.VIEWS if fact.name in twins], twins)
+    check(pictures.VIEWS, twins)

@@ -8,7 +8,7 @@ from numpy.linalg import det, inv, matrix_rank, norm
 
 from gramian_exercises.projections import backwards, matrix, orthonormal, picture, roles, spans
 from gramian_exercises.projections.rows_and_columns import rows_or_columns
-from gramian_exercises.small_numbers import row
+from gramian_exercises.typesetting import row
 from posing import variants
 
 

@@ -38,7 +38,7 @@ def chosen(part):
 
 def stated_line(variant):
     written = re.search(r"h\(x\) = (.*?)\$", variant.section.story)[1]
-    h = eval("lambda x: " + re.sub(r"(\d)x", r"\1*x", written))
+    h = eval("lambda x: " + re.sub(r"(\d) x", r"\1*x", written))
     return pytest.approx((h(0), h(1) - h(0)), abs=1e-9)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import sympy
 
-from gramian_exercises.vectors import arithmetic, by_hand, dot_products, maps, rank, shapes, span
+from gramian_exercises.vectors import arithmetic, dot_products, maps, rank, shapes, span
 from posing import variants
 
 k, t = sympy.symbols("k t")
@@ -28,22 +28,10 @@ def right(variant, **answers):
     return {mark.outcome.value for mark in variant.marks(**answers).values()} == {"correct"}
 
 
-@pytest.mark.parametrize(
-    ("terms", "written"),
-    [
-        ([(-1, "x"), (1, "y"), (-3, "")], "-x + y - 3"),
-        ([(0, "x"), (1, ""), (-1 / 3, "y")], r"1 - \frac{1}{3}y"),
-        ([(0, "x")], "0"),
-    ],
-)
-def test_combinations_are_written_as_a_person_would(terms, written):
-    assert by_hand.combination(*terms) == written
-
-
 def test_sums_and_products():
     for v in variants(arithmetic.matrix_sum, 10):
         A, B = shown(v.section.story)
-        a, b = re.search(r"(\d)A (. \d)B", v["scaled_sum"].prompt).groups()
+        a, b = re.search(r"(\d) A (. \d) B", v["scaled_sum"].prompt).groups()
         assert right(v, b_transposed=B.T, scaled_sum=int(a) * A + int(b.replace(" ", "")) * B.T)
     for v in variants(arithmetic.matrix_product, 10):
         A, B, C, D = shown(v.section.story)
@@ -53,7 +41,7 @@ def test_sums_and_products():
 def test_both_views_of_a_matrix_times_a_vector():
     for v in variants(maps.matrix_times_vector, 10):
         A, x = shown(v["a_times_v"].prompt)
-        terms = re.findall(r"(-? ?\d)\\vec{m}_(\d)", v["column_weights"].prompt)
+        terms = re.findall(r"(-? ?\d) \\vec{m}_(\d)", v["column_weights"].prompt)
         weights = {int(j): int(w.replace(" ", "")) for w, j in terms}
         dots = sorted(re.findall(r"_(\d) \\cdot \S+ = (-?\d)", v["row_dot_products"].prompt))
         c = [weights.get(j, 0) for j in range(1, 5)]
