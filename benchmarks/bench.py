@@ -98,6 +98,14 @@ def main(students: int = 500) -> None:
         sent = len(list((usual / "simulated").glob("s*")))
         graded = measure(GRAMIAN, "grade", usual, usual / "simulated")
         show(f"`gramian grade`, {sent} submissions from a class of {students}", graded, sent, otter)
+        settings = usual / "assignment.toml"
+        settings.write_text(settings.read_text().replace("# points =", "points ="))
+        show(
+            "`gramian regrade`, after a change of points",
+            measure(GRAMIAN, "regrade", usual),
+            sent,
+            otter,
+        )
         show(
             f"`gramian build`, {2 * students} students", prepare(double, 2 * students), 2 * students
         )

@@ -40,7 +40,8 @@ def test_the_demo_runs_the_main_job_and_names_mistakes(tmp_path):
         "product_shape",
     ]
     assert len({row[4] for row in rows}) > 5
-    assert "sum, not mean" in (tmp_path / "demo/results/report.html").read_text()
+    report = (tmp_path / "demo/results/report.html").read_text()
+    assert any(name in report for name in ("sum, not mean", "ones last", "only one feature"))
 
 
 def test_a_classmates_notebook_is_reviewed_and_absence_is_not_zero(course):

@@ -99,6 +99,11 @@ def test_an_extension_keeps_the_assignment_open_even_after_starting_over(course)
     with open_assignment(course.folder) as assignment:
         days = (datetime.fromisoformat(f"2027-02-0{day}T12:00-05:00") for day in (1, 5, 6))
         assert [still_open(assignment, day) for day in days] == [True, True, False]
+    later = datetime.fromisoformat("2028-01-01T12:00+00:00")
+    for student, is_open in (("s01", False), ("s03", True)):
+        extend(course.folder, student, WAIVED, "", "ana")
+        with open_assignment(course.folder) as assignment:
+            assert still_open(assignment, later) == is_open
 
 
 def test_gradescope_applies_the_same_policy_and_both_kinds_of_extension(course, tmp_path):

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ..assignment.deadline import Late
 from ..assignment.folder import GRADEBOOK, Assignment
-from .gradebook import EXTENSION, Decision, Gradebook
+from .gradebook import EXTENSION, Decision, Gradebook, filed
 from .result import Note, Result, figure
 
 # An extension without an end: whenever the work came, it costs nothing.
@@ -71,12 +71,18 @@ def extensions(assignment: Assignment) -> dict[str, str]:
 
 
 def still_open(assignment: Assignment, now: datetime) -> bool:
-    """Whether the deadline or any extension, with its grace period, has yet to pass."""
-    policy = assignment.settings.late
-    times = list(extensions(assignment).values())
+    """Whether the deadline or any extension, with its grace period, has yet to pass.
+
+    A waiver has no end, so it is open until that student's work is in.
+    """
+    policy, granted, receipts = assignment.settings.late, extensions(assignment), []
     if (assignment.folder / GRADEBOOK).exists():
-        # Those that were granted on Gradescope come with the submissions.
         with Gradebook(assignment.folder / GRADEBOOK) as book:
-            times += filter(None, (receipt.envelope.due for receipt in book.receipts()))
+            receipts = book.receipts()
+    arrived = {filed(r.sender, assignment.directory) for r in receipts if r.readable}
+    if any(until == WAIVED and name not in arrived for name, until in granted.items()):
+        return True
+    # Extensions that were granted on Gradescope come with the submissions.
+    times = [*granted.values(), *filter(None, (receipt.envelope.due for receipt in receipts))]
     given = [datetime.fromisoformat(time) for time in times if time != WAIVED]
     return any(not policy.minutes_late(now, due) for due in [policy.due, *given] if due)

@@ -10,6 +10,7 @@ from .grades import Row
 # By a flag's first word. Any other flag is its own heading.
 HEADINGS = {
     "accepted": "Reviewed and accepted by staff",
+    "ambiguous-sender": "The file could be from more than one student",
     "answer-changed": "An answer changed after staff had marked it",
     "awaiting": "Awaiting a person's mark",
     "damaged-file": "Part of the submission was damaged",
@@ -26,9 +27,11 @@ HEADINGS = {
     "not-on-roster": "Not on the roster",
     "override": "A mark was set by staff",
     "over-attempts": "Sent after the last attempt allowed",
+    "provisional-on-gradescope": "The score on Gradescope is provisional",
     "several-notebooks": "Sent several different notebooks",
     "submission-changed": "The submission changed after staff had decided on it",
     "unfinished": "The notebook could not be run to its end",
+    "unknown-handout": "No build on record made the notebook",
     "unknown-sender": "The sender matches nobody",
     "unreadable": "The submission could not be read",
 }
