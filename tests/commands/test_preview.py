@@ -37,7 +37,7 @@ def test_each_variant_has_its_own_key_mistake_solution_and_picture(course, tmp_p
         assert "7 points" in words
         assert f"Expected{2 * a} Add it to itself. double = {2 * a}" in words
         assert f"tripled earns 25% Twice, not <b>thrice</b>. You gave{3 * a}" in words
-        assert 'src="data:image/png' in column
+        assert 'src="data:image/webp' in column
     assert len(drawn) == 4
 
 

@@ -125,4 +125,4 @@ def test_an_anonymous_sitting_names_nobody_and_plots_are_drawn(tmp_path):
         shown = "".join(ask(address + path)[1] for path in paths)
     assert "was made for another" in shown
     assert not re.search("quill|marsh", shown, re.IGNORECASE)
-    assert shown.count('src="data:image/png') == 2
+    assert shown.count('src="data:image/webp') == 2

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-DOTS_PER_INCH = 90
-COLOURS = 48
+DOTS_PER_INCH = 72
+QUALITY = 35
 # matplotlib is not safe for threads.
 _DRAWING = threading.Lock()
 
@@ -34,10 +34,10 @@ class Picture:
             figure = Figure(self.inches, DOTS_PER_INCH, layout="constrained")
             self.draw(figure)
             pixels, size = FigureCanvasAgg(figure).print_to_buffer()
-        # A palette makes it a quarter of the size, and every student's notebook carries its own.
+        # Lossy, since every student's notebook carries its own. A small palette would lose grids.
         image = Image.frombuffer("RGBA", size, pixels).convert("RGB")
-        image.quantize(COLOURS, Image.Quantize.FASTOCTREE).save(file := io.BytesIO(), "png")
-        return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+        image.save(file := io.BytesIO(), "webp", quality=QUALITY)
+        return f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"
 
     @property
     def markdown(self) -> str:

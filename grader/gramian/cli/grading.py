@@ -38,11 +38,17 @@ def tell_changes(graded: "Graded", most: int | None = None) -> None:
 def tell_graded(graded: "Graded") -> None:
     counts = Counter(row.status.value for row in graded.rows)
     scores = [row.score or 0 for row in graded.rows if row.status.value == "graded"]
-    mean = f" Mean score {sum(scores) / len(scores):.1f}." if scores else ""
+    mean = f" The graded average {sum(scores) / len(scores):.1f}." if scores else ""
     click.echo(
         ", ".join(f"{count} {status}" for status, count in counts.most_common()) + f".{mean}"
     )
-    troubled = [row for row in graded.rows if row.status.value not in ("graded", "missing")]
+    # A written answer that awaits its mark is routine, and would crowd out the rest.
+    troubled = [
+        row
+        for row in graded.rows
+        if row.status.value in ("unreadable", "error")
+        or any(note.review and not note.flag.startswith("awaiting:") for note in row.notes)
+    ]
     for row in troubled[:MAX_LISTED]:
         said = " ".join(n.staff or n.text for n in row.notes if n.flag != "simulated")
         say(f"  {row.student.id} ({row.status.value}): {said}")

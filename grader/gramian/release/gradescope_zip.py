@@ -21,7 +21,7 @@ from .archive import zipped
 from .bundle import issued_copy, requirements
 from .texts import render
 
-# Otter's place is taken by a stand-in while a notebook is graded.
+# A stand-in takes the place of otter there, and nobody runs a command or opens a page.
 NOT_NEEDED = ("otter-grader", "click", "flask")
 
 

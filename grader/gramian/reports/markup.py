@@ -16,11 +16,14 @@ from ..grading.result import figure
 # Browsers draw only MathML Core. There, these look more like TeX's arrows, bars and norms.
 ACCENT = '<mo stretchy="false" class="accent">{}</mo></mover>'
 NORM = '<mo stretchy="false" lspace="0" rspace="0">‖</mo>'
+SIGN = '<mo form="prefix">−</mo>'
 TOUCH_UPS = {
     '<mo stretchy="true">&#x02192;</mo></mover>': ACCENT.format("→"),
-    '<mo stretchy="true">&#x000AF;</mo></mover>': ACCENT.format("—"),
+    '<mo stretchy="true">&#x000AF;</mo></mover>': ACCENT.format("–"),
     "<mo>&#x02016;</mo>": NORM,
     '<mo fence="false" stretchy="false">&#x02016;</mo>': NORM,
+    '<mo stretchy="false">&#x00028;</mo><mo>&#x02212;</mo>': f'<mo stretchy="false">(</mo>{SIGN}',
+    "<mtd><mo>&#x02212;</mo>": f"<mtd>{SIGN}",
     "<mo>&#x0002A;</mo>": "<mo>∗</mo>",
 }
 

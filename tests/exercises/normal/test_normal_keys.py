@@ -132,4 +132,4 @@ def test_the_three_pictures_describe_the_fit_that_scikit_learn_finds():
         w, e = fit(variant.givens["x"], variant.givens["y"])
         assert variant["pictures_distance"].key == pytest.approx(np.linalg.norm(e))
         assert variant["pictures_bottom"].key == pytest.approx([*w, np.mean(e**2)])
-    assert "image/png" in variant.section.illustrated
+    assert "image/webp" in variant.section.illustrated

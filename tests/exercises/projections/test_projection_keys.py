@@ -72,7 +72,7 @@ def test_the_picture_is_described_in_agreement_with_its_keys():
     for v in variants(picture.projection_picture, 3):
         drawn = v.section.pictures[0]
         assert f"{v['error_arrow'].answer} rises from the right angle" in drawn.description
-        assert "image/png" in drawn.markdown
+        assert "image/webp" in drawn.markdown
         long, short = v.givens["lengths"]
         assert v["pictured_mse"].key * v.givens["n"] + short**2 == pytest.approx(long**2)
 
