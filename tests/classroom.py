@@ -12,6 +12,7 @@ from gramian.assignment.new import new_assignment
 from gramian.commands.build import build
 from gramian.commands.grade import grade
 from gramian.variants.issued import Issued
+from warm_server import warm_server
 
 
 def gramian(*arguments, **options):
@@ -93,6 +94,7 @@ class Course:
         )
         return self
 
+    @warm_server()
     def build(self):
         build(self.folder)
         return self
@@ -106,6 +108,7 @@ class Course:
     def submit(self, student, sheet):
         return sheet.save(self.inbox / f"{student}.ipynb")
 
+    @warm_server()
     def grade(self, submissions=None, **options):
         grade(self.folder, submissions or self.inbox, **options)
         return self.grades()
