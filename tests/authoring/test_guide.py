@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -109,7 +110,9 @@ def test_a_slip_is_told_in_one_line_with_its_place(course, old, new, at, message
         patch.chdir(course.folder)
         for command in (["build", "."], ["verify", "own.py", "--variants=1"], ["preview", "."]):
             said = complaint(*command)
-            assert f"own.py, line {line}: " in said
+            # Python 3.10 places a decorator's fault at the def below it.
+            late = sys.version_info < (3, 11) and "exercise() takes" in said
+            assert f"own.py, line {line + late}: " in said
             assert message in said
             assert "\n" not in said
 

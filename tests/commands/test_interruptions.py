@@ -30,7 +30,11 @@ def start(tmp_path, *arguments):
     (scratch := tmp_path / "scratch").mkdir(exist_ok=True)
     command = [sys.executable, "-m", "gramian", *map(str, arguments)]
     return subprocess.Popen(
-        command, env=os.environ | {"TMPDIR": str(scratch)}, stderr=subprocess.PIPE
+        command,
+        env=os.environ | {"TMPDIR": str(scratch)},
+        stderr=subprocess.PIPE,
+        # A shell makes its background jobs, and all that they start, ignore Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 

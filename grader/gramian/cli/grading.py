@@ -38,7 +38,7 @@ def tell_changes(graded: "Graded", most: int | None = None) -> None:
 def tell_graded(graded: "Graded") -> None:
     counts = Counter(row.status.value for row in graded.rows)
     scores = [row.score or 0 for row in graded.rows if row.status.value == "graded"]
-    mean = f" The graded average {sum(scores) / len(scores):.1f}." if scores else ""
+    mean = f" Mean of the graded: {sum(scores) / len(scores):.1f}." if scores else ""
     click.echo(
         ", ".join(f"{count} {status}" for status, count in counts.most_common()) + f".{mean}"
     )
