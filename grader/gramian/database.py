@@ -3,13 +3,19 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from .errors import GramianError
 
 Self = TypeVar("Self", bound="Database")
+
+
+def settle(path: Path) -> None:
+    """Roll back what a killed command left unfinished, so that the file is whole by itself."""
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA schema_version")
 
 
 class Database:

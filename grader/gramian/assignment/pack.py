@@ -1,13 +1,12 @@
 """Everything that git leaves out, as one file to back up or to give to a colleague."""
 
 import shutil
-import sqlite3
 import tempfile
 import zipfile
-from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
+from ..database import settle
 from ..errors import GramianError
 from ..files import replacing_file
 from ..variants.issued import Issued
@@ -32,9 +31,7 @@ def pack(folder: Path, target: Path | None = None) -> Path:
         if target.exists() and not _is_pack(target):
             raise GramianError(f"{target} exists and is not a pack; choose another name")
         if (folder / GRADEBOOK).exists():
-            # Reading it rolls back whatever a killed command left unfinished.
-            with closing(sqlite3.connect(folder / GRADEBOOK)) as gradebook:
-                gradebook.execute("PRAGMA schema_version")
+            settle(folder / GRADEBOOK)
         paths = [
             p for name in PRIVATE for p in (folder / name, *sorted((folder / name).rglob("*")))
         ]

@@ -1,12 +1,12 @@
 """`gramian grade` and `regrade`: take in what is new, then bring all results up to date."""
 
-import sqlite3
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
 from ..assignment.folder import GRADEBOOK, Assignment, open_assignment
 from ..assignment.roster import Student
+from ..database import settle
 from ..grading.gradebook import EXTENSION, Decision, Gradebook
 from ..grading.late import extensions
 from ..grading.register import receive, receive_times
@@ -19,8 +19,7 @@ def _start_over(assignment: Assignment) -> None:
     """Extensions belong to students, not to submissions, so they are carried over."""
     if not (path := assignment.folder / GRADEBOOK).exists():
         return
-    with closing(sqlite3.connect(path)) as rolled_back:
-        rolled_back.execute("PRAGMA schema_version")
+    settle(path)
     granted = extensions(assignment)
     path.rename(f"{path}.{datetime.now():%Y-%m-%d-%H%M%S-%f}")
     with Gradebook(path, create=True) as book:
