@@ -4,7 +4,7 @@ import numpy as np
 
 from gramian.answers.calls import Answer
 from gramian.answers.values import plain
-from gramian.authoring.numeric import Numeric
+from gramian.authoring.kinds.numeric import Numeric
 from gramian.grading.result import Marked, Result, Status
 from gramian.variants.frozen import thaw
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from gramian import Claim, Mistake, Problem, SelectAll, TrueFalse, exercise
-from gramian.authoring.claims import MISJUDGED
 from gramian.authoring.exercise import RedrawError
+from gramian.authoring.kinds.claims import MISJUDGED
 from gramian.authoring.marks import Outcome
 from gramian.variants.stress import verify_exercise
 from one_part import feedback, issued, mark, marked_attempts, public_check

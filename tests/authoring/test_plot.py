@@ -10,8 +10,8 @@ from gramian import Mistake, Numeric, Plot, Problem
 from gramian.answers.calls import Answer
 from gramian.answers.values import FIGURE, TOO_LARGE, Bounds, plain
 from gramian.authoring.exercise import RedrawError
+from gramian.authoring.kinds.plot import SWAPPED_AXES, UNSORTED
 from gramian.authoring.marks import Outcome
-from gramian.authoring.plot import SWAPPED_AXES, UNSORTED
 from one_part import feedback, issued, mark, marked_attempts, public_check
 
 X, Y = np.array([3.0, 1, 6, 2, 5]), np.array([8.0, 2, 12, 6, 10])

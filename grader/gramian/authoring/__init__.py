@@ -1,21 +1,21 @@
 """What exercises are made of, and how each kind of part is marked."""
 
-from .choice import Choice
-from .claims import Claim
-from .dimensions import Dimensions
 from .exercise import Problem, exercise, require
-from .expression import Expression
-from .function import Function
+from .kinds.choice import Choice
+from .kinds.claims import Claim
+from .kinds.dimensions import Dimensions
+from .kinds.expression import Expression
+from .kinds.function import Function
+from .kinds.numeric import Numeric
+from .kinds.plot import Plot
+from .kinds.property import Condition, Property
+from .kinds.select_all import SelectAll
+from .kinds.true_false import TrueFalse
+from .kinds.written import Written
 from .marks import Mistake
-from .numeric import Numeric
 from .picture import Picture
-from .plot import Plot
-from .property import Condition, Property
-from .select_all import SelectAll
 from .sketch import Sketch
-from .true_false import TrueFalse
 from .typeset import tex
-from .written import Written
 
 __all__ = [
     "Choice",

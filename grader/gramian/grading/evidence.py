@@ -13,8 +13,8 @@ import numpy as np
 from ..answers.forms import Array, as_array
 from ..assignment.folder import Assignment
 from ..assignment.roster import Student
+from ..authoring.kinds.numeric import Numeric
 from ..authoring.marks import Outcome
-from ..authoring.numeric import Numeric
 from ..variants.paper import Item
 from .coincidence import Keys, Match, is_small_integer, leeway
 from .result import Result

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..answers.forms import Array, WrongFormError, read_array
 from ..answers.values import Plain
-from ..authoring.numeric import Numeric
+from ..authoring.kinds.numeric import Numeric
 from ..authoring.part import Part
 
 WIDTH, HEIGHT = 320, 200

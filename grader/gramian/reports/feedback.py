@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from ..assignment.roster import ID, Student
-from ..authoring.claims import MISJUDGED, Claims
+from ..authoring.kinds.claims import MISJUDGED, Claims
 from ..authoring.marks import Outcome
 from ..authoring.typeset import data_in_view
 from ..grading.result import Marked, Result

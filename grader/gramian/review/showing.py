@@ -11,9 +11,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from ..answers.forms import Array, WrongFormError, read_figure
 from ..answers.values import Plain
+from ..authoring.kinds.plot import Plot
+from ..authoring.kinds.written import Written
 from ..authoring.picture import Picture
-from ..authoring.plot import Plot
-from ..authoring.written import Written
 from ..grading.result import Marked
 from ..reports.markup import markdown, mathml_of
 

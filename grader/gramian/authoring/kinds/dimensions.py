@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
-from ..answers.calls import Answer
-from ..answers.forms import Form, Shape, WrongFormError, read_shape
-from ..answers.values import plain
-from .marks import CORRECT, WRONG, Mark, Mistake
-from .part import Attempt, Earlier, Part, Sample
-from .typeset import show
+from ...answers.calls import Answer
+from ...answers.forms import Form, Shape, WrongFormError, read_shape
+from ...answers.values import plain
+from ..marks import CORRECT, WRONG, Mark, Mistake
+from ..part import Attempt, Earlier, Part, Sample
+from ..typeset import show
 
 
 def _in_words(shape: Shape) -> str:

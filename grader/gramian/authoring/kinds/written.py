@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..answers.calls import Answer
-from ..answers.forms import Form, read_text
-from ..answers.values import PLACEHOLDER, is_blank
-from .marks import Mark, Outcome
-from .part import Attempt, Earlier, Part, Sample
-from .typeset import show, verbatim
+from ...answers.calls import Answer
+from ...answers.forms import Form, read_text
+from ...answers.values import PLACEHOLDER, is_blank
+from ..marks import Mark, Outcome
+from ..part import Attempt, Earlier, Part, Sample
+from ..typeset import show, verbatim
 
 
 @dataclass(frozen=True, eq=False)

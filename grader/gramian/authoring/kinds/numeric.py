@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from ..answers.calls import Answer
-from ..answers.forms import Array, Form, as_array, is_close, read_array
-from ..answers.values import plain
-from ..errors import suggest
-from . import accuracy
-from .code import as_cell, literal, parameters, standalone
-from .follow_through import is_plausible, is_within_rounding
-from .marks import CORRECT, WRONG, Mark, Mistake, Outcome
-from .part import Attempt, Earlier, Part, Sample
-from .sketch import Sketch
-from .typeset import show, tex
+from ...answers.calls import Answer
+from ...answers.forms import Array, Form, as_array, is_close, read_array
+from ...answers.values import plain
+from ...errors import suggest
+from .. import accuracy
+from ..code import as_cell, literal, parameters, standalone
+from ..follow_through import is_plausible, is_within_rounding
+from ..marks import CORRECT, WRONG, Mark, Mistake, Outcome
+from ..part import Attempt, Earlier, Part, Sample
+from ..sketch import Sketch
+from ..typeset import show, tex
 
 # The values that a student may have worked from, in place of the keys of earlier parts.
 Basis = Mapping[str, Array]

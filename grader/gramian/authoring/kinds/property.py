@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ..answers.calls import Answer
-from ..answers.forms import Array, WrongFormError, read_array, shape_in_words, squeezed
-from .marks import CORRECT, Mark, Mistake, Outcome
+from ...answers.calls import Answer
+from ...answers.forms import Array, WrongFormError, read_array, shape_in_words, squeezed
+from ..marks import CORRECT, Mark, Mistake, Outcome
+from ..part import Earlier, Sample
+from ..typeset import show, tex
 from .numeric import Numeric
-from .part import Earlier, Sample
-from .typeset import show, tex
 
 ROUNDING_ERROR = 1e-12
 

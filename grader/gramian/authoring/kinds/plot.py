@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ..answers.calls import Answer
-from ..answers.forms import Array, Form, WrongFormError, read_figure
-from ..answers.values import FIGURE, describe
-from . import drawing
-from .code import as_cell, literal, parameters, standalone
-from .drawing import Curve
-from .marks import CORRECT, Mark, Mistake, Outcome
+from ...answers.calls import Answer
+from ...answers.forms import Array, Form, WrongFormError, read_figure
+from ...answers.values import FIGURE, describe
+from .. import drawing
+from ..code import as_cell, literal, parameters, standalone
+from ..drawing import Curve
+from ..marks import CORRECT, Mark, Mistake, Outcome
+from ..part import Attempt, Earlier, Part, Sample
+from ..typeset import show, tex
 from .numeric import Basis, argument, bases, numeric_parts
-from .part import Attempt, Earlier, Part, Sample
-from .typeset import show, tex
 
 SWAPPED_AXES = Mistake(
     "swapped axes",

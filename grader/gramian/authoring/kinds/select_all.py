@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..answers.forms import Form, read_letters
-from ..answers.values import Plain
+from ...answers.forms import Form, read_letters
+from ...answers.values import Plain
 from .claims import Claims
 
 

@@ -10,14 +10,14 @@ from math import comb
 
 import numpy as np
 
-from ..answers.calls import Answer
-from ..answers.forms import WrongFormError
-from ..answers.values import Plain
-from . import lettering
-from .exercise import require
-from .marks import CORRECT, Mark, Mistake, Outcome
-from .part import Attempt, Earlier, Part, Sample
-from .typeset import show
+from ...answers.calls import Answer
+from ...answers.forms import WrongFormError
+from ...answers.values import Plain
+from .. import lettering
+from ..exercise import require
+from ..marks import CORRECT, Mark, Mistake, Outcome
+from ..part import Attempt, Earlier, Part, Sample
+from ..typeset import show
 
 MISJUDGED = Mistake(
     "misjudged a statement",

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..answers.calls import Answer
-from ..answers.forms import Array, Form, WrongFormError, is_close, read_formula
-from ..answers.values import Plain
-from . import accuracy
-from .arithmetic import FUNCTIONS, UndefinedError, evaluate
-from .marks import CORRECT, Mark, Mistake, Outcome
-from .part import Attempt, Earlier, Part, Sample
-from .typeset import show, verbatim
+from ...answers.calls import Answer
+from ...answers.forms import Array, Form, WrongFormError, is_close, read_formula
+from ...answers.values import Plain
+from .. import accuracy
+from ..arithmetic import FUNCTIONS, UndefinedError, evaluate
+from ..marks import CORRECT, Mark, Mistake, Outcome
+from ..part import Attempt, Earlier, Part, Sample
+from ..typeset import show, verbatim
 
 # A formula's value on each trial, or the reason why it has none.
 Values = list[Array] | str

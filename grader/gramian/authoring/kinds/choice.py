@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..answers.calls import Answer
-from ..answers.forms import Form, WrongFormError, read_letter
-from ..answers.values import Plain
-from . import lettering
-from .marks import CORRECT, WRONG, Mark, Mistake
-from .part import Attempt, Earlier, Part, Sample
-from .typeset import show
+from ...answers.calls import Answer
+from ...answers.forms import Form, WrongFormError, read_letter
+from ...answers.values import Plain
+from .. import lettering
+from ..marks import CORRECT, WRONG, Mark, Mistake
+from ..part import Attempt, Earlier, Part, Sample
+from ..typeset import show
 
 
 class Option(NamedTuple):

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ..answers.calls import Answer, Call
-from ..answers.forms import Array, Form, WrongFormError, as_array, is_close, read_array
-from ..answers.values import FUNCTION, TOO_LARGE, Plain, describe
-from . import accuracy
-from .code import as_definition, literal, parameters, standalone
-from .marks import CORRECT, WRONG, Mark, Mistake, Outcome
-from .part import Attempt, Earlier, Part, Sample
-from .typeset import show, tex, verbatim
+from ...answers.calls import Answer, Call
+from ...answers.forms import Array, Form, WrongFormError, as_array, is_close, read_array
+from ...answers.values import FUNCTION, TOO_LARGE, Plain, describe
+from .. import accuracy
+from ..code import as_definition, literal, parameters, standalone
+from ..marks import CORRECT, WRONG, Mark, Mistake, Outcome
+from ..part import Attempt, Earlier, Part, Sample
+from ..typeset import show, tex, verbatim
 
 PRINTED = Mistake(
     "printed, not returned",
