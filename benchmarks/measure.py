@@ -1,42 +1,87 @@
-"""The cost of a command and of every process that it starts."""
+"""The cost of a command and of every process that it starts.
 
+Each command is started by this file, run as a script. That process is small, so it adds nothing to
+the command's peak memory, and it adopts orphans, so a child that nobody waits for is counted too.
+"""
+
+import ctypes
+import json
 import os
+import resource
 import subprocess
+import sys
+import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 import psutil
 
+PR_SET_CHILD_SUBREAPER = 36
+# The most of one core that sampling memory may take.
+SAMPLING_SHARE = 0.005
+
 
 class Cost(NamedTuple):
     cpu: float
     wall: float
-    # The peak of all its processes together, with shared pages counted once.
-    megabytes: float
+    # None unless it was asked for.
+    megabytes: float | None = None
 
 
-def _memory(root: psutil.Process) -> int:
-    total = 0
-    with suppress(psutil.Error):
-        for process in (root, *root.children(recursive=True)):
+def measure(*command: object, memory: bool = False, **options: object) -> Cost:
+    words = list(map(str, command))
+    done = subprocess.run(
+        [sys.executable, __file__, "memory" if memory else "time", *words],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        **options,
+    )
+    expect(not done.returncode, f"{' '.join(words)} failed:\n{done.stderr[-3000:]}")
+    return Cost(*json.loads(done.stdout))
+
+
+def median(run: Callable[[int], Cost], times: int) -> Cost:
+    return sorted(map(run, range(times)))[(times - 1) // 2]
+
+
+class WrongResultError(Exception):
+    """The time that a wrong result took means nothing."""
+
+
+def expect(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise WrongResultError(otherwise)
+
+
+def _sample(samples: list[int]) -> None:
+    while True:
+        began, total = time.thread_time(), 0
+        for process in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
                 total += process.memory_full_info().pss
-    return total
+        samples.append(total)
+        time.sleep(max(0.1, (time.thread_time() - began) / SAMPLING_SHARE))
 
 
-def measure(*command: object, **options: object) -> Cost:
-    start, peak, sampled = time.monotonic(), 0, 0.0
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, **options)
-    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-        if time.monotonic() > sampled + 0.25:
-            peak, sampled = max(peak, _memory(psutil.Process(process.pid))), time.monotonic()
-        time.sleep(0.01)
-    _, process.returncode, usage = ended
-    if process.returncode:
-        raise SystemExit(f"failed: {' '.join(map(str, command))}")
-    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - start, peak / 2**20)
+def _supervise(mode: str, *command: str) -> int:
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    samples, began = [], time.monotonic()
+    process = subprocess.Popen(command, stdout=sys.stderr)
+    if mode == "memory":
+        threading.Thread(target=_sample, args=[samples], daemon=True).start()
+    code, wall = process.wait(), time.monotonic() - began
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    # Samples can miss a brief peak, but the kernel knows that of the largest process.
+    peak = max(usage.ru_maxrss * 1024, *samples, 0) / 2**20 if mode == "memory" else None
+    print(json.dumps([usage.ru_utime + usage.ru_stime, wall, peak]))
+    return code
 
 
-def median(costs: list[Cost]) -> Cost:
-    return sorted(costs)[len(costs) // 2]
+if __name__ == "__main__":
+    sys.exit(_supervise(*sys.argv[1:]))

@@ -1,0 +1,5 @@
+# ASSIGNMENT CONFIG
+generate: true
+run_tests: true
+export_cell:
+  pdf: false

@@ -1,0 +1,1 @@
+"""The other graders, and the homework that they are given."""
