@@ -1,62 +1,67 @@
 """Per-student notebook assignments, and their grading.
 
-The names here are what an exercise is written and tested with. They load on first use, so that the
-command starts quickly and the process that runs students' code never imports the marking.
+The imports below are the public names. Each is carried out only on first use, so that the command
+starts quickly and the process that runs students' code never imports the marking.
 """
 
+from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .authoring import (
-        Choice,
-        Claim,
-        Condition,
-        Dimensions,
-        Expression,
-        Function,
-        Mistake,
-        Numeric,
-        Picture,
-        Plot,
-        Problem,
-        Property,
-        SelectAll,
-        Sketch,
-        TrueFalse,
-        Written,
-        exercise,
-        require,
-        tex,
-    )
-    from .variants.stress import verify_exercise
-
-__all__ = [
-    "Choice",
-    "Claim",
-    "Condition",
-    "Dimensions",
-    "Expression",
-    "Function",
-    "Mistake",
-    "Numeric",
-    "Picture",
-    "Plot",
-    "Problem",
-    "Property",
-    "SelectAll",
-    "Sketch",
-    "TrueFalse",
-    "Written",
-    "exercise",
-    "require",
-    "tex",
-    "verify_exercise",
-]
+    from .answers.calls import Answer as Answer
+    from .answers.forms import WrongFormError as WrongFormError
+    from .authoring.exercise import Problem as Problem
+    from .authoring.exercise import exercise as exercise
+    from .authoring.exercise import require as require
+    from .authoring.kinds.choice import Choice as Choice
+    from .authoring.kinds.claims import Claim as Claim
+    from .authoring.kinds.dimensions import Dimensions as Dimensions
+    from .authoring.kinds.expression import Expression as Expression
+    from .authoring.kinds.function import Function as Function
+    from .authoring.kinds.numeric import Numeric as Numeric
+    from .authoring.kinds.plot import Plot as Plot
+    from .authoring.kinds.property import Condition as Condition
+    from .authoring.kinds.property import Property as Property
+    from .authoring.kinds.select_all import SelectAll as SelectAll
+    from .authoring.kinds.true_false import TrueFalse as TrueFalse
+    from .authoring.kinds.written import Written as Written
+    from .authoring.marks import Mark as Mark
+    from .authoring.marks import Mistake as Mistake
+    from .authoring.marks import Outcome as Outcome
+    from .authoring.part import Attempt as Attempt
+    from .authoring.part import Part as Part
+    from .authoring.part import Sample as Sample
+    from .authoring.picture import Picture as Picture
+    from .authoring.sketch import Sketch as Sketch
+    from .authoring.typeset import show as show
+    from .authoring.typeset import tex as tex
+    from .variants.stress import verify_exercise as verify_exercise
+else:
+    # Out of a type checker's sight, which would otherwise accept any misspelt name.
+    def __getattr__(name):
+        if name == "__all__":
+            # `import *` in an exercise must also work under otter, which has no commands.
+            return [n for n, home in _homes().items() if home.startswith(FOR_EXERCISES)]
+        if name not in _homes():
+            raise AttributeError(f"module 'gramian' has no attribute {name!r}")
+        return getattr(import_module(_homes()[name]), name)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'gramian' has no attribute {name!r}")
-    home = ".variants.stress" if name == "verify_exercise" else ".authoring"
-    return getattr(import_module(home, __name__), name)
+# The packages whose public names an exercise can use wherever it is marked.
+FOR_EXERCISES = "gramian.answers.", "gramian.authoring."
+
+
+@cache
+def _homes() -> dict[str, str]:
+    """The module of each public name."""
+    import ast
+
+    with open(__file__, "rb") as file:
+        nodes = ast.walk(ast.parse(file.read()))
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.level]
+    return {alias.name: f"gramian.{node.module}" for node in imports for alias in node.names}
+
+
+def __dir__() -> list[str]:
+    return sorted(_homes())

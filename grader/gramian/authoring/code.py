@@ -80,12 +80,19 @@ def _stands_alone(node: ast.FunctionDef | ast.Lambda) -> bool:
     return not node.args.defaults and all(name.id in known for name in names)
 
 
+def find_definition(code: CodeType) -> tuple[str, ast.FunctionDef | ast.Lambda | None]:
+    """The text of its file, and its node unless another function starts on the same line."""
+    linecache.checkcache(code.co_filename)
+    source = "".join(linecache.getlines(code.co_filename))
+    found = [node for node in _definitions(source) if node.lineno == code.co_firstlineno]
+    return source, found[0] if len(found) == 1 else None
+
+
 @cache
 def _body(filename: str, code: CodeType) -> tuple[str, str] | None:
-    linecache.checkcache(filename)
-    source = "".join(linecache.getlines(filename))
-    found = [node for node in _definitions(source) if node.lineno == code.co_firstlineno]
-    if len(found) != 1 or not _stands_alone(node := found[0]):
+    """Equal code can come from different files, so the cache goes by `filename` too."""
+    source, node = find_definition(code)
+    if not node or not _stands_alone(node):
         return None
     if isinstance(node, ast.Lambda):
         result = ast.get_source_segment(source, node.body) or ""

@@ -65,9 +65,13 @@ class Part(ABC):
         return self
 
     @property
-    @abstractmethod
     def form(self) -> Form:
-        """What the public check knows. Students can read it."""
+        """What the public check knows. Students can read it, and its reader's source.
+
+        The reader takes the answer's value, or with an "example" the whole Answer, and raises
+        WrongFormError. Without one, the check says only whether there is an answer.
+        """
+        return {}
 
     @property
     @abstractmethod

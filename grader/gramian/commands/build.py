@@ -17,7 +17,7 @@ from ..intake.notebook import read_notebook
 from ..release.bundle import bundle
 from ..release.class_handout import UNNAMED, ClassHandout
 from ..release.gradescope_zip import gradescope_zip
-from ..release.notebook import notebooks, readdressed
+from ..release.notebook import handout_notebook, readdressed, solved
 from ..release.otter_zip import otter_zip
 from ..running.runner import runner_for_own_code
 from ..variants.draw import issue_paper
@@ -79,7 +79,7 @@ def build(folder: Path) -> Built:
                 settings.question, assignment.bank, issued, student.id, thorough=thorough
             )
             stamp = assignment.stamp(paper.handout)
-            handout, solution = notebooks(settings, paper, student, stamp)
+            handout = handout_notebook(settings, paper, student, stamp)
             for_all.add(
                 readdressed(handout, settings, paper, UNNAMED), stamp, None if is_spare else student
             )
@@ -88,6 +88,7 @@ def build(folder: Path) -> Built:
                 worth.setdefault(item.name, (item.points, set()))[1].update(item.part.credits)
             if is_spare:
                 continue
+            solution = solved(handout, paper)
             for home, notebook in (("students", handout), ("staff/solutions", solution)):
                 files = {f"{settings.name}.ipynb": notebook.as_file(), **assignment.support_files}
                 for name, data in files.items():

@@ -15,7 +15,7 @@ from ..files import MANIFEST, recover_folder, replacing_folder
 from ..intake import platforms
 from ..intake.parcel import Upload
 from ..release.archive import zipped
-from ..release.notebook import notebooks
+from ..release.notebook import handout_notebook, part_answered
 
 # In every class of this many, one sends nothing, one a classmate's notebook, one a damaged file.
 # Where there is a due date, one more is late.
@@ -45,11 +45,11 @@ def _filled_in(assignment: Assignment, student: Student, rng: random.Random) -> 
     paper = assignment.paper(assignment.issued.latest(variant))
     if faults := [item for item in paper.items if item.fault]:
         raise GramianError(f'"{faults[0].name}" cannot be posed: {faults[0].fault}')
-    handout, _ = notebooks(assignment.settings, paper, student, assignment.stamp(paper.handout))
+    handout = handout_notebook(assignment.settings, paper, student, assignment.stamp(paper.handout))
     skill = rng.betavariate(6, 2)
-    answers = {f"answer:{part.name}": _answer(part, skill, rng) for part in paper.parts}
+    answers = {part.name: _answer(part, skill, rng) for part in paper.parts}
     cells = [
-        cell | {"source": answers[tags[0]]} if (tags := cell["metadata"].get("tags")) else cell
+        cell | {"source": answers.get(part_answered(cell), cell["source"])}
         for cell in handout.cells
     ]
     return replace(handout, cells=cells, metadata=handout.metadata | {"simulated": True}).as_file()

@@ -7,6 +7,8 @@ import zlib
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from ..authoring.part import Part
+from ..authoring.readers import public_module
 from ..variants.paper import Paper
 from .archive import zipped
 from .texts import render
@@ -25,14 +27,26 @@ def _package() -> str:
     return packed({f"public_checks/{n}.py": file.read_text("utf-8") for n, file in sources.items()})
 
 
+# A part's name, its reader's name and module, and the reader's options as JSON.
+Check = tuple[str, tuple[str, str] | None, str]
+
+
 @lru_cache(256)
-def _cell(forms: str) -> str:
-    tests = {
-        f"tests/{name}.py": render("public_test.py", name=name, form=form)
-        for name, form in json.loads(forms).items()
-    }
-    return render("checks.py", package=_package(), tests=packed(tests))
+def _cell(checks: tuple[Check, ...]) -> str:
+    tests, modules = {}, dict[str, str]()
+    for name, reader, options in checks:
+        values = {"name": name, "options": json.loads(options), "reader": reader and reader[0]}
+        module = reader and modules.setdefault(reader[1], f"reader_{len(modules)}")
+        tests[f"tests/{name}.py"] = render("public_test.py", module=module, **values)
+    readers = {f"public_checks/{module}.py": source for source, module in modules.items()}
+    return render("checks.py", package=_package(), tests=packed(readers | tests))
+
+
+def _check(part: Part) -> Check:
+    options = dict(part.form)
+    reader = options.pop("reader", None)
+    return part.name, reader and (reader.__name__, public_module(reader)), json.dumps(options)
 
 
 def checks_cell(paper: Paper) -> str:
-    return _cell(json.dumps({part.name: part.form for part in paper.parts}))
+    return _cell(tuple(map(_check, paper.parts)))

@@ -1,7 +1,6 @@
 """class-handout.zip: one link for the class, from which each student draws their own notebook."""
 
 import json
-import re
 from collections.abc import Mapping
 
 from ..assignment.roster import Student
@@ -13,7 +12,6 @@ from .texts import render
 
 # The start notebook puts what the student typed in place of this.
 UNNAMED = Student("", "YOUR-EMAIL-OR-ID")
-LINES = re.compile(r"(?<=\\n)|(?<=\n)")
 
 
 class ClassHandout:
@@ -29,8 +27,9 @@ class ClassHandout:
     def add(self, notebook: Notebook, stamp: Stamp, student: Student | None) -> None:
         """A notebook made for UNNAMED, as a student's or else as the next spare."""
         number = len(self.notebooks)
-        lines = LINES.split(notebook.as_file().decode())
-        places = (self.lines.setdefault(line, len(self.lines)) for line in lines)
+        # Cut after each line of a cell's source, at a character that JSON never leaves bare.
+        lines = notebook.as_file().decode().replace("\\n", "\\n\0").split("\0")
+        places = [self.lines.setdefault(line, len(self.lines)) for line in lines]
         self.notebooks.append((str(stamp), " ".join(map(str, places))))
         if student is None:
             self.spares.append(number)

@@ -41,26 +41,35 @@ def as_markdown(text: str) -> str:
     return escaped.replace("$", "<span>\\$</span>")
 
 
-def question_cells(number: int, section: Section) -> Iterator[tuple[Cell, list[Cell]]]:
-    """Each cell of the handout, with the cells that take its place among the solutions."""
+def _question(number: int, section: Section) -> Iterator[Cell]:
     name, alone = section.exercise.name, len(section.items) == 1
     total = points_in_words(sum(item.points for item in section.items))
     if section.question.before:
-        yield (cell := text_cell(f"before-{name}", section.question.before)), [cell]
+        yield text_cell(f"before-{name}", section.question.before)
     heading = f"## {number}. {section.exercise.title} ({total})"
     opening = "\n\n".join([heading, section.illustrated, data_in_view(section.given)])
-    yield (cell := text_cell(f"question-{name}", opening)), [cell]
-    for position, item in enumerate(section.items, 1):
-        part = item.part
-        assert part
+    yield text_cell(f"question-{name}", opening)
+    for position, (item, part) in enumerate(zip(section.items, section.parts, strict=True), 1):
         label = f"### {number}.{position} `{part.name}` ({points_in_words(item.points)})"
         prompt = f"{'' if alone else label}\n\n{part.prompt}\n\n{part.instructions}"
-        yield (cell := text_cell(f"prompt-{part.name}", prompt)), [cell]
-        stub = code_cell(f"answer-{part.name}", part.stub, tags=[f"answer:{part.name}"])
-        why = [text_cell(f"why-{part.name}", f"**Solution.** {part.why}")] if part.why else []
-        yield stub, [*why, stub | {"source": next(part.attempts()).code}]
-        check = code_cell(f"check-{part.name}", f'grader.check("{part.name}")', **LOCKED)
-        yield check, [check]
+        yield text_cell(f"prompt-{part.name}", prompt)
+        yield code_cell(f"answer-{part.name}", part.stub, tags=[f"answer:{part.name}"])
+        yield code_cell(f"check-{part.name}", f'grader.check("{part.name}")', **LOCKED)
+
+
+def paper_cells(paper: Paper, checks: str, stamp: object) -> list[Cell]:
+    """The two set-up cells, and every question."""
+    given = {name: literal(value) for name, value in paper.given.items()}
+    return [
+        code_cell("checks", checks, **LOCKED, **COLLAPSED),
+        code_cell("data", render("data.py", stamp=stamp, given=given), **LOCKED),
+        *(cell for i, section in enumerate(paper.sections, 1) for cell in _question(i, section)),
+    ]
+
+
+def part_answered(cell: Cell) -> str:
+    """The name of the part whose answer cell this is, or nothing."""
+    return str(cell["metadata"].get("tags", [""])[0]).removeprefix("answer:")
 
 
 @dataclass(frozen=True)
@@ -90,28 +99,22 @@ def readdressed(handout: Notebook, settings: Settings, paper: Paper, student: St
     return Notebook([_opening(settings, paper, student), *handout.cells[1:]], handout.metadata)
 
 
-def notebooks(
-    settings: Settings, paper: Paper, student: Student, stamp: Stamp
-) -> tuple[Notebook, Notebook]:
-    """The handout, and its solutions."""
-    given = {name: literal(value) for name, value in paper.given.items()}
-    start = [
+def handout_notebook(settings: Settings, paper: Paper, student: Student, stamp: Stamp) -> Notebook:
+    cells = [
         _opening(settings, paper, student),
-        code_cell("checks", checks_cell(paper), **LOCKED, **COLLAPSED),
-        code_cell("data", render("data.py", stamp=stamp, given=given), **LOCKED),
-    ]
-    end = [
+        *paper_cells(paper, checks_cell(paper), stamp),
         text_cell("handing-in", render("closing.md", settings=settings)),
         code_cell("export", render("export.py"), **LOCKED),
     ]
-    pairs = [
-        pair for i, section in enumerate(paper.sections, 1) for pair in question_cells(i, section)
-    ]
-    warning = text_cell("staff-only", "**Solutions. For staff only.**")
-    metadata = {"handout": str(stamp)}
-    return (
-        Notebook([*start, *(cell for cell, _ in pairs), *end], metadata),
-        Notebook(
-            [warning, *start, *(cell for _, cells in pairs for cell in cells), *end], metadata
-        ),
-    )
+    return Notebook(cells, {"handout": str(stamp)})
+
+
+def solved(handout: Notebook, paper: Paper) -> Notebook:
+    parts = {part.name: part for part in paper.parts}
+    cells = [text_cell("staff-only", "**Solutions. For staff only.**")]
+    for cell in handout.cells:
+        part = parts.get(part_answered(cell))
+        if part and part.why:
+            cells.append(text_cell(f"why-{part.name}", f"**Solution.** {part.why}"))
+        cells.append(cell | {"source": next(part.attempts()).code} if part else cell)
+    return Notebook(cells, handout.metadata)

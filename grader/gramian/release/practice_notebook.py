@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from importlib.util import resolve_name
 from pathlib import Path
 
+from .. import FOR_EXERCISES, _homes
 from ..authoring.bank import installed_banks
-from ..authoring.code import literal
 from ..variants import practice
 from ..variants.frozen import Draw
 from ..variants.paper import Paper
 from .checks import packed
-from .notebook import COLLAPSED, LOCKED, Notebook, code_cell, question_cells, text_cell
+from .notebook import Notebook, paper_cells, text_cell
 from .texts import render
 
 
@@ -51,16 +51,10 @@ def _sources(modules: Iterable[str]) -> dict[str, str]:
 def practice_notebook(title: str, paper: Paper, draws: Mapping[str, Draw]) -> Notebook:
     modules = sorted({section.exercise.pose.__module__ for section in paper.sections})
     plan = {"modules": modules, "draws": {name: vars(draw) for name, draw in draws.items()}}
-    files = _sources([practice.__name__, "gramian.authoring", *modules])
+    # An exercise reaches these through the package's lazy names, where no import shows them.
+    public = [home for home in _homes().values() if home.startswith(FOR_EXERCISES)]
+    files = _sources([practice.__name__, *public, *modules])
     files |= {f"tests/{p.name}.py": render("practice_test.py", name=p.name) for p in paper.parts}
     checks = render("practice_checks.py", packed=packed(files | {"plan.json": json.dumps(plan)}))
-    given = {name: literal(value) for name, value in paper.given.items()}
-    start = [
-        text_cell("opening", render("practice.md", title=title, first=paper.parts[0].name)),
-        code_cell("checks", checks, **LOCKED, **COLLAPSED),
-        code_cell("data", render("data.py", stamp="practice", given=given), **LOCKED),
-    ]
-    pairs = [
-        pair for i, section in enumerate(paper.sections, 1) for pair in question_cells(i, section)
-    ]
-    return Notebook([*start, *(cell for cell, _ in pairs)], {})
+    opening = text_cell("opening", render("practice.md", title=title, first=paper.parts[0].name))
+    return Notebook([opening, *paper_cells(paper, checks, "practice")], {})

@@ -15,7 +15,7 @@ from .frozen import Draw, freeze, thaw
 from .issued import Handout, Issued
 from .paper import Paper, Section, arrange, fingerprint
 from .question import Question
-from .verify import verify
+from .verify import verify, verify_public_check
 
 MAX_DRAWS = 200
 
@@ -76,10 +76,13 @@ def as_seen(section: Section, *, in_any_order: bool = False) -> object:
     return section.story, data, seen
 
 
-def check_repeatable(question: Question, exercise: Exercise, streams: Streams) -> None:
+def check_thoroughly(question: Question, exercise: Exercise, streams: Streams) -> None:
+    """For faults of the exercise itself, which a few variants are enough to show."""
     (one, first, _), (two, second, _) = (draw_question(question, exercise, streams) for _ in "12")
     if one != two or as_seen(first) != as_seen(second):
         raise ValueError("it uses an unseeded random source; take all chance from the draw's rng")
+    for part in first.parts:
+        verify_public_check(part)
 
 
 def _check_names(sections: Sequence[Section]) -> None:
@@ -130,7 +133,7 @@ def issue_paper(
 
         try:
             if thorough:
-                check_repeatable(question, exercise, streams)
+                check_thoroughly(question, exercise, streams)
             if before:
                 draw, section = _pose(question, exercise, before.givens, streams, before)
             else:

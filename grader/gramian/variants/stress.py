@@ -14,7 +14,7 @@ from ..answers.calls import Answer
 from ..answers.values import text
 from ..authoring.exercise import Exercise
 from ..authoring.part import Part
-from .draw import as_seen, check_repeatable, draw_question
+from .draw import as_seen, check_thoroughly, draw_question
 from .question import Question
 
 DRAWN_TWICE = 10
@@ -88,7 +88,7 @@ def verify_exercise(exercise: Exercise, variants: int = 200, **parameters: Any) 
     for number in range(variants):
         try:
             if number < DRAWN_TWICE:
-                check_repeatable(question, exercise, partial(trial_stream, number))
+                check_thoroughly(question, exercise, partial(trial_stream, number))
             _, section, wasted = draw_question(question, exercise, partial(trial_stream, number))
             if number == 0:
                 # Pictures are drawn only on demand, and one is enough to show a fault in them.

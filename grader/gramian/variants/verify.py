@@ -1,13 +1,16 @@
 """Trying a posed problem on answers whose marks are known."""
 
+import json
 from collections.abc import Iterable
 from contextlib import suppress
 
 from ..answers.calls import Answer
+from ..answers.forms import complaint
 from ..answers.values import BLANK
 from ..authoring.exercise import RedrawError, require
 from ..authoring.marks import Outcome
 from ..authoring.part import Part, Sample
+from ..authoring.readers import public_module
 
 
 def _try(part: Part, sample: Sample) -> None:
@@ -19,6 +22,16 @@ def _try(part: Part, sample: Sample) -> None:
         require(mark.mistake == sample.mistake, f"{where} looks like another answer")
     else:
         require(mark.credit == 0, f"{where} earns marks")
+
+
+def verify_public_check(part: Part) -> None:
+    """Raise unless the check can go into a handout, and passes there on a right answer."""
+    options = dict(part.form)
+    if reader := options.pop("reader", None):
+        public_module(reader)
+    form = {**part.form, **json.loads(json.dumps(options))}
+    if problem := complaint(part.name, next(part.samples()).answer, form):
+        raise ValueError(f'on "{part.name}", the public check refuses the key: {problem}')
 
 
 def verify(parts: Iterable[Part], *, fresh: bool) -> None:

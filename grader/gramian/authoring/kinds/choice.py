@@ -1,5 +1,6 @@
 """A part with lettered options, one of them right."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...answers.calls import Answer
-from ...answers.forms import Form, WrongFormError, read_letter
+from ...answers.forms import Form, WrongFormError
 from ...answers.values import Plain
 from .. import lettering
 from ..marks import CORRECT, WRONG, Mark, Mistake
@@ -19,6 +20,15 @@ class Option(NamedTuple):
     role: str
     text: str
     mark: Mark
+
+
+def read_letter(value: Plain, letters: str) -> str:
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    typed = isinstance(value, str) and re.fullmatch(r"[(\[]?([A-Z])[)\].:]*", value.strip().upper())
+    if not typed or typed[1] not in letters:
+        raise WrongFormError(f'should be one letter in quotes, from "A" to "{letters[-1]}"')
+    return typed[1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +63,7 @@ class Choice(Part):
 
     @property
     def form(self) -> Form:
-        return {"reader": "letter", "letters": "".join(self.options)}
+        return {"reader": read_letter, "letters": "".join(self.options)}
 
     @property
     def instructions(self) -> str:

@@ -1,19 +1,33 @@
 """A part whose answer is a number of rows and of columns, or that there is none."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
 from ...answers.calls import Answer
-from ...answers.forms import Form, Shape, WrongFormError, read_shape
-from ...answers.values import plain
+from ...answers.forms import Form, WrongFormError, words
+from ...answers.values import Plain, plain
 from ..marks import CORRECT, WRONG, Mark, Mistake
 from ..part import Attempt, Earlier, Part, Sample
 from ..typeset import show
 
+# Rows and columns, or None for something undefined.
+Shape = tuple[int, int] | None
+
 
 def _in_words(shape: Shape) -> str:
     return rf"${shape[0]} \times {shape[1]}$" if shape else "Undefined."
+
+
+def read_shape(value: Plain) -> Shape:
+    typed = " ".join(words(value))
+    if typed.rstrip(".") in ("UNDEFINED", "NOT DEFINED", "NONE"):
+        return None
+    size = r"([1-9][0-9]{0,14})(?:\.0)?"
+    if not (pair := re.fullmatch(f"{size}(?: | ?(?:X|×|BY) ?){size}", typed)):
+        raise WrongFormError('should be (rows, columns), both whole and positive, or "undefined"')
+    return int(pair[1]), int(pair[2])
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +60,7 @@ class Dimensions(Part):
 
     @property
     def form(self) -> Form:
-        return {"reader": "shape"}
+        return {"reader": read_shape}
 
     @property
     def instructions(self) -> str:

@@ -1,5 +1,7 @@
 """A part whose answer is a formula, judged by its values."""
 
+import ast
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
@@ -8,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...answers.calls import Answer
-from ...answers.forms import Array, Form, WrongFormError, is_close, read_formula
+from ...answers.forms import Array, Form, WrongFormError, is_close, read_text
 from ...answers.values import Plain
 from .. import accuracy
 from ..arithmetic import FUNCTIONS, UndefinedError, evaluate
@@ -18,6 +20,59 @@ from ..typeset import show, verbatim
 
 # A formula's value on each trial, or the reason why it has none.
 Values = list[Array] | str
+
+
+def read_formula(value: Plain, names: Sequence[str], functions: Sequence[str]) -> ast.expr:
+    """A tree of numbers, `names`, arithmetic, indices, `.T`, `.shape` and calls of `functions`."""
+    typed, longest, deepest = " ".join(read_text(value).split()), 300, 40
+    signs = ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult, ast.Pow
+    if len(typed) > longest:
+        raise WrongFormError(f"is longer than {longest} characters")
+    if "^" in typed:
+        raise WrongFormError("uses ^; write ** for a power, .T to transpose and inv() to invert")
+    source = re.sub(r"(?<![\w.])(np\.|numpy\.)?(linalg\.)?", "", typed)
+    try:
+        tree = ast.parse(source, mode="eval")
+    except SyntaxError as error:
+        raise WrongFormError(f"cannot be read as one formula: {error.msg}") from None
+    except (ValueError, MemoryError, RecursionError):
+        raise WrongFormError("cannot be read as one formula") from None
+
+    def known(name: str, among: Sequence[str]) -> str:
+        if name not in among:
+            raise WrongFormError(f"uses {name}, which is not one of {', '.join(among)}")
+        return name
+
+    def read(node: ast.expr, depth: int) -> ast.expr:
+        if (depth := depth + 1) > deepest:
+            raise WrongFormError("is too deeply nested")
+        match node:
+            case ast.Constant(int() | float()):
+                return node
+            case ast.Name(name):
+                return ast.Name(known(name, names))
+            case ast.UnaryOp(ast.UAdd() | ast.USub() as sign, operand):
+                return ast.UnaryOp(sign, read(operand, depth))
+            case ast.BinOp(left, sign, right) if isinstance(sign, signs):
+                return ast.BinOp(read(left, depth), sign, read(right, depth))
+            case ast.Attribute(owner, "T" | "shape" as name):
+                return ast.Attribute(read(owner, depth), name)
+            case ast.Subscript(owner, index):
+                return ast.Subscript(read(owner, depth), read(index, depth))
+            case ast.Call(
+                ast.Name(name) | ast.Attribute(_, name), arguments, [ast.keyword("axis", axis)]
+            ) if name in ("sum", "mean", "std", "var"):
+                return read(ast.Call(node.func, [*arguments, axis], []), depth)
+            case ast.Call(ast.Attribute(owner, name), arguments, []) if name != "T":
+                return read(ast.Call(ast.Name(name), [owner, *arguments], []), depth)
+            case ast.Call(ast.Name(name), arguments, []) if name in functions or name not in names:
+                called = ast.Name(known(name, functions))
+                return ast.Call(called, [read(argument, depth) for argument in arguments], [])
+            case ast.Call(_, _, []):
+                raise WrongFormError("lacks a * or an @ before a bracket")
+        raise WrongFormError(f"cannot contain {ast.get_source_segment(source, node)}")
+
+    return read(tree.body, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +124,7 @@ class Expression(Part):
 
     @property
     def form(self) -> Form:
-        return {"reader": "formula", "names": list(self.trials[0]), "functions": list(FUNCTIONS)}
+        return {"reader": read_formula, "names": list(self.trials[0]), "functions": list(FUNCTIONS)}
 
     @property
     def instructions(self) -> str:

@@ -35,9 +35,33 @@ CHANGES_INPUT = Mistake(
 )
 
 
+def _fresh(value: Any) -> Any:
+    is_flat = type(value) is np.ndarray and not value.dtype.hasobject
+    return value.copy("K") if is_flat else copy.deepcopy(value)
+
+
 def _named(name: str, value: Any) -> str:
     is_numeric = isinstance(value, np.ndarray) and value.dtype.kind in "iuf" and value.ndim <= 2
     return f"`{name}` $= {tex(value)}$" if is_numeric else f"`{name} = {literal(value)}`"
+
+
+def read_function(answer: Answer, example: str, expected: Plain, tolerance: float) -> None:
+    if answer.value != FUNCTION or not answer.calls:
+        raise WrongFormError(f"should be a function, but it is {describe(answer.value)}")
+    tried, key, where = answer.calls[0], np.array(expected), f"on the example ({example})"
+    if tried.fault:
+        raise WrongFormError(f"failed {where}. {tried.fault.message}")
+    if tried.value is None:
+        done = "printed its result" if tried.printed else "returned nothing"
+        raise WrongFormError(f"{done} {where}; it needs a `return`")
+    try:
+        result = read_array(tried.value, key.shape)
+    except WrongFormError as error:
+        raise WrongFormError(f"returned a result {where} that {error}") from None
+    if not is_close(result, key, tolerance):
+        raise WrongFormError(f"returned {result.tolist()} {where}, not {key.round(6).tolist()}")
+    if tried.changed_input:
+        raise WrongFormError(f"changed its arguments {where}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +92,7 @@ class Function(Part):
 
     def _results(self, function: Callable[..., Any]) -> list[Array]:
         return [
-            np.asarray(function(*map(copy.deepcopy, values)), dtype=float)
+            np.asarray(function(*map(_fresh, values)), dtype=float)
             for values in (self.example, *self.inputs)
         ]
 
@@ -93,7 +117,7 @@ class Function(Part):
         # Rounded, so that a handout's bytes do not depend on the last digit of a solver.
         expected = (self.keys[0].round(9) + 0.0).tolist()
         options = {"example": self._example, "expected": expected, "tolerance": self.tolerance}
-        return {"reader": "function", **options}
+        return {"reader": read_function, **options}
 
     @property
     def instructions(self) -> str:
@@ -114,9 +138,10 @@ class Function(Part):
         return {mistake.credit for mistake in (*self.mistakes, CHANGES_INPUT)}
 
     def _first_miss(self, results: Sequence[Array | None], keys: Sequence[Array]) -> int | None:
-        pairs = enumerate(zip(results, keys, strict=False))
-        misses = (i for i, (result, key) in pairs if not is_close(result, key, self.tolerance))
-        return next(misses, None if len(results) >= len(keys) else len(results))
+        for place, key in enumerate(keys):
+            if place == len(results) or not is_close(results[place], key, self.tolerance):
+                return place
+        return None
 
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
         if answer.value != FUNCTION:

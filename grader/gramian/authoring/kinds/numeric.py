@@ -73,7 +73,7 @@ class Numeric(Part):
 
     @property
     def form(self) -> Form:
-        return {"reader": "array", "shape": list(self.key.shape)}
+        return {"reader": read_array, "shape": list(self.key.shape)}
 
     @property
     def instructions(self) -> str:
@@ -100,7 +100,7 @@ class Numeric(Part):
         given = as_array(answer.value)
 
         def matches(value: Array) -> bool:
-            return bool(np.isfinite(value).all()) and is_close(given, value, self.tolerance)
+            return is_close(given, value, self.tolerance) and bool(np.isfinite(value).all())
 
         if matches(self.key):
             return CORRECT

@@ -70,7 +70,7 @@ class Plot(Part):
 
     @property
     def form(self) -> Form:
-        return {"reader": "figure", "needs_line": self.line is not None}
+        return {"reader": read_figure, "needs_line": self.line is not None}
 
     @property
     def instructions(self) -> str:

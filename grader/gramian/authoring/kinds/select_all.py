@@ -3,9 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...answers.forms import Form, read_letters
+from ...answers.forms import Form, WrongFormError, words
 from ...answers.values import Plain
 from .claims import Claims
+
+
+def read_letters(value: Plain, letters: str) -> set[str]:
+    typed = "".join(word.strip(".") for word in words(value) if word != "AND")
+    if typed == "NONE":
+        return set()
+    if not set(typed) <= set(letters):
+        raise WrongFormError(f'should be letters in quotes, from "A" to "{letters[-1]}"')
+    return set(typed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +28,7 @@ class SelectAll(Claims):
 
     @property
     def form(self) -> Form:
-        return {"reader": "letters", "letters": "".join(self.claims)}
+        return {"reader": read_letters, "letters": "".join(self.claims)}
 
     @property
     def instructions(self) -> str:

@@ -3,9 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...answers.forms import Form, read_truths
+from ...answers.forms import Form, WrongFormError, words
 from ...answers.values import Plain
 from .claims import Claims
+
+
+def read_truths(value: Plain, count: int) -> list[bool]:
+    short = {"TRUE": "T", "FALSE": "F", "1.0": "T", "0.0": "F"}
+    typed = "".join(short.get(word.rstrip("."), word) for word in words(value))
+    if len(typed) != count or not set(typed) <= set("TF"):
+        each = f"a list of {count} entries, each " if count > 1 else ""
+        raise WrongFormError(f"should be {each}True or False")
+    return [letter == "T" for letter in typed]
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +23,7 @@ class TrueFalse(Claims):
 
     @property
     def form(self) -> Form:
-        return {"reader": "truths", "count": len(self.claims)}
+        return {"reader": read_truths, "count": len(self.claims)}
 
     @property
     def instructions(self) -> str:

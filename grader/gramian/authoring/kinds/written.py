@@ -19,7 +19,7 @@ class Written(Part):
 
     @property
     def form(self) -> Form:
-        return {"reader": "text"}
+        return {"reader": read_text}
 
     @property
     def instructions(self) -> str:
