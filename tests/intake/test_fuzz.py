@@ -2,6 +2,7 @@
 
 import json
 from pathlib import PurePosixPath
+from types import SimpleNamespace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -34,6 +35,11 @@ def damaged(draw):
     return bytes(data)
 
 
+ASSIGNMENT = SimpleNamespace(
+    issued=SimpleNamespace(class_id="00000000"), points={"answer": 1}, support_files={}, suite=None
+)
+
+
 def misshapen(value):
     return json.dumps(
         {"cells": [CELL, value, CELL | {"source": value, "metadata": value}], "metadata": value}
@@ -47,6 +53,6 @@ def misshapen(value):
 @settings(max_examples=1000)
 def test_any_file_gives_a_submission_that_can_be_stored(data, name):
     file = File(PurePosixPath(name), len(data), lambda: data)
-    submission = read_submission([file], "00000000", ["answer"])
+    submission = read_submission([file], ASSIGNMENT)
     assert submission.notebooks or submission.problem
     assert TypeAdapter(Submission).validate_json(json.dumps(submission, default=vars)) == submission

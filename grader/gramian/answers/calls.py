@@ -41,6 +41,15 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Case:
+    """How one case of an imported otter test went. With `limit`, it had to be stopped."""
+
+    passed: bool
+    message: str = ""
+    limit: bool = False
+
+
+@dataclass(frozen=True)
 class Answer:
     """A part's one answer. A function's `calls` are on its example, then on its hidden inputs."""
 
@@ -48,6 +57,7 @@ class Answer:
     calls: tuple[Call, ...] = ()
     globals_read: tuple[str, ...] = ()
     changed_later: bool = False
+    cases: tuple[Case, ...] = ()
 
 
 class Listener(io.TextIOBase):

@@ -1,6 +1,6 @@
 """An assignment's folder, opened by one command at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,15 +16,27 @@ from ..variants.paper import Paper, Poser, pose_paper, pose_section
 from ..variants.question import Question
 from ..variants.stamp import Stamp
 from .continuity import recognise
+from .otter.suite import Suite, read_suite
 from .roster import ROSTER, WORKBOOK, Directory, Student, read_roster, roster_path
 from .settings import Settings, read_settings
 
 SETTINGS = "assignment.toml"
 ISSUED, GRADEBOOK = "issued.sqlite", "gradebook.sqlite"
 MEMORY = f"{GRADEBOOK}.cache"
-RELEASE, RESULTS, EXPORTS = "release", "results", "exports"
-PRIVATE = (ROSTER, WORKBOOK, ISSUED, GRADEBOOK, RELEASE, RESULTS, EXPORTS)
+RELEASE, RESULTS, EXPORTS, OTTER = "release", "results", "exports", "otter"
+PRIVATE = (ROSTER, WORKBOOK, ISSUED, GRADEBOOK, RELEASE, RESULTS, EXPORTS, OTTER)
 MAX_SUPPORT_BYTES = 200 * 2**20
+
+
+def files_in(root: Path, named: Iterable[Path], secret: Sequence[Path] = ()) -> dict[str, bytes]:
+    """The named files, and those in the named folders, by their paths from `root`."""
+    paths = [p for path in named for p in (path, *sorted(path.rglob("*"))) if p.is_file()]
+    for path in paths:
+        if any(path.resolve().is_relative_to(kept.resolve()) for kept in secret):
+            raise GramianError(f"{SETTINGS}, files: {path.name} must not reach students")
+    if sum(path.stat().st_size for path in paths) > MAX_SUPPORT_BYTES:
+        raise GramianError(f"{SETTINGS}, files: over the limit of {MAX_SUPPORT_BYTES >> 20} MB")
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
 
 
 @dataclass(frozen=True)
@@ -33,29 +45,40 @@ class Assignment:
     settings: Settings
     bank: Bank
     issued: Issued
+    # Empty where there is none, which an imported assignment allows.
     roster: list[Student]
 
+    @cached_property
+    def suite(self) -> Suite | None:
+        """The tests of an assignment that was imported from otter."""
+        options = self.settings.otter
+        return read_suite(self.folder / OTTER, options, self.support_files) if options else None
+
     def paper(self, handout: Handout, pose: Poser = pose_section) -> Paper:
+        if self.suite:
+            return self.suite.paper()
         return pose_paper(self.settings.question, self.bank, self.issued, handout, pose)
 
     @cached_property
     def _worth(self) -> list[tuple[Question, dict[str, float]]]:
+        if self.suite:
+            return [(Question(), {part.name: part.points for part in self.suite.parts})]
         usual = self.issued.usual_points
         return [(q, q.points_for(usual(q.exercise))) for q in self.settings.question]
 
-    @property
+    @cached_property
     def points(self) -> dict[str, float]:
         """Of every part that has been issued to anybody."""
         return {name: points for _, worth in self._worth for name, points in worth.items()}
 
-    @property
+    @cached_property
     def max_score(self) -> float:
         """Of any one student's paper, which has only some of a pool."""
         fixed = sum(sum(worth.values()) for question, worth in self._worth if not question.pool)
         pools = {
             tuple(q.pool): q.pick * q.points_for({"": 1})[""] for q, _ in self._worth if q.pool
         }
-        return fixed + sum(pools.values())
+        return self.settings.scale.out_of(fixed + sum(pools.values()))
 
     def stamp(self, handout: Handout) -> Stamp:
         return Stamp(self.settings.name, self.issued.class_id, handout.id)
@@ -68,14 +91,10 @@ class Assignment:
     def support_files(self) -> dict[str, bytes]:
         """The files that go beside every notebook, by their relative paths."""
         named = [self.folder / name for name in self.settings.files]
-        paths = [p for path in named for p in (path, *sorted(path.rglob("*"))) if p.is_file()]
-        secret = [self.folder.resolve() / n for n in (*PRIVATE, MEMORY, *self.settings.banks)]
-        for path in paths:
-            if any(path.resolve().is_relative_to(kept.resolve()) for kept in secret):
-                raise GramianError(f"{SETTINGS}, files: {path.name} must not reach students")
-        if sum(path.stat().st_size for path in paths) > MAX_SUPPORT_BYTES:
-            raise GramianError(f"{SETTINGS}, files: over the limit of {MAX_SUPPORT_BYTES >> 20} MB")
-        return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}
+        secret = [self.folder / name for name in (*PRIVATE, MEMORY, *self.settings.banks)]
+        imported = self.folder / OTTER / "files"
+        own = files_in(imported, [imported]) if self.settings.otter else {}
+        return own | files_in(self.folder, named, secret)
 
 
 @contextmanager
@@ -106,17 +125,20 @@ def check_class(settings_id: str, issued: Issued) -> None:
 @contextmanager
 def open_assignment(folder: Path, *, built: bool = False) -> Iterator[Assignment]:
     with locked(folder):
-        roster = roster_path(folder)
-        if missing := [path.name for path in (folder / ISSUED, roster) if not path.is_file()]:
+        (settings, bank), roster = read_settings(folder / SETTINGS), roster_path(folder)
+        needed = folder / ISSUED, folder / OTTER if settings.otter else roster
+        if missing := [path.name for path in needed if not path.exists()]:
             raise GramianError(
-                f"{folder} lacks {' and '.join(missing)}: the secret and the roster are kept out "
-                f"of git; run `gramian pack` where they are, then `gramian unpack {folder} PACK`"
+                f"{folder} lacks {' and '.join(missing)}: private files are kept out of git; "
+                f"run `gramian pack` where they are, then `gramian unpack {folder} PACK`"
             )
-        settings, bank = read_settings(folder / SETTINGS)
         with Issued(folder / ISSUED) as issued:
             check_class(settings.class_id, issued)
-            if built and not issued.is_built:
+            if built and not issued.is_built and not settings.otter:
                 raise GramianError(f"nothing has been issued yet; run `gramian build {folder}`")
-            graded = (folder / GRADEBOOK).exists()
-            students = recognise(read_roster(roster), issued, roster.name, graded)
-            yield Assignment(folder, settings, bank, issued, students)
+            graded, listed = (folder / GRADEBOOK).exists(), roster.exists() and read_roster(roster)
+            students = recognise(listed or [], issued, roster.name, graded)
+            assignment = Assignment(folder, settings, bank, issued, students)
+            # Loaded now, so that a fault in a test stops the command before it changes anything.
+            _ = assignment.suite
+            yield assignment

@@ -3,10 +3,9 @@
 import csv
 import io
 import re
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
-
-from faker import Faker
 
 from ..authoring.bank import installed_banks
 from ..errors import GramianError, suggest
@@ -26,6 +25,8 @@ def ready_assignments() -> dict[str, str]:
 
 
 def sample_roster(size: int) -> str:
+    from faker import Faker
+
     fake, text = Faker("en_US"), io.StringIO()
     fake.seed_instance(245)
     writer = csv.writer(text, lineterminator="\n")
@@ -42,26 +43,34 @@ def _write(path: Path, text: str) -> None:
         draft.write_text(text, "utf-8")
 
 
-def new_assignment(folder: Path, template: str = STARTER, students: int = 5) -> None:
-    """A roster that is already there is kept."""
-    ready = ready_assignments()
-    if template not in ready:
-        raise GramianError(f'no ready assignment is called "{template}"{suggest(template, ready)}')
-    if (folder / SETTINGS).exists():
-        raise GramianError(f"{folder / SETTINGS} exists already; choose another folder")
-    folder.mkdir(parents=True, exist_ok=True)
+def refuse_if_started(folder: Path, *others: str) -> None:
+    for path in (folder / name for name in (SETTINGS, *others)):
+        if path.exists():
+            raise GramianError(f"{path} exists already; choose another folder")
+
+
+def start(folder: Path, settings: Callable[..., str]) -> None:
+    """`settings` takes the assignment's `name` and `class_id`, and gives assignment.toml."""
     ignore = folder / ".gitignore"
     earlier = ignore.read_text("utf-8") + "\n" if ignore.exists() else ""
     _write(ignore, earlier + (files(__package__) / "gitignore.txt").read_text("utf-8"))
-    if not roster_path(folder).exists():
-        _write(folder / ROSTER, sample_roster(students))
     if not (folder / ISSUED).exists():
         with replacing_file(folder / ISSUED) as draft, Issued(draft, create=True) as issued:
             issued.start_class()
             issued.commit()
     with Issued(folder / ISSUED) as issued:
         name = re.sub(r"[^A-Za-z0-9_]+", "-", folder.resolve().name).strip("-_")[:60] or "homework"
-        head = (files(__package__) / "head.toml").read_text("utf-8")
-        _write(
-            folder / SETTINGS, head.format(name=name, class_id=issued.class_id) + ready[template]
-        )
+        _write(folder / SETTINGS, settings(name=name, class_id=issued.class_id))
+
+
+def new_assignment(folder: Path, template: str = STARTER, students: int = 5) -> None:
+    """A roster that is already there is kept."""
+    ready = ready_assignments()
+    if template not in ready:
+        raise GramianError(f'no ready assignment is called "{template}"{suggest(template, ready)}')
+    refuse_if_started(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    if not roster_path(folder).exists():
+        _write(folder / ROSTER, sample_roster(students))
+    head = (files(__package__) / "head.toml").read_text("utf-8")
+    start(folder, lambda **own: head.format(**own) + ready[template])

@@ -16,8 +16,10 @@ from ..files import read_text
 from ..running.limits import Limits
 from ..variants.question import Question
 from .deadline import Late
+from .otter.options import Otter, Scale
 
 MAX_QUESTIONS = 200
+NO_QUESTION = "each question needs a [[question]] line, followed by its exercise"
 Place = Sequence[str | int]
 
 
@@ -39,11 +41,16 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     limits: Limits = Limits()
     gradescope: Gradescope = Gradescope()
     late: Late = Late()
-    question: Annotated[list[Question], Field(min_length=1, max_length=MAX_QUESTIONS)]
+    question: Annotated[list[Question], Field(max_length=MAX_QUESTIONS)] = []
+    otter: Otter | None = None
 
     @property
     def heading(self) -> str:
         return self.title or self.name
+
+    @property
+    def scale(self) -> Scale:
+        return self.otter or Scale()
 
 
 def _line_of(text: str, place: Place) -> int | None:
@@ -70,6 +77,7 @@ def _explain(error: Any) -> str:
     names = [step for step in place if isinstance(step, str)]
     if error["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
         table = Settings.model_fields[place[0]].annotation if len(place) > 1 else Settings
+        table = Otter if place[0] == "otter" else table
         known = getattr(table, "model_fields", None) or [field.name for field in fields(Question)]
         if len(place) > 1 and place[-1] in Settings.model_fields:
             return f'"{place[-1]}" belongs at the top, above the first line in [brackets]'
@@ -77,7 +85,7 @@ def _explain(error: Any) -> str:
             return f'"{place[-1]}" belongs under a line that says [late]'
         return f'unknown setting "{place[-1]}"{suggest(place[-1], known)}'
     if names == ["question"] and error["type"] != "too_long":
-        return "each question needs a [[question]] line, followed by its exercise"
+        return NO_QUESTION
     if error["type"] == "missing":
         return f'"{names[-1]}" is missing'
     if error["type"] == "value_error":
@@ -148,6 +156,12 @@ def read_settings(path: Path) -> tuple[Settings, Bank]:
     try:
         settings = Settings.model_validate(tomli.loads(text))
         _check_paths(settings, path.parent)
+        if settings.otter and settings.question:
+            raise _MisfitError(("question",), "an imported assignment's questions are its tests")
+        if settings.otter:
+            return settings, {}
+        if not settings.question:
+            raise _MisfitError(("question",), NO_QUESTION)
         bank = load_bank(installed_banks(), [path.parent / name for name in settings.banks])
         questions: list[Question] = []
         for number, written in enumerate(settings.question):

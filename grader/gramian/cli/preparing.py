@@ -20,17 +20,35 @@ def tell_built(built: "Built") -> None:
     )
 
 
+def _import(folder: Path, source: Path) -> None:
+    from ..commands.from_otter import from_otter
+
+    found = from_otter(folder, source)
+    click.echo(f"Imported {found.tests} tests, {found.points:g} points, into {folder}.")
+    if found.notes:
+        click.echo("Not as in otter:", err=True)
+    for note in found.notes:
+        click.echo(f"  {note}", err=True)
+    click.echo(f"A {folder / 'roster.csv'} is optional. Next, run:")
+    click.echo(f"  gramian grade {folder} SUBMISSIONS")
+
+
 @gramian.command()
 @folder_argument
-@click.option("--template", default="starter", show_default=True, help="A ready assignment.")
-def new(folder: Path, template: str) -> None:
-    """Start an assignment, with a sample roster."""
-    from ..assignment.new import new_assignment
+@click.option("--template", metavar="NAME", help="A ready assignment.  [default: starter]")
+@click.option("--from-otter", "otter", type=PATH, metavar="ZIP", help="An otter autograder zip.")
+def new(folder: Path, template: str | None, otter: Path | None) -> None:
+    """Start an assignment, or import one from otter."""
+    if template and otter:
+        raise click.UsageError("give either --template or --from-otter")
+    if otter:
+        return _import(folder, otter)
+    from ..assignment.new import STARTER, new_assignment
 
-    new_assignment(folder, template)
+    new_assignment(folder, template or STARTER)
     click.echo(f"Started {folder / 'assignment.toml'}. Put your class in {folder / 'roster.csv'},")
     click.echo("as your LMS saves it (or in roster.xlsx), then run:")
-    click.echo(f"  gramian build {folder}")
+    return click.echo(f"  gramian build {folder}")
 
 
 @gramian.command()

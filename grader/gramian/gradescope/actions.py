@@ -4,20 +4,25 @@ import json
 import sys
 from pathlib import Path
 
+from ..assignment.otter.outlines import read_outlines
 from ..files import replacing_file
 from ..intake.archive import on_disk
 from . import SELF_TEST, USER
-from .run import grade, grade_files, opened
+from .run import grade, grade_files, opened, runner_for
 
 
 def self_test(root: Path) -> None:
     bundle = root / "source/bundle"
     with opened(bundle) as assignment:
+        if suite := assignment.suite:
+            with runner_for(assignment.settings, [root], USER) as runner:
+                read_outlines(suite.tests.sources, assignment.support_files, runner)
+            return print(f"All {len(suite.parts)} tests can be loaded.")
         result = grade_files(assignment, on_disk(bundle / SELF_TEST, bundle), [], [root], USER)
     short = [part.item.name for part in result.parts if part.mark.credit != 1 and not part.awaits]
     if short or result.stops or not result.parts:
         sys.exit(f"The solution does not earn full marks: {short} {result.stops} {result.notes}")
-    print(f"The solution earns full marks on all {len(result.parts)} parts.")
+    return print(f"The solution earns full marks on all {len(result.parts)} parts.")
 
 
 def main(action: str, folder: str, *private: str) -> None:

@@ -1,11 +1,13 @@
 """results.json."""
 
+import builtins
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from ..answers.forms import complaint
 from ..answers.values import is_blank
+from ..assignment.otter.part import OtterTest
 from ..authoring.marks import Outcome
 from ..grading.result import Marked, Result, Status, Stop
 from .metadata import Previous
@@ -20,23 +22,46 @@ def _stop(stop: Stop) -> str:
     return "\n".join(filter(None, [lines, stop.code and f"    {stop.code}", stop.hint]))
 
 
+def _form_faults(asked: list[Marked], result: Result) -> Iterator[str]:
+    if blank := [marked.item.name for marked in asked if is_blank(marked.answer.value)]:
+        yield f"Not answered: {', '.join(blank)}."
+    for marked in asked:
+        if marked.item.part and marked.item.name not in blank:
+            yield complaint(marked.item.name, marked.answer, marked.item.part.form) or ""
+    yield from (f"The first error. {_stop(stop)}" for stop in result.stops[:1])
+
+
+def _public_faults(asked: list[Marked], result: Result) -> Iterator[str]:
+    """Otter's hidden cases ran among the cells, so where there are any, the notebook has no say."""
+    outcomes = [
+        (marked.item.name, *outcome)
+        for marked in asked
+        if isinstance(marked.item.part, OtterTest)
+        for outcome in marked.item.part.outcomes(marked.answer)
+    ]
+    is_open = not any(case.hidden for _, case, _ in outcomes)
+    for name, case, seen in outcomes:
+        if not seen.passed and not case.hidden:
+            said = seen.message.strip() * (is_open or seen.limit)
+            yield "\n".join(filter(None, [f"{name} fails {case.label}.", case.failure, said]))
+    for stop in result.stops[:1]:
+        kind = stop.message.partition(":")[0]
+        quiet = stop._replace(message=kind if hasattr(builtins, kind) else "It stopped.", hint="")
+        yield f"The first error. {_stop(stop if is_open else quiet)}"
+
+
 def _receipt(result: Result, immediate: bool) -> Json:
     """Nothing here may depend on a key or a hidden input, since it is shown at once."""
     said = [f"Graded: {result.file}"] if result.file else []
     said += [note.text for note in result.notes if note.early]
     asked = [marked for marked in result.parts if marked.counts and marked.item.part]
-    blank = [marked.item.name for marked in asked if is_blank(marked.answer.value)]
-    faults = [f"Not answered: {', '.join(blank)}."] if blank else []
-    for marked in asked:
-        assert marked.item.part
-        if marked.item.name not in blank:
-            faults += filter(
-                None, [complaint(marked.item.name, marked.answer, marked.item.part.form)]
-            )
-    faults += [f"The first error. {_stop(stop)}" for stop in result.stops[:1]]
+    find, sound, scope = _form_faults, "Every part is answered in the right form.", "form was"
+    if any(isinstance(marked.item.part, OtterTest) for marked in asked):
+        find, sound, scope = _public_faults, "Every public test passed.", "public tests were"
+    faults = list(filter(None, find(asked, result)))
     if asked and not faults:
-        said.append("Every part is answered in the right form.")
-    closing = "Only the form was checked. Scores and feedback appear when grades are published."
+        said.append(sound)
+    closing = f"Only the {scope} checked. Scores and feedback appear when grades are published."
     is_sound = asked and not faults and not any(note.early and note.review for note in result.notes)
     return {
         "name": "Your submission",
@@ -70,7 +95,7 @@ def _solution(marked: Marked) -> str:
     compared = [
         f"{label}: {plain_text(shown)}" for label, shown in part.compare(marked.answer).items()
     ]
-    return "\n\n".join([*compared, plain_text(part.why), next(part.attempts()).code])
+    return "\n\n".join([*compared, plain_text(part.why), next(part.attempts()).code]).strip()
 
 
 def _part(marked: Marked, immediate: bool) -> Iterator[Json]:
@@ -108,6 +133,7 @@ def _part(marked: Marked, immediate: bool) -> Iterator[Json]:
 def results(result: Result, *, immediate: bool, attempt: str = "") -> Json:
     tests = [_receipt(result, immediate)]
     later = [note.text for note in result.notes if not note.early]
+    later += [result.scaling] if result.parts and result.scaling else []
     if result.status in (Status.REVIEW, Status.ERROR):
         later.insert(0, "This score is provisional until staff have looked at it.")
     if later:
@@ -127,8 +153,8 @@ def results(result: Result, *, immediate: bool, attempt: str = "") -> Json:
     }
     if not any("score" in test for test in tests):
         whole |= {"score": 0, "output": "This is not a grade: nothing could be marked. " + attempt}
-    elif result.penalty:
-        whole["score"] = round(sum(part.score or 0 for part in result.parts) - result.penalty, 4)
+    elif result.penalty or result.scaling:
+        whole["score"] = round(result.so_far - result.penalty, 4)
     return whole
 
 

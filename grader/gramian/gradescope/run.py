@@ -14,7 +14,6 @@ from ..assignment.roster import Student
 from ..assignment.settings import Settings
 from ..authoring.bank import load_bank
 from ..grading.late import Timing, lateness, penalised
-from ..grading.marker import mark_notebook
 from ..grading.ownership import Judge, Submitter
 from ..grading.result import Result
 from ..intake.archive import File, on_disk
@@ -56,27 +55,22 @@ def _fitted(settings: Settings) -> Limits:
     return limits.model_copy(update=fitted)
 
 
+def runner_for(settings: Settings, private: list[Path], user: str) -> Runner:
+    return Runner(_fitted(settings), settings.packages, private, user=user)
+
+
 def grade_files(
     assignment: Assignment, files: Iterable[File], users: list[User], private: list[Path], user: str
 ) -> Result:
-    settings = assignment.settings
     names = [name for found in users for name in (found.email, found.sid) if name]
     submitter = Submitter.named(assignment, names, known=bool(users))
-    with Runner(_fitted(settings), settings.packages, private, user=user) as runner:
-        deadline = threading.Timer(
-            0.95 * last_second(settings.gradescope.minutes), runner.cancel.set
-        )
+    seconds = 0.95 * last_second(assignment.settings.gradescope.minutes)
+    with runner_for(assignment.settings, private, user) as runner:
+        deadline = threading.Timer(seconds, runner.cancel.set)
         deadline.daemon = True
         deadline.start()
-        submission = read_submission(files, assignment.issued.class_id, assignment.points)
-        judge = Judge(
-            assignment.issued,
-            lambda notebook, handout: mark_notebook(
-                notebook, assignment.paper(handout), assignment.support_files, runner.observe
-            ),
-            assignment.max_score,
-        )
-        return judge.result(Student(users[0].email if users else ""), submitter, submission, [])
+        student, sent = Student(users[0].email if users else ""), read_submission(files, assignment)
+        return Judge(assignment, runner.observe).result(student, submitter, sent, [])
 
 
 def _with_penalty(

@@ -28,7 +28,7 @@ class Answers:
     run: Observer | None = None
 
     def observe(self, job: Job) -> Observation:
-        notebook, asked = Job(job.cells, {}, (), job.files).fingerprint(), _asked(job)
+        notebook, asked = job.fingerprint(), _asked(job)
         limits = json.dumps([vars(self.limits), self.packages])
         kept = next((r for r in self.book.runs(notebook) if set(asked) <= set(r.asked)), None)
         if kept and not self.run:

@@ -13,10 +13,11 @@ UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
 
 
 def defines(cell: Cell, name: str) -> bool:
+    word = re.escape(name)
     ways = (
-        rf"\b(def|class|as|import) +{name}\b",
-        rf"^[ \t]*(\w+, *){{0,20}}{name}\b[\w, ]{{0,200}}=(?!=)",
-        rf"^(from|import) .{{0,200}}\b{name}\b",
+        rf"\b(def|class|as|import) +{word}\b",
+        rf"^[ \t]*(\w+, *){{0,20}}{word}\b[\w, ]{{0,200}}=(?!=)",
+        rf"^(from|import) .{{0,200}}\b{word}\b",
     )
     written = name in cell.source and re.search("|".join(ways), cell.source, re.MULTILINE)
     return name in cell.answers or bool(written)

@@ -29,6 +29,8 @@ def _basis(marked: Marked, result: Result) -> list[str]:
     # A function, or an attempt that left no value, is marked for its code.
     is_code = answer.calls or is_blank(answer.value)
     code = [cell.source for cell in cells if defines(cell, name)] if is_code else []
+    # An otter test could look at anything in the notebook.
+    code = [cell.source for cell in cells] if answer.cases else code
     own = _digest(marked.section.variant, answer.value, [call.value for call in answer.calls], code)
     return [_digest(cells, result.notebook.files), own]
 
@@ -83,8 +85,8 @@ def _with_marks(result: Result, entry: Entry) -> Result:
         elif given:
             notes = [*notes, _changed(CHANGED + name, f"the answer to {name}", given[0])]
         parts.append(marked)
-    total = sum(marked.item.points for marked in parts if marked.counts)
-    return replace(result, parts=parts, notes=notes, max_score=total if parts else result.max_score)
+    result = replace(result, parts=parts, notes=notes)
+    return replace(result, max_score=result.scale.out_of(result.possible)) if parts else result
 
 
 def _settled(note: Note) -> Note:

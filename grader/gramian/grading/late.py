@@ -53,8 +53,7 @@ def lateness(policy: Late, timing: Timing) -> tuple[float, list[Note]]:
 
 def penalised(result: Result, percent: float) -> Result:
     """A penalty takes no score below zero."""
-    earned = result.raw_score or sum(p.score or 0 for p in result.parts if not result.override)
-    return replace(result, penalty=min(result.max_score * percent / 100, earned))
+    return replace(result, penalty=min(result.max_score * percent / 100, result.so_far))
 
 
 def extension_in(decisions: Iterable[Decision]) -> str:

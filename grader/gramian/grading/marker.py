@@ -9,6 +9,7 @@ from typing import Any
 
 from ..answers.calls import Answer
 from ..answers.values import BLANK, digest, is_blank
+from ..assignment.otter.suite import Suite
 from ..authoring.marks import Mark, Mistake, Outcome
 from ..intake.notebook import Notebook
 from ..running.job import Job, Observation
@@ -42,10 +43,13 @@ class Script:
 
     @property
     def answered(self) -> dict[str, str]:
-        given = [part for part in self.parts if not is_blank(part.answer.value)]
-        return {
-            p.item.name: repr((p.answer.value, [c.value for c in p.answer.calls])) for p in given
-        }
+        """Of an otter test, all that is known is which cases it passed."""
+        found: dict[str, str] = {}
+        for name, answer in ((part.item.name, part.answer) for part in self.parts):
+            found |= {f"{name} {n}": "" for n, case in enumerate(answer.cases) if case.passed}
+            if not answer.cases and not is_blank(answer.value):
+                found[name] = repr((answer.value, [call.value for call in answer.calls]))
+        return found
 
 
 def _with_cause(name: str, answer: Answer, mark: Mark, causes: Causes) -> tuple[Mark, Stop | None]:
@@ -92,11 +96,14 @@ def _calls(section: Section) -> dict[str, Sequence[str]]:
 
 
 def missing_modules(seen: Observation) -> list[str]:
-    said = " ".join(fault.message for fault in seen.errors.values())
+    cases = [case.message for answer in seen.answers.values() for case in answer.cases]
+    said = " ".join([*(fault.message for fault in seen.errors.values()), *cases])
     return sorted(set(re.findall(r"No module named '(?!__)(\w+)", said)))
 
 
-def _notes(paper: Paper, seen: Observation, parts: list[Marked]) -> Iterator[Note]:
+def _notes(
+    paper: Paper, seen: Observation, parts: list[Marked], suite: Suite | None
+) -> Iterator[Note]:
     if seen.abandoned:
         text = (
             f"The notebook could not be run to its end, so staff will look at it. {seen.abandoned}."
@@ -126,7 +133,15 @@ def _notes(paper: Paper, seen: Observation, parts: list[Marked]) -> Iterator[Not
         text = f"The notebook imports {name}, which the grader lacks."
         # A misspelling is the student's to answer for. A well-known library is not.
         is_ours = name in COMMON and any(part.stop and name in part.stop.message for part in parts)
+        # What an imported assignment may use is not known, apart from Colab's own helpers.
+        if suite and name != "google":
+            is_ours = any(part.score != part.item.points for part in parts)
         yield Note(f"no-module:{name}", text, review=is_ours)
+    if suite and (replaced := [n for n in seen.replaced if n not in suite.options.may_replace]):
+        text = "The notebook changed or searched the code that its tests stand on"
+        advice = "If the course's own code does that, list it in may_replace under [otter]."
+        staff = f"{text}: {', '.join(replaced)}. {advice}"
+        yield Note("replaced-library", f"{text}, so staff will look at it.", staff, review=True)
 
 
 def job_for(notebook: Notebook, paper: Paper, support_files: Mapping[str, bytes]) -> Job:
@@ -137,12 +152,17 @@ def job_for(notebook: Notebook, paper: Paper, support_files: Mapping[str, bytes]
 
 
 def mark_notebook(
-    notebook: Notebook, paper: Paper, support_files: Mapping[str, bytes], observe: Observer
+    notebook: Notebook,
+    paper: Paper,
+    support_files: Mapping[str, bytes],
+    observe: Observer,
+    suite: Suite | None = None,
 ) -> Script:
-    seen = observe(job := job_for(notebook, paper, support_files))
+    job = replace(job_for(notebook, paper, support_files), tests=suite.tests if suite else None)
+    seen = observe(job)
     causes = Causes(notebook.cells, seen.errors, job.files)
     parts = [marked for section in paper.sections for marked in _marks(section, seen, causes)]
-    return Script(notebook, parts, list(_notes(paper, seen, parts)), causes.first_errors())
+    return Script(notebook, parts, list(_notes(paper, seen, parts, suite)), causes.first_errors())
 
 
 def noted(script: Script, *notes: Note) -> Script:

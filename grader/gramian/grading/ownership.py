@@ -1,15 +1,17 @@
 """Whose questions a submission is marked against, and which of its notebooks counts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..assignment.folder import Assignment
+from ..assignment.otter.suite import EVERYBODYS
 from ..assignment.roster import Student
 from ..intake.notebook import Notebook
 from ..intake.submission import Submission
 from ..variants.issued import SPARE, Handout, Issued
+from ..variants.paper import Poser, pose_section
 from ..variants.stamp import alias, read_stamp
-from .marker import Script, noted
+from .marker import Observer, Script, mark_notebook, noted
 from .result import Note, Reading, Result, Status, figure, status_of
 
 
@@ -46,10 +48,18 @@ class Submitter:
 
 @dataclass(frozen=True)
 class Judge:
-    issued: Issued
-    mark: Callable[[Notebook, Handout], Script]
-    # What the assignment is out of, for results that have no marks.
-    max_score: float
+    assignment: Assignment
+    observe: Observer
+    pose: Poser = pose_section
+
+    @property
+    def issued(self) -> Issued:
+        return self.assignment.issued
+
+    def mark(self, notebook: Notebook, handout: Handout) -> Script:
+        assignment = self.assignment
+        paper, files = assignment.paper(handout, self.pose), assignment.support_files
+        return mark_notebook(notebook, paper, files, self.observe, assignment.suite)
 
     def _origin(self, handout: Handout) -> tuple[str, str]:
         """Whom it was made for: in a word, and in a sentence."""
@@ -78,6 +88,8 @@ class Judge:
         )
 
     def _script(self, notebook: Notebook, submitter: Submitter) -> Script | None:
+        if self.assignment.suite:
+            return self.mark(notebook, EVERYBODYS)
         handout = handout_of(notebook, self.issued)
         if handout and submitter.owns(notebook, handout, self.issued):
             return self.mark(notebook, handout)
@@ -130,24 +142,27 @@ class Judge:
         if not submission.notebooks:
             text = f"The submission could not be graded: {submission.problem}."
             note = Note("unreadable", text, early=True)
-            return Result(student, Status.UNREADABLE, self.max_score, notes=[note, *notes])
+            return Result(
+                student, Status.UNREADABLE, self.assignment.max_score, notes=[note, *notes]
+            )
         scripts = [self._script(notebook, submitter) for notebook in submission.notebooks]
         if not any(scripts):
             text = (
                 "Neither the submitter nor the notebook's set-up tells whose questions these are."
             )
             note = Note("no-variant", text, review=True, early=True)
-            return Result(student, Status.REVIEW, self.max_score, notes=[*notes, note])
+            return Result(student, Status.REVIEW, self.assignment.max_score, notes=[*notes, note])
         ways = {Reading(number): script for number, script in enumerate(scripts) if script}
         own = list(ways.values())
         fullest = max(ways, key=lambda reading: len(ways[reading].answered))
         ways |= {Reading(way.notebook, True): s.as_made for way, s in ways.items() if s.as_made}
         reading = chosen if chosen and chosen in ways else fullest
         script = noted(self._among(ways[reading], own, submission.problem), *notes)
+        scale = self.assignment.settings.scale
         return Result(
             student,
             status_of(script.parts, script.notes),
-            script.max_score,
+            scale.out_of(script.max_score),
             script.parts,
             script.notes,
             script.stops,
@@ -156,4 +171,5 @@ class Judge:
             notebook=script.notebook,
             readings={way: (s.notebook.name, s.score) for way, s in ways.items()},
             reading=reading,
+            scale=scale,
         )

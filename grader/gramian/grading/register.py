@@ -57,7 +57,7 @@ def receive(batch: Batch, assignment: Assignment, parts: Collection[str], book: 
         rf"{re.escape(assignment.settings.name)}([\W_\d]|copy|spare|(?<=\d)T)*", re.I
     )
     for parcel in batch.parcels:
-        submission = read_submission(parcel.files(), class_id, parts)
+        submission = read_submission(parcel.files(), assignment)
         for sender in parcel.senders:
             if unnamed.fullmatch(sender.id) and not assignment.directory.find(sender.id):
                 owner = _made_for(submission, assignment, claims)
@@ -158,9 +158,11 @@ def entries(assignment: Assignment, book: Gradebook) -> Iterator[Entry]:
                 "roster, or name the file after the sender's id, and grade again."
             )
             entry.notes.append(Note("ambiguous-sender", text, staff, review=True))
-            yield entry
-            continue
-        text = "This name is not on the current roster."
-        advice = "" if entry.submitter.variants else " Add it, or rename the file, and grade again."
-        entry.notes.append(Note("not-on-roster", text, text + advice))
+        elif assignment.roster:
+            text = "This name is not on the current roster."
+            advice = " Add it, or rename the file, and grade again." * (
+                not entry.submitter.variants
+            )
+            doubted = bool(assignment.suite)
+            entry.notes.append(Note("not-on-roster", text, text + advice, review=doubted))
         yield entry

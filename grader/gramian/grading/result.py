@@ -6,6 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from ..answers.calls import Answer
+from ..assignment.otter.options import Scale
 from ..assignment.roster import Student
 from ..authoring.marks import Mark, Outcome
 from ..intake.notebook import Notebook
@@ -101,6 +102,31 @@ class Result:
     # Each that staff could choose, with its notebook's name and its automatic score.
     readings: dict[Reading, tuple[str, float]] = field(default_factory=dict)
     reading: Reading | None = None
+    scale: Scale = field(default_factory=Scale)
+
+    @property
+    def earned(self) -> float:
+        """By the parts that have a mark, before the scale."""
+        return sum(part.score or 0 for part in self.parts)
+
+    @property
+    def possible(self) -> float:
+        return sum(part.item.points for part in self.parts if part.counts)
+
+    @property
+    def so_far(self) -> float:
+        return (
+            self.override.score if self.override else self.scale.total(self.earned, self.possible)
+        )
+
+    @property
+    def scaling(self) -> str:
+        """How the parts became the score, unless it is their sum."""
+        said = f"The tests gave {figure(self.earned)} of {figure(self.possible)}"
+        if (needed := self.scale.score_threshold) is not None:
+            return f"{said}. The score is all or nothing, and takes {figure(100 * needed)}%."
+        scaled = self.scale.out_of(self.possible) != self.possible
+        return f"{said}, which is scaled to {figure(self.max_score)}." * scaled
 
     @property
     def pending(self) -> bool:
@@ -113,11 +139,8 @@ class Result:
 
     @property
     def raw_score(self) -> float | None:
-        if self.override:
-            return self.override.score
-        if self.status not in (Status.GRADED, Status.REVIEW) or not self.parts:
-            return None
-        return sum(part.score or 0 for part in self.parts)
+        is_marked = self.parts and self.status in (Status.GRADED, Status.REVIEW)
+        return self.so_far if self.override or is_marked else None
 
 
 def status_of(parts: Sequence[Marked], notes: Sequence[Note]) -> Status:

@@ -2,19 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from ..assignment.folder import GRADEBOOK, Assignment
 from ..errors import GramianError
-from ..intake.notebook import Notebook
 from ..running.launch import LaunchError
-from ..variants.issued import Handout
 from ..variants.paper import Poser, pose_section
 from .answers import Answers
 from .decisions import chosen_reading, decided
 from .gradebook import Gradebook
 from .late import Timing, extension_in, lateness, penalised
-from .marker import Script, mark_notebook
 from .ownership import Judge
 from .register import Entry, entries
 from .result import Note, Result, Status
@@ -39,18 +35,11 @@ class Term:
     answers: Answers
     pose: Poser = pose_section
 
-    def _mark(self, notebook: Notebook, handout: Handout) -> Script:
-        paper, files = self.assignment.paper(handout, self.pose), self.assignment.support_files
-        return mark_notebook(notebook, paper, files, self.answers.observe)
-
-    @cached_property
-    def _judge(self) -> Judge:
-        return Judge(self.assignment.issued, self._mark, self.assignment.max_score)
-
     def _automatic(self, entry: Entry) -> Result:
-        judge = self._judge
+        judge = Judge(self.assignment, self.answers.observe, self.pose)
+        out_of = self.assignment.max_score
         if not entry.receipt:
-            return Result(entry.student, Status.MISSING, judge.max_score, notes=entry.notes)
+            return Result(entry.student, Status.MISSING, out_of, notes=entry.notes)
         try:
             submission = self.book.submission(entry.receipt)
             chosen = chosen_reading(entry)
@@ -60,7 +49,7 @@ class Term:
         except Exception as error:
             text = "The grader failed on this submission. That is not your fault."
             note = Note("grader-fault", text, f"The grader failed: {type(error).__name__}: {error}")
-            return Result(entry.student, Status.ERROR, judge.max_score, notes=[note])
+            return Result(entry.student, Status.ERROR, out_of, notes=[note])
 
     def result(self, entry: Entry) -> Result:
         """The grader's marks, then people's, then the penalty."""

@@ -6,7 +6,7 @@ import json
 import re
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -31,6 +31,8 @@ class Notebook:
     simulated: bool = False
     # Files that came with it and that its code mentions, in base64.
     files: dict[str, str] = field(default_factory=dict)
+    # The assignment that otter wrote it for.
+    otter_name: str = ""
 
     @property
     def code(self) -> str:
@@ -47,7 +49,7 @@ def _notebook(
     if len(cells) > MAX_CELLS or sum(len(cell.source) for cell in cells) > MAX_CODE_BYTES:
         limits = f"{MAX_CELLS:,} cells or {MAX_CODE_BYTES // MB} MB"
         raise UnreadableError(f"its code is over the limit of {limits}")
-    cells = [Cell(re.sub("\r\n?", "\n", text(cell.source)), cell.answers) for cell in cells]
+    cells = [replace(cell, source=re.sub("\r\n?", "\n", text(cell.source))) for cell in cells]
     found = find_stamp("\n".join(cell.source for cell in cells))
     return Notebook(name, cells, text(found or stamp or "", 120), simulated)
 
@@ -57,10 +59,24 @@ def _within(value: Any, key: str, kind: type) -> Any:
     return found if isinstance(found, kind) else kind()
 
 
-def _cell(cell: Any) -> Cell:
-    source = _within(cell, "source", str) or "".join(map(str, _within(cell, "source", list)))
-    tags = map(text, _within(_within(cell, "metadata", dict), "tags", list)[:100])
-    return Cell(source, tuple(tag[7:] for tag in tags if tag.startswith("answer:")))
+def _code_cells(listed: list[Any]) -> list[Cell]:
+    """Otter can be told to pass over a cell, or to run tests after one, even one of text."""
+    cells: list[Cell] = []
+    for cell in listed:
+        about = _within(cell, "metadata", dict)
+        tags, otter = list(map(text, _within(about, "tags", list)[:100])), about.get("otter")
+        is_ignored = "otter_ignore" in tags or _within(otter, "ignore", bool)
+        tests = () if is_ignored else tuple(map(text, _within(otter, "tests", list)[:100]))
+        if _within(cell, "cell_type", str) != "code":
+            cells[-1:] = [replace(c, answers=(*c.answers, *tests)[:200]) for c in cells[-1:]]
+        elif is_ignored:
+            cells.append(Cell("", seeded=False))
+        else:
+            source = _within(cell, "source", str) or "".join(
+                map(str, _within(cell, "source", list))
+            )
+            cells.append(Cell(source, (*(t[7:] for t in tags if t.startswith("answer:")), *tests)))
+    return cells
 
 
 def looks_like_notebook(data: bytes) -> bool:
@@ -72,13 +88,13 @@ def read_notebook(name: str, data: bytes) -> Notebook:
         raise UnreadableError("it holds too much saved output; clear the outputs and save it")
     try:
         document = json.loads(_decoded(data), strict=False)
-        cells = [
-            c for c in _within(document, "cells", list) if _within(c, "cell_type", str) == "code"
-        ]
-        if not cells:
+        if not (cells := _code_cells(_within(document, "cells", list))):
             raise UnreadableError("it has no code cells")
-        ours = _within(_within(document, "metadata", dict), "gramian", dict)
-        return _notebook(name, list(map(_cell, cells)), ours.get("handout"), "simulated" in ours)
+        ours, otters = (
+            _within(_within(document, "metadata", dict), key, dict) for key in ("gramian", "otter")
+        )
+        found = _notebook(name, cells, ours.get("handout"), "simulated" in ours)
+        return replace(found, otter_name=text(_within(otters, "assignment_name", str), 120))
     except (ValueError, RecursionError) as error:
         raise UnreadableError(why_not_a_notebook(data, error)) from None
 
@@ -128,4 +144,6 @@ def read_script(name: str, data: bytes) -> Notebook:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         pieces = MARKER.split(script) if MARKER.search(script) else _statements(script)
-    return _notebook(name, [Cell(piece.strip("\n")) for piece in pieces if piece.strip()])
+    sources = [piece.strip("\n") for piece in pieces if piece.strip()]
+    # To otter a script is one cell.
+    return _notebook(name, [Cell(source, seeded=not n) for n, source in enumerate(sources)])

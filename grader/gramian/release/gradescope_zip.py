@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping
 from importlib import metadata
 
-from ..assignment.folder import ISSUED, Assignment
+from ..assignment.folder import ISSUED, OTTER, Assignment, files_in
+from ..assignment.settings import Settings
 from ..gradescope import (
     EXTENSIONS_FILE,
     ROSTER_FILE,
@@ -21,19 +22,31 @@ from .archive import zipped
 from .bundle import issued_copy, requirements
 from .texts import render
 
-# A stand-in takes the place of otter there, and nobody runs a command or opens a page.
-NOT_NEEDED = ("otter-grader", "click", "flask")
+# Nobody runs a command or opens a page there.
+NOT_NEEDED = ("click", "flask")
 
 
-def _requirements(packages: list[str]) -> str:
+def _requirements(settings: Settings) -> str:
     ours = [line for line in metadata.requires("gramian") or () if "extra ==" not in line]
     # Whatever students commonly import is there, so that nobody loses marks for lack of it.
     usual = [name.replace("sklearn", "scikit-learn") for name in COMMON]
-    wanted = [*(line for line in ours if not line.startswith(NOT_NEEDED)), *usual, "nbformat"]
-    return "".join(f"{line}\n" for line in [*wanted, *requirements(packages)])
+    # Without otter's own tests to run, a stand-in takes its place.
+    spared = NOT_NEEDED if settings.otter else (*NOT_NEEDED, "otter-grader")
+    wanted = [*(line for line in ours if not line.startswith(spared)), *usual, "nbformat"]
+    wanted += settings.otter.requirements if settings.otter else []
+    return "".join(f"{line}\n" for line in [*wanted, *requirements(settings.packages)])
 
 
-def gradescope_zip(assignment: Assignment, bundle: Mapping[str, bytes], solution: bytes) -> bytes:
+def _own_files(assignment: Assignment) -> dict[str, bytes]:
+    """An imported assignment has them where it reads them from."""
+    folder = assignment.folder
+    imported = [folder / OTTER] if assignment.suite else []
+    return files_in(folder, [*imported, *(folder / name for name in assignment.settings.files)])
+
+
+def gradescope_zip(
+    assignment: Assignment, bundle: Mapping[str, bytes], solution: bytes = b""
+) -> bytes:
     settings = assignment.settings
     variables = " ".join(f"{name}={value}" for name, value in ENVIRONMENT.items())
     python = f"env -i HOME=/root PATH={VENV}/bin:/usr/bin:/bin {variables} {VENV}/bin/python"
@@ -41,7 +54,7 @@ def gradescope_zip(assignment: Assignment, bundle: Mapping[str, bytes], solution
     script = {"user": USER, "venv": VENV, "python": python, "seconds": seconds}
     inside = {
         **bundle,
-        **{f"own/{name}": data for name, data in assignment.support_files.items()},
+        **{f"own/{name}": data for name, data in _own_files(assignment).items()},
         ISSUED: issued_copy(assignment, with_students=True),
         SETTINGS_FILE: settings.model_dump_json().encode(),
         ROSTER_FILE: json.dumps(
@@ -54,7 +67,7 @@ def gradescope_zip(assignment: Assignment, bundle: Mapping[str, bytes], solution
         {
             "setup.sh": render("setup.sh", **script) + "\n",
             "run_autograder": render("run_autograder.sh", **script) + "\n",
-            "requirements.txt": _requirements(settings.packages),
+            "requirements.txt": _requirements(settings),
             **{f"bundle/{name}": data for name, data in inside.items()},
         }
     )

@@ -5,6 +5,7 @@ import shutil
 import socket
 import threading
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import BinaryIO, NamedTuple
 
 from ..answers.calls import Answer
@@ -65,7 +66,7 @@ class _Conversation:
                 for line in filter(None, lines):
                     piece = wire.decode(bytes(line), calls, self.cells, self.bounds)
                     if piece and piece.done:
-                        return Report(answers, piece.errors, piece.data, done=True)
+                        return replace(piece, answers=answers)
                     if piece and piece.answers.keys() - answers.keys():
                         answers.update(piece.answers)
                     else:
@@ -103,7 +104,13 @@ def attempt(
         for name, calls in job.parts.items()
         if calls and f"call:{name}:0" not in skip
     }
-    task = {"cells": job.cells, "parts": examples, "given": job.given, "skip": skip}
+    task: dict[str, object] = {
+        "cells": job.cells,
+        "parts": examples,
+        "given": job.given,
+        "skip": skip,
+    }
+    task |= {"tests": job.tests, "limits": vars(limits)}
     furnish(launcher.scratch, job.files)
     shown = hidden = None
     stopped: tuple[str, ...] = ("",)
@@ -113,7 +120,7 @@ def attempt(
         watch = Watch(pid, launcher.scratch, limits, clock, room)
         try:
             talk = _Conversation(channel, place_file, watch, len(job.cells))
-            shown = talk.ask(task | {"limits": vars(limits)}, counted(examples), cancel)
+            shown = talk.ask(task, counted(examples), cancel)
             hidden = talk.ask(hidden_inputs, counted(hidden_inputs), cancel)
         except _StoppedError as error:
             stopped = error.args

@@ -35,6 +35,9 @@ from .shell import Shell
 # A notebook may replace these.
 _exit, _getpid, _lseek, _write = os._exit, os.getpid, os.lseek, os.write
 _encode, _decode = json.JSONEncoder(default=vars).encode, json.JSONDecoder().decode
+# Where numpy's unseeded generators take their seeds from.
+_ENTROPY = random.Random()
+vars(np.random.bit_generator)["randbits"] = _ENTROPY.getrandbits
 
 
 class _SkippedError(Exception):
@@ -73,10 +76,12 @@ class Session:
         self.place, self.cell, self.statement, self.printed = "", 0, 0, 0
         self.cell_of_file: dict[str, int] = {}
         self.at_check: dict[str, Seen] = {}
-        self.after_cell: dict[str, Seen] = {}
+        self.in_cell: dict[str, Seen] = {}
         self.chosen: dict[str, Seen] = {}
+        self.answers: dict[str, Answer] = {}
         shell.before_statement, shell.on_error = self._before_statement, self._stop_at_limit
-        shell.user_ns["grader"] = libraries.stand_in_for_otter(self._check)
+        sys.modules.update(otter=libraries.OTTER, public_checks=libraries.CHECKS)
+        libraries.Notebook.on_check, shell.user_ns["grader"] = self.check, libraries.Notebook()
 
     def _write_place(self, note: str) -> None:
         """Exits in a fork of this process, or where the notebook has closed our descriptors."""
@@ -88,7 +93,7 @@ class Session:
             pass
         _exit(1)
 
-    def _enter(self, place: str) -> bool:
+    def enter(self, place: str) -> bool:
         """Note where we are. False if an earlier attempt ended here."""
         self._write_place(place)
         self.place = place
@@ -116,7 +121,7 @@ class Session:
         self.cell_of_file[code.co_filename] = self.cell
         self.statement += 1
         line = self._line(self.cell, min((n for *_, n in code.co_lines() if n), default=1))
-        if self._enter(f"cell:{self.cell}:{self.statement}:{line}"):
+        if self.enter(f"cell:{self.cell}:{self.statement}:{line}"):
             return True
         # Jupyter too would have gone on after printing, however much.
         if self.job["skip"][self.place] == "output":
@@ -137,31 +142,38 @@ class Session:
         return Seen(value, variables[name], dict(variables)) if value == FUNCTION else Seen(value)
 
     def _look(self, name: str) -> Seen:
-        return self._see(name) if self._enter(f"look:{name}:0") else Seen(TOO_LARGE)
+        return self._see(name) if self.enter(f"look:{name}:0") else Seen(TOO_LARGE)
 
-    def _check(self, name: str) -> None:
+    def check(self, name: object, variables: dict[str, Any]) -> None:
         if isinstance(name, str) and name in self.job["parts"]:
             self.at_check[name] = self._see(name)
+
+    def before_cell(self, cell: Cell) -> None:
+        pass
+
+    def after_cell(self, cell: Cell) -> None:
+        for name in cell.answers:
+            if name in self.job["parts"]:
+                self.in_cell[name] = self._look(name)
 
     def run_cells(self) -> dict[int, Fault]:
         errors = {}
         for self.cell, cell in enumerate(self.cells):  # noqa: B020
             self.statement = self.printed = 0
-            if self._enter(f"cell:{self.cell}:0:1"):
+            if self.enter(f"cell:{self.cell}:0:1"):
+                self.before_cell(cell)
                 result = self.shell.run_cell(cell.source)
                 error = result.error_before_exec or result.error_in_exec
                 if error and not isinstance(error, _SkippedError):
                     errors[self.cell] = self._fault(error, self.cell)
                 libraries.close_figures()
-            for name in cell.answers:
-                if name in self.job["parts"]:
-                    self.after_cell[name] = self._look(name)
+            self.after_cell(cell)
         return errors
 
     def choose(self, name: str) -> Answer:
         """The value at the last check, else after the answer cell, else at the end."""
         final = self._look(name)
-        seen = self.at_check.get(name) or self.after_cell.get(name) or Seen(BLANK)
+        seen = self.at_check.get(name) or self.in_cell.get(name) or Seen(BLANK)
         self.chosen[name] = seen = final if is_blank(seen.value) else seen
         changed = seen.function is not final.function or repr(seen.value) != repr(final.value)
         return Answer(seen.value, changed_later=changed)
@@ -169,11 +181,11 @@ class Session:
     def digests(self) -> dict[str, str]:
         found = self.shell.user_ns
         names = [name for name in self.job["given"] if name in found]
-        return {name: digest(found[name]) for name in names if self._enter(f"look:{name}:0")}
+        return {name: digest(found[name]) for name in names if self.enter(f"look:{name}:0")}
 
-    def called(self, name: str, answer: Answer, inputs: list[str], first: int) -> Answer:
+    def _called(self, name: str, inputs: list[str], first: int) -> Answer:
         """Call a function among the variables as they were when it became the answer."""
-        seen, calls = self.chosen[name], []
+        seen, answer, calls = self.chosen[name], self.answers[name], []
         if seen.function is None or not inputs:
             return answer
         variables = self.shell.user_ns
@@ -181,7 +193,7 @@ class Session:
         variables.update(seen.surroundings)
         bounds = self.bounds._replace(entries=self.bounds.entries // len(inputs))
         for number, source in enumerate(inputs, first):
-            if not self._enter(f"call:{name}:{number}"):
+            if not self.enter(f"call:{name}:{number}"):
                 break
             try:
                 calls.append(call(seen.function, arguments(source), bounds))
@@ -190,6 +202,14 @@ class Session:
         answer = replace(answer, calls=tuple(calls), globals_read=globals_read(seen.function))
         variables.update(final)
         return answer
+
+    def report(self) -> Report:
+        errors, data, examples = self.run_cells(), self.digests(), self.job["parts"]
+        self.answers = {name: self.choose(name) for name in examples}
+        return Report(self.with_calls(examples, 0), errors, data)
+
+    def with_calls(self, inputs: dict[str, list[str]], first: int) -> dict[str, Answer]:
+        return {name: self._called(name, inputs[name], first) for name in inputs}
 
 
 def _settle_in(scratch: Path, session: Session) -> None:
@@ -201,11 +221,12 @@ def _settle_in(scratch: Path, session: Session) -> None:
     # Every run draws the same "random" numbers, so that grading again gives the same marks.
     random.seed(0)
     np.random.seed(0)
-    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
+    _ENTROPY.seed(0)
 
 
-def _encoded(answers: dict[str, Answer], last: Report) -> bytes:
-    pieces = [*(Report({name: answer}) for name, answer in answers.items()), last]
+def _encoded(report: Report) -> bytes:
+    pieces = [Report({name: answer}) for name, answer in report.answers.items()]
+    pieces.append(replace(report, answers={}, done=True))
     return b"".join(b"\n" + PREFIX + _encode(piece).encode() + b"\n" for piece in pieces)
 
 
@@ -214,13 +235,10 @@ def serve(shell: Shell, channel: socket.socket, scratch: Path) -> NoReturn:
     with suppress(BaseException):
         incoming = channel.makefile("rb")
         job = _decode(incoming.readline().decode())
-        session = Session(shell, job, os.open(scratch / PLACE_FILE, os.O_WRONLY))
+        kind = sys.modules[f"{__package__}.otter.session"].OtterSession if job["tests"] else Session
+        session = kind(shell, job, os.open(scratch / PLACE_FILE, os.O_WRONLY))
         _settle_in(scratch, session)
-        errors, data = session.run_cells(), session.digests()
-        chosen = {name: session.choose(name) for name in job["parts"]}
-        shown = {name: session.called(name, chosen[name], job["parts"][name], 0) for name in chosen}
-        channel.sendall(_encoded(shown, Report({}, errors, data, done=True)))
+        channel.sendall(_encoded(session.report()))
         hidden = _decode(incoming.readline().decode())
-        tried = {name: session.called(name, chosen[name], hidden[name], 1) for name in hidden}
-        channel.sendall(_encoded(tried, Report(done=True)))
+        channel.sendall(_encoded(Report(session.with_calls(hidden, 1))))
     _exit(1)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..answers.calls import Answer, Fault
-from .protocol import Cell
+from .protocol import Cell, Tests
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,20 @@ class Job:
     parts: Mapping[str, Sequence[str]]
     given: Sequence[str] = ()
     files: Mapping[str, bytes] = field(default_factory=dict)
+    tests: Tests | None = None
 
-    def fingerprint(self, *circumstances: object) -> str:
+    @property
+    def code(self) -> str:
+        """All the Python that may be run."""
+        modules = (data for name, data in self.files.items() if name.endswith(".py"))
+        tests = self.tests.sources.values() if self.tests else ()
+        sources = (cell.source for cell in self.cells)
+        return "\n".join([*sources, *tests, *(data.decode("latin-1") for data in modules)])
+
+    def fingerprint(self) -> str:
+        """Of what is run, whatever is asked of it afterwards."""
         files = {name: hashlib.sha256(data).hexdigest() for name, data in self.files.items()}
-        fields = [self.cells, self.parts, self.given, files, circumstances]
+        fields = [self.cells, files, self.tests]
         return hashlib.sha256(json.dumps(fields, default=vars, sort_keys=True).encode()).hexdigest()
 
 
@@ -32,3 +42,4 @@ class Observation:
     data: dict[str, str] = field(default_factory=dict)
     # Why the notebook could not be run to its end, even with its failing statements left out.
     abandoned: str = ""
+    replaced: tuple[str, ...] = ()

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 
 def _nothing(*_: object, **__: object) -> None:
@@ -39,7 +40,7 @@ def _sklearn() -> None:
 
 # For each library: what gives away that a notebook uses it, and how to make it ready.
 COMMON: dict[str, tuple[str, Callable[[], object]]] = {
-    "matplotlib": (r"matplotlib|seaborn|pylab|\.(plot|hist|boxplot)\b", _matplotlib),
+    "matplotlib": (r"matplotlib|seaborn|pylab|datascience|\.(plot|hist|boxplot)\b", _matplotlib),
     "seaborn": ("seaborn", lambda: import_module("seaborn")),
     "plotly": ("plotly", _plotly),
     "sklearn": ("sklearn", _sklearn),
@@ -47,19 +48,31 @@ COMMON: dict[str, tuple[str, Callable[[], object]]] = {
     "sympy": ("sympy", lambda: import_module("sympy")),
     "ipywidgets": ("ipywidgets", lambda: import_module("ipywidgets")),
 }
+# Courses' own choices, which are as well loaded once wherever they are installed.
+TEACHING = ("datascience", "babypandas", "statsmodels.api", "statsmodels.formula.api", "altair")
 
 
 def used_in(code: str, named: list[str]) -> list[str]:
     """The common libraries, and those that the assignment names, which the code seems to use."""
     common = [name for name, (sign, _) in COMMON.items() if re.search(sign, code)]
-    return common + [name for name in named if name not in COMMON and name in code]
+    others = dict.fromkeys([*named, *TEACHING])
+    return common + [name for name in others if name not in COMMON and name in code]
 
 
 @cache
-def prepare(name: str) -> None:
+def _prepare(name: str) -> None:
     """A library that fails here fails again in the notebook, where the error is reported."""
     with suppress(Exception):
         COMMON[name][1]() if name in COMMON else import_module(name)
+
+
+def prepare(names: list[str]) -> None:
+    """With "otter" among them, get ready for an imported assignment's tests."""
+    for name in names:
+        if name != "otter":
+            _prepare(name)
+    if "otter" in names:
+        import_module(f"{__package__}.otter.session").get_ready()
 
 
 def close_figures() -> None:
@@ -68,20 +81,19 @@ def close_figures() -> None:
             plt.close("all")
 
 
-def stand_in_for_otter(check: Callable[[str], None]) -> object:
-    """Make `grader.check` note an answer, and the rest of otter do nothing. Returns a grader."""
+class Notebook:
+    """Stands in for otter's. A check goes to `on_check`, and all else does nothing."""
 
-    class Notebook:
-        __init__ = _nothing
+    on_check: Callable[[object, dict[str, Any]], None]
+    __init__ = _nothing
 
-        def check(self, question: str, global_env: object = None) -> None:
-            check(question)
+    def check(self, question: object, global_env: dict[str, Any] | None = None) -> None:
+        type(self).on_check(question, global_env or sys._getframe(1).f_globals)
 
-        def __getattr__(self, name: str) -> Callable[..., None]:
-            return _nothing
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        return _nothing
 
-    otter, checks = ModuleType("otter"), ModuleType("public_checks")
-    vars(otter).update(Notebook=Notebook, __version__="7")
-    vars(checks).update(TESTS="tests", this_notebook=lambda namespace: {})
-    sys.modules.update(otter=otter, public_checks=checks)
-    return Notebook()
+
+OTTER, CHECKS = ModuleType("otter"), ModuleType("public_checks")
+vars(OTTER).update(Notebook=Notebook, __version__="7")
+vars(CHECKS).update(TESTS="tests", this_notebook=lambda namespace: {})

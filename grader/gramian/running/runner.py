@@ -27,7 +27,7 @@ from .watch import Clock
 
 CAN_FORK = sys.platform == "linux"
 MAX_ATTEMPTS = 60
-PLACE = re.compile(r"cell:(\d{1,6}):\d{1,9}:(\d{1,9})|(call|look):\w+:\d+", re.ASCII)
+PLACE = re.compile(r"cell:(\d{1,6}):\d{1,9}:(\d{1,9})|(call|look|case):\w+:\d+", re.ASCII)
 
 
 class CannotConfineError(GramianError):
@@ -84,7 +84,7 @@ class Runner:
 
     @contextmanager
     def _launcher(self, libraries: list[str]) -> Iterator[Launcher]:
-        heavy, launcher = bool(libraries), None
+        heavy, launcher = bool({*libraries} - {"otter"}), None
         with suppress(IndexError):
             launcher = self._idle[heavy].pop()
         if launcher and not set(libraries) <= set(launcher.libraries):
@@ -100,7 +100,7 @@ class Runner:
         self._idle[heavy].append(launcher)
 
     def observe(self, job: Job) -> Observation:
-        libraries = used_in("\n".join(cell.source for cell in job.cells), self.packages)
+        libraries = used_in(job.code, self.packages) + ["otter"] * bool(job.tests)
         skip: dict[str, str] = {}
         clock, crashed, shown = Clock(), set(), None
         with self._launcher(libraries) as launcher:
@@ -130,7 +130,13 @@ class Runner:
                 errors[cell] = Fault(self.limits.in_words(cause), cell, line, limit=True)
         answers = {name: report.answers.get(name, Answer(BLANK)) for name in job.parts}
         answers = self._with_calls(answers, Report(), skip, first=0)
-        return Observation(answers, dict(sorted(errors.items())), report.data)
+        answers = {name: self._with_limits_named(answer) for name, answer in answers.items()}
+        return Observation(answers, dict(sorted(errors.items())), report.data, "", report.replaced)
+
+    def _with_limits_named(self, answer: Answer) -> Answer:
+        named = self.limits.in_words
+        cases = (replace(c, message=named(c.message)) if c.limit else c for c in answer.cases)
+        return replace(answer, cases=tuple(cases)) if answer.cases else answer
 
     def _with_calls(
         self, answers: dict[str, Answer], more: Report, skip: Mapping[str, str], first: int = 1

@@ -131,8 +131,7 @@ def serve(control: socket.socket, home: Path) -> None:
     while (received := _receive(control))[0]:
         setup, [descriptor] = received
         # Here, so that all the workers that need a library share one copy of it.
-        for name in setup["prepare"]:
-            libraries.prepare(name)
+        libraries.prepare(setup["prepare"])
         # The collector would otherwise touch, and so copy, every page in each child.
         gc.freeze()
         gc.enable()

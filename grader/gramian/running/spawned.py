@@ -23,8 +23,7 @@ def main() -> None:
 
     threading.Thread(target=follow_the_grader, daemon=True).start()
     shell = start_shell(setup["scratch"])
-    for name in setup["libraries"]:
-        libraries.prepare(name)
+    libraries.prepare(setup["libraries"])
     gc.enable()
     channel = socket.create_connection(("127.0.0.1", setup["port"]))
     channel.sendall(setup["token"].encode())

@@ -7,13 +7,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from ..answers.calls import Answer, Fault
 from ..answers.values import Bounds, plain
-from .protocol import PREFIX, Report
+from .protocol import MESSAGE_LENGTH, PREFIX, Report
 
 _REPORT = TypeAdapter(Report)
 # Room for a number's digits, and for a report's other fields.
 BYTES_PER_ENTRY = 32
 OVERHEAD = 1 << 20
-MAX_ERRORS = 200
+MAX_ERRORS, MAX_CASES = 200, 1_000
 
 
 def longest_line(bounds: Bounds) -> int:
@@ -32,7 +32,8 @@ def _answer(answer: Answer, calls: int, cells: int, bounds: Bounds) -> Answer:
         for call in answer.calls[:calls]
     )
     read = tuple(name[:80] for name in answer.globals_read[:8])
-    return Answer(plain(answer.value, bounds), made, read, answer.changed_later)
+    cases = tuple(replace(c, message=c.message[:MESSAGE_LENGTH]) for c in answer.cases[:MAX_CASES])
+    return Answer(plain(answer.value, bounds), made, read, answer.changed_later, cases)
 
 
 def decode(line: bytes, calls: Mapping[str, int], cells: int, bounds: Bounds) -> Report | None:
@@ -53,4 +54,5 @@ def decode(line: bytes, calls: Mapping[str, int], cells: int, bounds: Bounds) ->
         {cell: _fault(report.errors[cell], cells) for cell in errors},
         {name[:80]: digest[:16] for name, digest in list(report.data.items())[:1000]},
         report.done,
+        tuple(name[:120] for name in report.replaced[:50]),
     )

@@ -1,0 +1,1 @@
+"""An assignment that was written for otter: one paper for everybody, whose parts are its tests."""

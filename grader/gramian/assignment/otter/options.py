@@ -1,0 +1,32 @@
+"""The [otter] table of assignment.toml. Its names and their meanings are otter's own."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+
+class Scale(BaseModel, extra="forbid", frozen=True):
+    """From the sum of the parts to the score."""
+
+    points_possible: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    score_threshold: Annotated[float, Field(ge=0, le=1)] | None = None
+
+    def out_of(self, possible: float) -> float:
+        return possible if self.points_possible is None else self.points_possible
+
+    def total(self, earned: float, possible: float) -> float:
+        share = earned / possible if possible else 0
+        if self.score_threshold is not None:
+            return self.out_of(possible) * (share >= self.score_threshold - 1e-9)
+        return earned if self.points_possible is None else share * self.points_possible
+
+
+class Otter(Scale, extra="forbid", frozen=True):
+    assignment_name: str = ""
+    seed: Annotated[int, Field(ge=0, lt=2**32)] | None = None
+    seed_variable: str = ""
+    show_hidden: bool = False
+    # As pip takes them. Gradescope installs these.
+    requirements: list[Annotated[str, Field(pattern=r"^[^\n\r]+$")]] = []
+    # What the course's own code replaces, so that it sends nobody to review.
+    may_replace: list[str] = []

@@ -1,0 +1,99 @@
+"""One otter test file as a part. Its cases pass or fail in the notebook, and are added up here."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ...answers.calls import Answer, Case
+from ...answers.forms import Form
+from ...authoring.marks import CORRECT, Mark, Mistake, Outcome
+from ...authoring.part import Attempt, Earlier, Part, Sample
+from ...authoring.typeset import verbatim
+
+
+class CaseOutline(NamedTuple):
+    number: int
+    # Empty unless its author gave one.
+    name: str
+    points: float
+    hidden: bool
+    success: str
+    failure: str
+
+    @property
+    def label(self) -> str:
+        if self.hidden:
+            return f"hidden case {self.number}"
+        return f'"{self.name}"' if self.name else f"case {self.number}"
+
+    @property
+    def mistake(self) -> Mistake:
+        """It can be shown before the deadline, so a hidden case's own words stay out of it."""
+        said = verbatim(self.failure) if self.failure and not self.hidden else ""
+        return Mistake(f"fails {self.label}", said)
+
+
+@dataclass(frozen=True, eq=False)
+class OtterTest(Part):
+    """It has no key, no form and no solution: the test's own code stands for all three."""
+
+    cases: Sequence[CaseOutline]
+    all_or_nothing: bool
+    show_hidden: bool
+
+    def __post_init__(self) -> None:
+        """Its name need not be a variable's."""
+
+    @property
+    def form(self) -> Form:
+        return {}
+
+    @property
+    def instructions(self) -> str:
+        return ""
+
+    @property
+    def credits(self) -> set[float]:
+        return set()
+
+    def samples(self) -> Iterator[Sample]:
+        return iter(())
+
+    def attempts(self) -> Iterator[Attempt]:
+        yield Attempt("")
+
+    def outcomes(self, answer: Answer) -> list[tuple[CaseOutline, Case]]:
+        """A case that was never reached has failed, for the reason that the last one did."""
+        last = answer.cases[-1] if answer.cases else Case(False)
+        rest = Case(False, "" if last.passed else last.message, last.limit)
+        return list(zip(self.cases, [*answer.cases, *[rest] * len(self.cases)], strict=False))
+
+    def mistakes_in(self, answer: Answer, mark: Mark) -> list[Mistake]:
+        failed = [case.mistake for case, seen in self.outcomes(answer) if not seen.passed]
+        return failed if mark.mistake else []
+
+    def judge(self, answer: Answer, earlier: Earlier) -> Mark:
+        outcomes = self.outcomes(answer)
+        if not (failed := [(case, seen) for case, seen in outcomes if not seen.passed]):
+            return CORRECT
+        earned = sum(case.points for case, seen in outcomes if seen.passed)
+        credit = earned / self.points if self.points and not self.all_or_nothing else 0
+        if stopped := [seen.message for _, seen in failed if seen.limit]:
+            return Mark(Outcome.OVER_LIMIT, credit, f"{stopped[0]}.")
+        rule = "Every case has to pass." if self.all_or_nothing and len(outcomes) > 1 else ""
+        return Mark(Outcome.MISTAKE, credit, rule, failed[0][0].mistake)
+
+    def compare(self, answer: Answer) -> dict[str, str]:
+        shown = {}
+        for case, seen in self.outcomes(answer):
+            is_open = self.show_hidden or not case.hidden
+            said = [case.success] if seen.passed else [case.failure, seen.message.strip()]
+            texts = [verbatim(text) for text in said if text and is_open]
+            if texts or not seen.passed:
+                name = f": {case.name}" * bool(case.name and is_open)
+                worth = f"{case.points:.4g} point{'s' * (case.points != 1)}"
+                heading = (
+                    f"{'Hidden case' if case.hidden else 'Case'} {case.number}{name} ({worth})"
+                )
+                shown[heading] = "\n\n".join(texts) or "Failed."
+        return shown

@@ -1,0 +1,15 @@
+"""The student's side of an imported otter assignment, whose tests need the notebook's own process.
+
+Otter's package would import nbconvert and much else, so only its test classes are loaded, beneath
+the stand-in that notebooks are given.
+"""
+
+import sys
+from importlib.util import find_spec
+
+from ..libraries import OTTER
+
+_real = find_spec("otter")
+assert _real
+vars(OTTER)["__path__"] = _real.submodule_search_locations
+sys.modules["otter"] = OTTER

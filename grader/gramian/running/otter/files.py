@@ -1,0 +1,62 @@
+"""Test files, loaded by otter's own classes from text, so that they need never be on disk."""
+
+import doctest
+import json
+import re
+from typing import Any
+
+from otter.test_files import ExceptionTestFile, OKTestFile, test_case
+
+SCALAR = re.compile(
+    r"""\bnp\.(?:(True|False)_\b|complex\d+(\([^()]*\))|(?:u?int\d+|float\d+)\(([^()]*)\)"""
+    r"""|(?:str|bytes)_\((b?(?:'(?:[^'\\]|\\.){0,9999}'|"(?:[^"\\]|\\.){0,9999}"))\))"""
+)
+
+
+def as_python(printed: str) -> str:
+    """numpy 2 prints `np.float64(5.0)` where numpy 1 and Python print `5.0`."""
+    return SCALAR.sub(lambda found: "".join(found.groups("")), printed)
+
+
+class _Checker(doctest.OutputChecker):
+    def check_output(self, want: str, got: str, optionflags: int) -> bool:
+        same = super().check_output
+        return same(want, got, optionflags) or same(as_python(want), as_python(got), optionflags)
+
+
+vars(doctest)["OutputChecker"] = _Checker
+
+
+def load(stem: str, source: str) -> Any:
+    """None for a file that is no test. Those older than `OK_FORMAT` go by what they define."""
+    path, defined = f"tests/{stem}.py", dict[str, Any]()
+    exec(compile(source, path, "exec"), defined)
+    if defined.get("OK_FORMAT", isinstance(defined.get("test"), dict)):
+        return OKTestFile.from_spec(defined["test"], path)
+    if "OK_FORMAT" in defined or any(isinstance(v, test_case) for v in defined.values()):
+        return ExceptionTestFile.from_string(source, path)
+    return None
+
+
+def outline(stem: str, source: str) -> str:
+    """As JSON: all that marking needs, which is everything but the cases' code."""
+    try:
+        test = load(stem, source)
+    except AssertionError as error:
+        rule = "otter takes one named doctest suite in a file, without setup or teardown"
+        raise ValueError(str(error) or rule) from None
+    if test is None:
+        return "null"
+    cases = [
+        {
+            "number": number,
+            "name": "" if case.name == f"{test.name} - {number}" else str(case.name),
+            "points": case.points,
+            "hidden": bool(case.hidden),
+            "success": str(case.success_message or ""),
+            "failure": str(case.failure_message or ""),
+        }
+        for number, case in enumerate(test.test_cases, 1)
+    ]
+    name = str(test.name or stem)
+    return json.dumps({"name": name, "cases": cases, "all_or_nothing": bool(test.all_or_nothing)})

@@ -1,0 +1,49 @@
+"""An otter assignment's zip, and notebooks for it."""
+
+import json
+import zipfile
+
+from classroom import Course
+from gramian.commands.from_otter import from_otter
+
+
+def doctests(name, *cases, head="OK_FORMAT = True\n", **options):
+    """Each case is its code, or a dictionary. Unlike otter's, they are public unless they say."""
+    listed = [{"hidden": False} | (c if isinstance(c, dict) else {"code": c}) for c in cases]
+    return f"{head}test = { ({'name': name, 'suites': [{'cases': listed}]} | options)!r}\n"
+
+
+def notebook(*cells, **metadata):
+    """Each cell is its code, or its code and its metadata."""
+    listed = [
+        {"cell_type": "code", "source": source, "metadata": about, "id": f"c{number}"}
+        | {"outputs": [], "execution_count": None}
+        for number, cell in enumerate(cells)
+        for source, about in [(cell, {}) if isinstance(cell, str) else cell]
+    ]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    whole = {"cells": listed, "metadata": kernel | metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(whole).encode()
+
+
+def write_zip(path, tests, members=(), **config):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("otter_config.json", json.dumps(config))
+        for name, source in {
+            **{f"tests/{n}.py": s for n, s in tests.items()},
+            **dict(members),
+        }.items():
+            archive.writestr(name, source)
+    return path
+
+
+class Imported(Course):
+    def __init__(self, root, source):
+        self.folder, self.inbox = root / "hw1", root / "inbox"
+        self.inbox.mkdir(parents=True)
+        self.found = from_otter(self.folder, source)
+
+    def submit(self, **notebooks):
+        for student, data in notebooks.items():
+            (self.inbox / f"{student}.ipynb").write_bytes(data)
+        return self

@@ -1,0 +1,73 @@
+"""An imported assignment beside stock otter, from a zip that `otter generate` wrote."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from imported import Imported, doctests, notebook
+
+FUNCTIONS = """
+from otter.test_files import test_case
+import limits
+OK_FORMAT = False
+name = "q2"
+points = 4
+
+@test_case(points=1, failure_message="Try 0.")
+def zero(double):
+    assert double(0) == 0
+
+@test_case(hidden=True)
+def large(env):
+    assert env["double"](limits.LARGE) == 2 * limits.LARGE
+
+@test_case(hidden=True)
+def negative(double):
+    assert double(-1) == -2
+"""
+TESTS = {
+    "q1": doctests("q1", ">>> x\n3", {"code": ">>> x > 3\nTrue", "hidden": True}, points=[2, 5]),
+    "q2": FUNCTIONS,
+    "q3": doctests("q3", ">>> rows\n2", ">>> rows\n1", points=3, all_or_nothing=True),
+    "q4": doctests("q4", ">>> round(drawn, 4)\n0.3745", ">>> round(again, 4)\n0.3745"),
+    "q5": doctests("five", ">>> late\n1"),
+    "q6": doctests("q6", ">>> y\n1", {"code": ">>> y\n2", "points": 0}),
+    "q10": doctests("q10", ">>> kept\n1"),
+}
+SENT = notebook(
+    "import otter, numpy as np\ngrader = otter.Notebook()",
+    "x = 4\ngrader.check('q1')\nx = 3\ngrader.check('q1')\nx = 5",
+    "def double(n):\n    return abs(2 * n)\n1 / 0\ndouble = None",
+    "rows = len(open('data/table.csv').readlines())",
+    "drawn = np.random.rand()",
+    "again = np.random.rand()",
+    ("y = kept = 1", {"otter": {"tests": ["q6"]}}),
+    ("kept = 2", {"tags": ["otter_ignore"]}),
+    "y = 2\ngrader.check_all()\nlate = 1\ngrader.export()",
+)
+
+
+def otter(*arguments, cwd):
+    subprocess.run([sys.executable, "-m", "otter", *arguments], cwd=cwd, check=True, timeout=120)
+
+
+def test_every_test_and_the_scaled_total_score_as_in_otter(tmp_path):
+    config = json.dumps({"seed": 42, "points_possible": 50})
+    written = {f"tests/{name}.py": source for name, source in TESTS.items()}
+    written |= {"data/table.csv": "a\n1\n", "limits.py": "LARGE = 9", "otter_config.json": config}
+    for name, text in written.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    otter("generate", "data", "limits.py", cwd=tmp_path)
+    course = Imported(tmp_path, tmp_path / "autograder.zip").submit(ada=SENT)
+    otter("run", course.inbox / "ada.ipynb", cwd=tmp_path)
+    theirs, ours = json.loads((tmp_path / "results.json").read_text()), course.grade()["ada"]
+
+    scores = {test["name"]: test["score"] for test in theirs["tests"] if "score" in test}
+    assert scores == {"q1": 2, "q2": 2.5, "q3": 0, "q4": 1, "five": 1, "q6": 1, "q10": 1}
+    assert {name: float(ours[name]) for name in list(ours)[7:]} == scores
+    assert float(ours["score"]) == pytest.approx(theirs["score"], abs=1e-4)
+    assert (ours["status"], ours["max_score"], ours["flags"]) == ("graded", "50", "")
+    assert "The tests gave 8.5 of 18, which is scaled to 50." in course.feedback("ada")

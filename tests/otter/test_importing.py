@@ -1,0 +1,80 @@
+"""`gramian new --from-otter`, and the rest of the term for what it makes."""
+
+import json
+
+import pytest
+
+from classroom import gramian
+from gramian.assignment.pack import pack, unpack
+from gramian.commands.from_otter import from_otter
+from gramian.commands.grade import regrade
+from gramian.errors import GramianError
+from imported import Imported, doctests, notebook, write_zip
+
+TESTS = {f"q{n}": doctests(f"q{n}", f">>> x{n}\n{n}") for n in (1, 2, 3, 4)}
+ENVIRONMENT = {
+    "dependencies": [
+        "python=3.9",
+        "numpy=1.21",
+        {"pip": ["otter-grader==4.0", "sklearn", "nowhere"]},
+    ]
+}
+
+
+def test_what_is_not_honoured_is_named_and_no_token_is_kept(tmp_path):
+    members = {"environment.yml": json.dumps(ENVIRONMENT), "tests/z.py": TESTS["q1"]}
+    source = write_zip(tmp_path / "a.zip", TESTS, members, plugins=["a.B"], pdf=True, token="t0ken")
+    done = gramian("new", tmp_path / "hw", "--from-otter", source)
+    assert "Imported 4 tests, 4 points" in done.stdout
+    for named in ("plugins", "PDF is uploaded", "nowhere is not", "numpy==1.21.*", "q1.py is left"):
+        assert named in done.stderr
+    settings = (tmp_path / "hw/assignment.toml").read_text()
+    assert 'packages = ["sklearn"]' in settings
+    assert "t0ken" not in settings
+    assert "/otter/" in (tmp_path / "hw/.gitignore").read_text()
+
+
+@pytest.mark.parametrize(
+    ("tests", "members", "config", "said"),
+    [
+        (TESTS, {}, {"lang": "r"}, "an R assignment"),
+        (TESTS, {}, {"seed": "x"}, 'otter_config.json, "seed"'),
+        (TESTS, {"files/../../x": ""}, {}, "leads outside"),
+        (TESTS, {"files/gramian-bundle/x": ""}, {}, "Gramian made it"),
+        ({"q1": "import nowhere"}, {}, {}, "tests/q1.py cannot be loaded: ModuleNotFoundError"),
+    ],
+)
+def test_a_zip_that_cannot_be_graded_is_refused_and_leaves_nothing(
+    tmp_path, tests, members, config, said
+):
+    with pytest.raises(GramianError, match=said):
+        from_otter(tmp_path / "hw", write_zip(tmp_path / "a.zip", tests, members, **config))
+    assert [path.name for path in tmp_path.iterdir()] == ["a.zip"]
+
+
+def test_a_threshold_a_roster_a_corrected_test_and_a_pack(tmp_path):
+    source = write_zip(tmp_path / "a.zip", TESTS, score_threshold=0.75, points_possible=10)
+    course = Imported(tmp_path, source)
+    course.submit(ada=notebook("x1, x2, x3 = 1, 2, 3"), bo=notebook("x1, x2, x3 = 1, 2, 30"))
+    assert {name: row["score"] for name, row in course.grade().items()} == {"ada": "10", "bo": "0"}
+
+    (course.folder / "roster.csv").write_text("id,name,email\nbo,Bo,b@x.edu\ncy,Cy,c@x.edu\n")
+    course.edit("otter/tests/q3.py", r"x3\n3", r"x3 in (3, 30)\nTrue")
+    regrade(course.folder)
+    rows = {name: (row["status"], row["score"]) for name, row in course.grades().items()}
+    assert rows == {"bo": ("graded", "10"), "cy": ("missing", ""), "ada": ("review", "10")}
+
+    (clone := tmp_path / "clone").mkdir()
+    (clone / "assignment.toml").write_text((course.folder / "assignment.toml").read_text())
+    unpack(clone, pack(course.folder))
+    assert not regrade(clone).changes
+
+
+def test_a_module_is_graded_through_the_courses_notebook_and_its_seed_variable(tmp_path):
+    driver = {"files/lab.ipynb": notebook("from lab import f", "x1 = f(chance)")}
+    source = write_zip(tmp_path / "a.zip", TESTS, driver, seed=7, seed_variable="chance")
+    course = Imported(tmp_path, source)
+    (course.inbox / "ada").mkdir()
+    (course.inbox / "ada/lab.py").write_text("def f(n):\n    return n - 6\n")
+    (course.inbox / "bo.py").write_text("")
+    assert course.grade()["ada"]["q1"] == "1"
