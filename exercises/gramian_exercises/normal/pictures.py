@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Choice, Mistake, Numeric, Picture, Problem, TrueFalse, exercise, tex
+from gramian import Choice, Mistake, Numeric, Problem, TrueFalse, exercise, tex
 from gramian_reference import Array
 
 from ..best_line import WEIGHTS_SWAPPED
@@ -121,10 +121,6 @@ def loss_surface(
     sign, answer = int(np.sign(mean)), ref.predict(best, x_new)
     option, look = TILTS[sign]
 
-    def draw(figure: Any) -> None:
-        drawings.bowl(figure.add_subplot(1, 2, 1, projection="3d"), mean, variance)
-        drawings.contours(figure.add_subplot(1, 2, 2), best, mean, variance)
-
     prediction = Numeric(
         "surface_prediction",
         f"What does the best line predict at $x = {x_new}$?",
@@ -155,16 +151,19 @@ def loss_surface(
         f"is {option.lower()}.",
     )
     text = (
-        f"For the model {LINE} and some data, the surface on the left is the graph of the mean "
-        f"squared error ${RISK}(w_0, w_1)$. On the right it is seen from above, and each curve "
+        f"For the model {LINE} and some data, the first picture is the graph of the mean "
+        f"squared error ${RISK}(w_0, w_1)$. In the second it is seen from above, and each curve "
         f"joins points of equal height. The least mean squared error is {least}, and the best "
         "intercept and slope are whole numbers."
     )
     description = (
-        "A bowl-shaped surface, and its contours with w0 across and w1 up. They are ellipses "
+        "The surface's contours, with w0 across and w1 up. They are ellipses "
         f"around the point {row(best)}, and {look}."
     )
-    pictures = [Picture(description, draw, (8, 4))]
+    pictures = [
+        drawings.bowl("A bowl-shaped surface.", mean, variance),
+        drawings.contours(description, (best[0], best[1]), mean, variance),
+    ]
     family = f"mean of x {['negative', 'zero', 'positive'][sign + 1]}"
     return Problem(text, [prediction, height, tilt], pictures=pictures, family=family)
 
@@ -181,16 +180,6 @@ def three_pictures(x: Array, y: Array, facts: dict[str, bool]) -> Problem:
     w = ref.solve_normal_equations(X, y).round(9)
     e, least = ref.error_vector(X, y, w), ref.mean_squared_error(X, y, w)
     claims, reasons = stated(VIEWS, facts, n=n)
-
-    def draw(figure: Any) -> None:
-        panels = [
-            figure.add_subplot(1, 3, k, projection="3d" if k == 3 else None) for k in (1, 2, 3)
-        ]
-        drawings.data_and_line(panels[0], x, y, w)
-        drawings.projection(panels[1])
-        drawings.bowl(panels[2], x.mean(), x.var())
-        for number, axes in enumerate(panels, 1):
-            axes.set_title(f"Picture {number}")
 
     distance = Numeric(
         "pictures_distance",
@@ -221,10 +210,10 @@ def three_pictures(x: Array, y: Array, facts: dict[str, bool]) -> Problem:
         f"is a sketch of the observation vector ${Y}$, the prediction vector ${P}$ and the error "
         f"vector ${E}$. Picture 3 is the graph of the mean squared error of {LINE}."
     )
-    description = (
-        "Picture 1: the points and the line. Picture 2: arrows y and p from one origin, with p in "
-        "a plane, the column space of X, and e joining their tips. Picture 3: a curved surface "
-        "over the axes w0 and w1."
-    )
-    pictures = [Picture(description, draw, (9, 3))]
+    surface = "Picture 3: a curved surface over the axes w0 and w1."
+    pictures = [
+        drawings.data_and_line(x, y, w),
+        drawings.PROJECTION,
+        drawings.bowl(surface, x.mean().round(1), x.var().round(1), "Picture 3"),
+    ]
     return Problem(text, [distance, bottom, verdicts], pictures=pictures)

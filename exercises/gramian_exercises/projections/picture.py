@@ -141,5 +141,7 @@ def projection_picture(
         "other error": "slants from a point of the plane, not the origin, to the point above it.",
     }
     words = " ".join(sorted(f"{arrow[name]} {described[name]}" for name in ARROWS))
-    picture = Picture(words, lambda figure: sketch(figure, numbers, height, mirrored))
+    picture = Picture(
+        words, lambda figure: sketch(figure, numbers, height, mirrored), margins=(0, 0, 0, 0)
+    )
     return Problem(story, [predictions, errors, space, mse], pictures=[picture])

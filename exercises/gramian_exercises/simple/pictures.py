@@ -76,7 +76,7 @@ def correlation_from_plot(x: Array, y: Array, sizes: list[float]) -> Problem:
         why=rf"The plot {look}. The direction gives the sign and the width gives the size: "
         rf"$r \approx {r:.2f}$.",
     )
-    picture = Picture(f"A scatter plot that {look}.", draw)
+    picture = Picture(f"A scatter plot that {look}.", draw, margins=(0.7, 0.5, 0.1, 0.1))
     story = f"The plot shows {len(x)} points, whose $y$ runs from {y.min():.0f} to {y.max():.0f}."
     return Problem(story, [nearest], pictures=[picture])
 
@@ -114,12 +114,17 @@ def model_from_plot(x: Array, y: Array, panels: list[str], asked: str) -> Proble
     fits, number = _fits(x, y), {fit: f"Panel {i}." for i, fit in enumerate(panels, 1)}
 
     def draw(figure: Any) -> None:
-        for axes, fit in zip(
-            figure.subplots(2, 2, sharex=True, sharey=True).flat, panels, strict=True
-        ):
-            axes.scatter(x, y, s=14)
-            axes.plot([0, 10], ref.design_matrix([0, 10]) @ fits[fit], color="tab:orange")
-            axes.set_title(number[fit].rstrip("."))
+        # Shared axes would do, but each tick costs time, even one that has no label.
+        ends = {fit: ref.design_matrix([0, 10]) @ fits[fit] for fit in panels}
+        heights = np.concatenate([y, *ends.values()])
+        low, high = heights.min() - 2, heights.max() + 2
+        for place, fit in enumerate(panels):
+            axes = figure.add_subplot(2, 2, place + 1, ylim=(low, high))
+            axes.set_xticks([0, 5, 10] if place > 1 else [])
+            axes.set_yticks([] if place % 2 else np.arange(np.ceil(low / 10) * 10, high, 10))
+            axes.plot(x, y, "o", markersize=3.7)
+            axes.plot([0, 10], ends[fit], color="tab:orange")
+            axes.set_title(number[fit].rstrip("."), y=1)
 
     same_model = next(fit for fit in FITS if fit != asked and fit.startswith(model))
     same_loss = next(fit for fit in FITS if fit != asked and fit.endswith(loss))
@@ -135,9 +140,8 @@ def model_from_plot(x: Array, y: Array, panels: list[str], asked: str) -> Proble
     lines = " ".join(
         "{} Intercept {:.1f}, slope {:.1f}.".format(number[fit], *fits[fit]) for fit in panels
     )
-    picture = Picture(
-        f"Four panels, each with the table's points and a line. {lines}", draw, (6, 5)
-    )
+    described = f"Four panels, each with the table's points and a line. {lines}"
+    picture = Picture(described, draw, (6, 5), margins=(0.4, 0.3, 0.1, 0.3))
     story = (
         "Each panel shows the same nine points with one fit: a constant or a line, chosen to "
         "minimise the average squared loss or the average absolute loss. All four combinations "

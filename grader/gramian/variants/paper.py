@@ -46,7 +46,9 @@ class Section:
 
     @property
     def illustrated(self) -> str:
-        return "\n\n".join([self.story, *(picture.markdown for picture in self.pictures)])
+        """The pictures share a paragraph, and so stand side by side where there is room."""
+        pictures = "\n".join(picture.markdown for picture in self.pictures)
+        return f"{self.story}\n\n{pictures}" if pictures else self.story
 
     @property
     def parts(self) -> list[Part]:

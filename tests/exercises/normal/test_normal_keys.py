@@ -117,8 +117,8 @@ def test_the_contours_and_keys_are_those_of_real_data():
         w, e = fit(x, y)
         assert variant["surface_prediction"].key == pytest.approx(w @ [1, s["x_new"]])
         assert variant["surface_height"].key == pytest.approx(np.mean((e - s["step"]) ** 2))
-        variant.section.pictures[0].draw(figure := Figure())
-        ring = figure.axes[1].collections[0].get_paths()[1].vertices
+        variant.section.pictures[1].draw(figure := Figure())
+        ring = figure.axes[0].lines[1].get_xydata()
         risks = ((y - ring[:, :1] - ring[:, 1:] * x) ** 2).mean(axis=1)
         assert risks == pytest.approx(s["least"] + 1, abs=0.02)
         lean, tilt = np.corrcoef(ring.T)[0, 1], variant["surface_tilt"]

@@ -177,7 +177,7 @@ def test_the_chosen_panel_draws_the_fit_that_was_asked_for():
         x, y, prompt = v.givens["x"], v.givens["y"], v["plotted_fit"].prompt
         pictures.model_from_plot.pose(**v.givens).pictures[0].draw(figure := Figure())
         [axes] = [a for a in figure.axes if f"{a.get_title()}." == chosen(v["plotted_fit"])]
-        drawn = np.interp(x, *axes.lines[0].get_data())
+        drawn = np.interp(x, *axes.lines[1].get_data())
         X = x[:, None] * ("w_1" in prompt)
         model, power = (
             (LinearRegression(), 2) if "squared" in prompt else (QuantileRegressor(alpha=0), 1)
