@@ -1,5 +1,6 @@
 """A private SQLite file with a format version."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -9,6 +10,8 @@ from typing import Any, ClassVar, TypeVar
 
 from .errors import GramianError
 
+# How long to wait for another process's commit.
+BUSY_SECONDS = 60
 Self = TypeVar("Self", bound="Database")
 
 
@@ -19,19 +22,21 @@ def settle(path: Path) -> None:
 
 
 class Database:
-    """Changes count only once they are committed. Threads can share one."""
+    """Changes count only once they are committed. Threads can share one.
+
+    So can forks that are made while no change is pending.
+    """
 
     FORMAT: ClassVar[int]
     SCHEMA: ClassVar[str]
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self.path, self._lock = path, threading.Lock()
+        self._address = f"{path.resolve().as_uri()}?mode=rw"
+        self._connections: dict[int, sqlite3.Connection] = {}
         if create:
             path.touch(mode=0o600)
         with self._guarded():
-            self._connection = sqlite3.connect(
-                f"{path.resolve().as_uri()}?mode=rw", uri=True, check_same_thread=False
-            )
             [(found,)] = self._connection.execute("PRAGMA user_version")
             if create and found == 0:
                 found = self.FORMAT
@@ -41,6 +46,15 @@ class Database:
             raise GramianError(f"{path}: a later Gramian wrote this (format {found}); upgrade")
         if found < 1:
             raise GramianError(f"{path}: this file is empty; restore it from a pack")
+
+    @property
+    def _connection(self) -> sqlite3.Connection:
+        """SQLite forbids a fork to use its parent's connection, or even to close it."""
+        if (process := os.getpid()) not in self._connections:
+            self._connections[process] = sqlite3.connect(
+                self._address, BUSY_SECONDS, uri=True, check_same_thread=False
+            )
+        return self._connections[process]
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

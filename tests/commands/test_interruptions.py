@@ -5,25 +5,18 @@ import resource
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 
 from classroom import gramian
+from processes import gone, wait_for
 
 BUSY = "open('started', 'w').close()\nimport time\ntime.sleep(20)"
 
 
 def snapshot(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def start(tmp_path, *arguments):
@@ -38,20 +31,15 @@ def start(tmp_path, *arguments):
     )
 
 
-def gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_grade_leaves_the_results_and_no_process(course, tmp_path, how):
+    # Enough students for the grader to fork.
+    course.add("roster.csv", "".join(f"t{number},,\n" for number in range(9)))
     course.build().submit("s01", course.solution("s01"))
     course.grade()
     before = snapshot(course.folder / "results")
     course.submit("s02", course.solution("s02").append(BUSY))
-    with start(tmp_path, "grade", course.folder, course.inbox) as grader:
+    with start(tmp_path, "grade", course.folder, course.inbox, "--jobs", 2) as grader:
         wait_for(lambda: any("started" in names for *_, names in os.walk(tmp_path / "scratch")))
         assert "another gramian command" in gramian("build", course.folder).stderr
         family = psutil.Process(grader.pid).children(recursive=True)

@@ -1,14 +1,17 @@
 """A regrade redoes only what changed, and ends where grading afresh would."""
 
+import sys
+
 import pytest
 
 from classroom import Course
 from essay import SOURCE, essay_course, state
 from gramian.assignment.folder import MEMORY, open_assignment
+from gramian.authoring.bank import load_bank
 from gramian.commands.grade import regrade
 from gramian.commands.simulate import simulate
 from gramian.grading import memory
-from gramian.grading.sources import Sources
+from gramian.grading.sources import fingerprint, surroundings
 from gramian.running import runner
 
 
@@ -20,13 +23,13 @@ def pages(course):
 
 
 def test_remembered_results_are_those_of_a_fresh_start(tmp_path):
-    course = Course(tmp_path, 8).build()
+    course = Course(tmp_path, 20).build()
     simulate(course.folder, tmp_path / "sent")
-    course.grade(tmp_path / "sent")
-    assert regrade(course.add("assignment.toml", "points = 9\n").folder).changes
+    course.grade(tmp_path / "sent", jobs=2)
+    assert regrade(course.add("assignment.toml", "points = 9\n").folder, jobs=2).changes
     remembered = pages(course)
     (course.folder / MEMORY).write_text("damaged")
-    assert regrade(course.folder).changes == []
+    assert regrade(course.folder, jobs=1).changes == []
     assert pages(course) == remembered
 
 
@@ -35,6 +38,7 @@ def test_only_the_changed_exercise_is_posed_and_no_notebook_is_run(tmp_path, mon
     posed, pose = set(), memory.pose_section
     monkeypatch.setattr(memory, "pose_section", lambda *a: posed.add(a[1].name) or pose(*a))
     monkeypatch.setattr(runner, "attempt", None)
+    monkeypatch.setattr(memory, "SAMPLE", 0)
     regrade(course.add("assignment.toml", "points = 5\n").folder)
     assert posed == set()
     regrade(course.edit("own.py", "4 * a", "3 * a").folder)
@@ -44,29 +48,72 @@ def test_only_the_changed_exercise_is_posed_and_no_notebook_is_run(tmp_path, mon
 
 
 @pytest.fixture
-def fingerprint(course, monkeypatch):
+def fingerprint_of(course, monkeypatch):
     monkeypatch.syspath_prepend(course.folder)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
 
     def of(source):
+        sys.modules.pop("course_factors", None)
         with open_assignment(course.own_exercise(source, "arithmetic").folder) as assignment:
-            return Sources(assignment).fingerprint(assignment.bank["arithmetic"])
+            return fingerprint(assignment.bank["arithmetic"], surroundings(assignment))
 
     return of
 
 
-def test_a_change_to_a_constant_or_an_imported_module_is_noticed(course, fingerprint):
-    (factors := course.folder / "course_factors.py").write_text("FACTOR = 4")
-    source = f"from course_factors import FACTOR\nOTHER = 1\n{SOURCE}"
-    first = fingerprint(source)
-    assert first == fingerprint(source.replace("Fit {b}", "Take {b}"))
-    assert first is not None
-    assert first != fingerprint(source.replace("OTHER = 1", "OTHER = 2"))
-    factors.write_text("FACTOR = 3")
-    assert first != fingerprint(source)
+@pytest.mark.parametrize(
+    ("module", "key"),
+    [
+        ("FACTOR = 4", "course_factors.FACTOR"),
+        ("import numpy\nFACTORS = {'all': numpy.array([4])}", "course_factors.FACTORS"),
+        ("def factor(given=4):\n    return given", "course_factors.factor()"),
+        ("class Factor:\n    @property\n    def of(self):\n        return 4", "course_factors.Factor().of"),
+        ("factor = (lambda n: lambda: n)(4)", "course_factors.factor()"),
+    ],
+)  # fmt: skip
+def test_a_change_to_anything_that_a_key_uses_is_noticed(course, fingerprint_of, module, key):
+    (factors := course.folder / "course_factors.py").write_text(module)
+    source = "import course_factors" + SOURCE.replace("4 * a", key)
+    assert (first := fingerprint_of(source))
+    assert first == fingerprint_of("UNUSED = 1\n" + source.replace("Fit {b}", "Take {b}"))
+    factors.write_text(module.replace("4", "3"))
+    assert fingerprint_of(source) not in (first, None)
+
+
+def test_what_cannot_be_watched_is_never_remembered(fingerprint_of):
+    assert fingerprint_of("import os" + SOURCE.replace("4 * a", "os.environ['KEY']")) is None
+    assert (
+        fingerprint_of(SOURCE.replace("    return", "    import course_factors\n    return", 1))
+        is None
+    )
+
+
+def test_every_exercise_in_the_bank_can_be_remembered():
+    assert all(fingerprint(exercise, b"") for exercise in load_bank(["gramian_exercises"]).values())
 
 
 @pytest.mark.parametrize(
-    "key", ["float(open('key').read())", "np.loadtxt('key')", "pd.read_csv('key')"]
-)
-def test_an_exercise_that_reads_files_is_never_remembered(fingerprint, key):
-    assert fingerprint(SOURCE.replace("4 * a", key)) is None
+    ("sample", "defined", "factor"),
+    [
+        (0, "FACTOR = int(PATH.read_text())", "FACTOR"),
+        (0, "import numpy", "numpy.loadtxt(PATH)"),
+        (0, "from functools import cache\n@cache\ndef factor():\n    return int(PATH.read_text())", "factor()"),
+        # No file is opened, so only the sample can tell.
+        (1, "", "PATH.stat().st_size"),
+    ],
+)  # fmt: skip
+def test_a_key_from_outside_data_leaves_no_stale_mark(
+    tmp_path, monkeypatch, sample, defined, factor
+):
+    monkeypatch.setattr(memory, "SAMPLE", sample)
+    (path := tmp_path / "factor").write_text("4   ")
+    source = f"from pathlib import Path\nPATH = Path({str(path)!r})\n{defined}"
+    course = (
+        Course(tmp_path, 2)
+        .own_exercise(source + SOURCE.replace("4 *", f"{factor} *"), "arithmetic")
+        .build()
+    )
+    for student in ("s01", "s02"):
+        course.submit(student, course.solution(student).answer(triple="triple = 3 * a"))
+    assert [row["score"] for row in course.grade().values()] == ["1", "1"]
+    path.write_text("3  ")
+    assert [change.after for change in regrade(course.folder).changes] == ["2/2", "2/2"]

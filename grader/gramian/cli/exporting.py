@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ..exports import formats
+from .grading import say
 from .group import PATH, folder_argument, gramian
 
 FORMATS = [module.name for module in pkgutil.iter_modules(formats.__path__)]
@@ -31,4 +32,4 @@ def export(folder: Path, to: str, no_penalties: bool, **options: Any) -> None:
     from ..commands.export import export
 
     for line in export(folder, to, penalties=not no_penalties, **options):
-        click.echo("".join(sign if sign.isprintable() else " " for sign in line))
+        say(line)

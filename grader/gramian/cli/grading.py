@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,6 +17,12 @@ MAX_LISTED = 10
 
 times_option = click.option(
     "--times", type=PATH, metavar="FILE", help="A table of students and when each submitted."
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 512), metavar="N", help="[default: all cores]"
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run the notebooks on this Dask cluster."
 )
 unconfined_option = click.option(
     "--unconfined", is_flag=True, help="Run students' code as you, with your files open."
@@ -81,7 +87,8 @@ def demo(folder: Path) -> None:
 @gramian.command()
 @folder_argument
 @click.argument("submissions", type=PATH)
-@click.option("--jobs", type=click.IntRange(1, 512), metavar="N", help="[default: all cores]")
+@jobs_option
+@scheduler_option
 @click.option(
     "--cell-timeout",
     type=click.FloatRange(0.1, 86_400),
@@ -91,24 +98,11 @@ def demo(folder: Path) -> None:
 @times_option
 @unconfined_option
 @click.option("--start-over", is_flag=True, help="Set earlier submissions aside first.")
-def grade(
-    folder: Path,
-    submissions: Path,
-    jobs: int | None,
-    cell_timeout: float | None,
-    times: Path | None,
-    unconfined: bool,
-    start_over: bool,
-) -> None:
+def grade(folder: Path, submissions: Path, unconfined: bool, **options: Any) -> None:
     """Grade a folder or a zip of submissions, into DIR/results."""
     from ..commands.grade import grade
 
-    options = {"confined": not unconfined, "start_over": start_over}
-    tell_graded(
-        graded := grade(
-            folder, submissions, jobs=jobs, cell_timeout=cell_timeout, times=times, **options
-        )
-    )
+    tell_graded(graded := grade(folder, submissions, confined=not unconfined, **options))
     if graded.changes:
         click.echo("Changed since the last time:")
         tell_changes(graded, MAX_LISTED)

@@ -3,11 +3,19 @@
 import getpass
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from .grading import say, tell_changes, tell_graded, times_option, unconfined_option
+from .grading import (
+    jobs_option,
+    say,
+    scheduler_option,
+    tell_changes,
+    tell_graded,
+    times_option,
+    unconfined_option,
+)
 from .group import PATH, folder_argument, gramian
 
 if TYPE_CHECKING:
@@ -35,13 +43,15 @@ def _tell_moved(graded: "Graded") -> None:
 
 @gramian.command()
 @folder_argument
+@jobs_option
+@scheduler_option
 @times_option
 @unconfined_option
-def regrade(folder: Path, times: Path | None, unconfined: bool) -> None:
+def regrade(folder: Path, unconfined: bool, **options: Any) -> None:
     """Mark the stored answers again, and list what moved and why."""
     from ..commands.grade import regrade
 
-    tell_graded(graded := regrade(folder, times=times, confined=not unconfined))
+    tell_graded(graded := regrade(folder, confined=not unconfined, **options))
     _tell_moved(graded)
     sys.exit(int(any(row.status.value == "error" for row in graded.rows)))
 

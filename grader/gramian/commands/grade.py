@@ -12,7 +12,8 @@ from ..grading.late import extensions
 from ..grading.register import receive, receive_times
 from ..intake.batch import read_batch
 from ..intake.times import read_times
-from .publish import Graded, Publisher, Standby, publishing
+from .publish import Graded, Publisher, publishing
+from .standby import Standby
 
 
 def _start_over(assignment: Assignment) -> None:
@@ -41,24 +42,34 @@ def grade(
     times: Path | None = None,
     confined: bool = True,
     start_over: bool = False,
+    scheduler: str | None = None,
 ) -> Graded:
     with open_assignment(folder, built=True) as assignment:
-        batch, sent = read_batch(submissions, assignment.directory), _times(times, assignment)
         limits = assignment.settings.limits.with_cell_timeout(cell_timeout)
-        with closing(Standby(assignment, limits, confined, submissions)) as runner:
-            runner.start()
+        with closing(Standby(assignment, limits, confined, scheduler, submissions)) as standby:
+            if scheduler is None:
+                standby.open()
+            batch, sent = read_batch(submissions, assignment.directory), _times(times, assignment)
             if start_over:
+                standby.probe()
                 _start_over(assignment)
             with Gradebook(folder / GRADEBOOK, create=True) as book:
                 book.keep_fact("cell_timeout", cell_timeout)
                 book.keep_fact("ignored", batch.ignored)
                 receive(batch, assignment, assignment.points, book)
                 receive_times(sent, assignment, book)
-                return Publisher(assignment, book, runner).publish(jobs)
+                return Publisher(assignment, book, standby).publish(jobs)
 
 
-def regrade(folder: Path, *, times: Path | None = None, confined: bool = True) -> Graded:
-    with publishing(folder, confined=confined) as publisher:
+def regrade(
+    folder: Path,
+    *,
+    jobs: int | None = None,
+    times: Path | None = None,
+    confined: bool = True,
+    scheduler: str | None = None,
+) -> Graded:
+    with publishing(folder, confined=confined, scheduler=scheduler) as publisher:
         if times:
             receive_times(_times(times, publisher.assignment), publisher.assignment, publisher.book)
-        return publisher.publish()
+        return publisher.publish(jobs)

@@ -2,20 +2,13 @@
 
 import csv
 import io
-import os
-import threading
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
-
-from tqdm import tqdm
 
 from ..assignment.folder import RESULTS, Assignment, open_assignment
-from ..errors import GramianError
 from ..files import replacing_file, replacing_folder
 from ..grading.answers import Answers
 from ..grading.changes import Change, Standing, in_brief, reasons, standing
@@ -29,13 +22,9 @@ from ..grading.term import Term, open_gradebook
 from ..reports.feedback import feedback_page, page_name
 from ..reports.grades import Row, as_text, grades_csv, summarise
 from ..reports.report import report_page
-from ..running.job import Job, Observation
-from ..running.launch import LaunchError
-from ..running.limits import Limits
-from ..running.runner import Runner
-
-COMMIT_SECONDS = 1
-Done = TypeVar("Done")
+from .rounds import Rounds
+from .spread import usable_cores
+from .standby import Standby
 
 
 @dataclass(frozen=True)
@@ -47,43 +36,6 @@ class Graded:
     changes: list[Change]
     # How many submissions escape the late policy for want of a time.
     untimed: int
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-class Standby:
-    """A runner that is started only once a notebook needs it, which in a regrade is seldom."""
-
-    def __init__(
-        self, assignment: Assignment, limits: Limits, confined: bool, *private: Path
-    ) -> None:
-        self.limits, self.packages = limits, assignment.settings.packages
-        self._private, self._confined = [assignment.folder, *private], confined
-        self._runner: Runner | None = None
-        self._lock, self.is_started = threading.Lock(), False
-
-    def start(self) -> Runner:
-        with self._lock:
-            self._runner = self._runner or Runner(
-                self.limits, self.packages, self._private, confined=self._confined
-            )
-            if not self.is_started:
-                self._runner.check()
-                self.is_started = True
-            return self._runner
-
-    def observe(self, job: Job) -> Observation:
-        return self.start().observe(job)
-
-    def cancel(self) -> None:
-        if self._runner:
-            self._runner.cancel.set()
-
-    def close(self) -> None:
-        if self._runner:
-            self._runner.close()
 
 
 def _write(path: Path, text: str) -> None:
@@ -102,44 +54,12 @@ def _changes_csv(changes: list[Change]) -> str:
 
 
 class Publisher:
-    def __init__(self, assignment: Assignment, book: Gradebook, runner: Standby) -> None:
-        self.assignment, self.book, self.runner = assignment, book, runner
-        answers = Answers(book, runner.limits, runner.packages, runner.observe)
+    def __init__(self, assignment: Assignment, book: Gradebook, standby: Standby) -> None:
+        self.assignment, self.book, self.standby = assignment, book, standby
+        answers = Answers(book, standby.limits, assignment.settings.packages, standby.observe)
         self.desk = Desk(Term(assignment, book, answers))
         self.results = assignment.folder / RESULTS
         self.rows: dict[str, Row] = {}
-
-    def _in_parallel(
-        self, work: Callable[[Entry], Done], todo: list[Entry], jobs: int
-    ) -> list[Done]:
-        """Threads are enough, since each mostly waits for a notebook's own process."""
-        pool, committed = ThreadPoolExecutor(jobs), time.monotonic()
-        done: list[Done] = []
-        progress = tqdm(desc="Grading", total=len(todo), leave=False, disable=None)
-        try:
-            # Until a notebook has to be run, threads would only get in each other's way.
-            while len(done) < len(todo) and not self.runner.is_started:
-                done.append(work(todo[len(done)]))
-                progress.update()
-            futures = [pool.submit(work, entry) for entry in todo[len(done) :]]
-            for future in as_completed(futures):
-                future.result()
-                progress.update()
-                if time.monotonic() > committed + COMMIT_SECONDS:
-                    self.book.commit()
-                    committed = time.monotonic()
-        except BaseException as error:
-            self.runner.cancel()
-            if isinstance(error, LaunchError):
-                raise GramianError(
-                    f"grading stopped, and nobody was marked down: {error}"
-                ) from error
-            raise
-        finally:
-            progress.close()
-            pool.shutdown(cancel_futures=True)
-            self.book.commit()
-        return done + [future.result() for future in futures]
 
     def _student(self, entry: Entry, result: Result, folder: Path) -> tuple[Row, Standing]:
         page = feedback_page(self.assignment.settings.heading, result)
@@ -152,7 +72,7 @@ class Publisher:
 
     def _record(self, row: Row, now: Standing) -> Change | None:
         """A first grade is no change."""
-        _, old, _ = (self.book.standings(row.student.id) or [("", {}, [])])[-1]
+        old = self.book.standing(row.student.id)
         if old == now:
             return None
         why = reasons(old, now) if old else []
@@ -183,15 +103,9 @@ class Publisher:
         todo = list(self.desk.entries.values())
         with replacing_folder(self.results) as draft, Memory(self.assignment) as memory:
             (draft / "feedback").mkdir()
-            term = replace(self.desk.term, pose=memory.pose)
-
-            def work(entry: Entry) -> tuple[Row, Standing]:
-                done = self._student(entry, result := term.result(entry), draft)
-                memory.keep(marked.section for marked in result.parts)
-                return done
-
-            done = self._in_parallel(work, todo, jobs or usable_cores())
-            memory.commit()
+            finish = partial(self._student, folder=draft)
+            rounds = Rounds(self.desk.term, todo, memory, self.standby, finish)
+            done = rounds.run(jobs or usable_cores())
             self.rows = {row.student.id: row for row, _ in done}
             changes = [change for pair in done if (change := self._record(*pair))]
             self._write_grades(draft)
@@ -218,9 +132,11 @@ class Publisher:
 
 
 @contextmanager
-def publishing(folder: Path, *, confined: bool = True) -> Iterator[Publisher]:
+def publishing(
+    folder: Path, *, confined: bool = True, scheduler: str | None = None
+) -> Iterator[Publisher]:
     """For a class that has been graded, under the limits that it was graded with."""
     with open_assignment(folder, built=True) as assignment, open_gradebook(assignment) as book:
         limits = assignment.settings.limits.with_cell_timeout(book.fact("cell_timeout"))
-        with closing(Standby(assignment, limits, confined)) as runner:
-            yield Publisher(assignment, book, runner)
+        with closing(Standby(assignment, limits, confined, scheduler)) as standby:
+            yield Publisher(assignment, book, standby)

@@ -142,9 +142,29 @@ class Gradebook(Database):
         rows = self.run(listed, student.casefold())
         return [(at, json.loads(standing), json.loads(why)) for at, standing, why in rows]
 
+    def standing(self, student: str) -> dict[str, Any]:
+        """The latest, which is empty if there is none."""
+        latest = "SELECT standing FROM standings WHERE student = ? ORDER BY number DESC"
+        return dict(json.loads(self.value(latest, student.casefold()) or "{}"))
+
     def fact(self, name: str) -> Any:
         return json.loads(self.value("SELECT value FROM facts WHERE name = ?", name) or "null")
 
     def keep_fact(self, name: str, value: object) -> None:
         if self.fact(name) != value:
             self.run("REPLACE INTO facts VALUES (?, ?)", name, json.dumps(value))
+
+
+class Aside(Gradebook):
+    """The same book, except that new runs are held back for whoever does the writing."""
+
+    def __init__(self, book: Gradebook) -> None:
+        vars(self).update(vars(book))
+        self.fresh: list[tuple[str, Run]] = []
+
+    def runs(self, notebook: str) -> list[Run]:
+        fresh = [run for name, run in reversed(self.fresh) if name == notebook]
+        return fresh + super().runs(notebook)
+
+    def keep_run(self, notebook: str, run: Run) -> None:
+        self.fresh.append((notebook, run))

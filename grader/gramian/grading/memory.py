@@ -4,6 +4,7 @@ It is no part of the record, and its file can be deleted at any time.
 """
 
 import json
+import secrets
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cache
@@ -17,7 +18,12 @@ from ..errors import GramianError
 from ..variants.frozen import Draw
 from ..variants.paper import Item, Section, pose_section
 from ..variants.question import Question
-from .sources import Sources
+from .sources import fingerprint, reads, surroundings
+
+# How many of each exercise's remembered sections are worked out again, to test the rest.
+SAMPLE = 5
+# A row of the table.
+Memo = tuple[str, str, str, str]
 
 
 class _StandIn:
@@ -47,8 +53,27 @@ class Memory(Database):
         except GramianError:
             path.unlink()
             super().__init__(path, create=True)
-        sources, names = Sources(assignment), [q.exercise for q in assignment.settings.question]
-        self._code = {name: sources.fingerprint(assignment.bank[name]) for name in names}
+        exercises = [assignment.bank[q.exercise] for q in assignment.settings.question]
+        around = surroundings(assignment)
+        self._code = {exercise.name: fingerprint(exercise, around) for exercise in exercises}
+        self._reads = reads().count
+
+    @property
+    def is_reliable(self) -> bool:
+        """Not once any exercise has read outside data, which it may have passed to the others."""
+        return reads().count == self._reads
+
+    def sample(self) -> set[str]:
+        """Variants, different each time. Their names are random, so any run of them will do."""
+        chosen = """SELECT variant FROM sections WHERE exercise = ? AND instr(stamp, ?) = 1
+            ORDER BY variant < ?, variant LIMIT ?"""
+        start = secrets.token_hex(8)
+        found = (self.run(chosen, *exercise, start, SAMPLE) for exercise in self._code.items())
+        return {variant for rows in found for (variant,) in rows}
+
+    def forget(self) -> None:
+        self.run("DELETE FROM sections")
+        self.commit()
 
     def pose(
         self,
@@ -61,7 +86,7 @@ class Memory(Database):
         real = cache(lambda: pose_section(question, exercise, draw, variant, printed))
         if not (code := self._code[exercise.name]):
             return real()
-        stamp = sha256(json.dumps([code, vars(draw)]).encode()).hexdigest()
+        stamp = code + sha256(json.dumps(vars(draw)).encode()).hexdigest()
         lookup = "SELECT memo FROM sections WHERE variant = ? AND exercise = ? AND stamp = ?"
         if not (stored := self.value(lookup, variant, exercise.name, stamp)):
             if not (section := real()).parts:
@@ -78,10 +103,17 @@ class Memory(Database):
         known = {"question": question, "exercise": exercise, "family": family, "variant": variant}
         return cast(Section, _StandIn(real, items=list(map(item, names)), memo=memo, **known))
 
-    def keep(self, sections: Iterable[Section]) -> None:
-        """Those about which something has been learnt."""
-        for section in sections:
+    def learnt(self, sections: Iterable[Section]) -> list[Memo]:
+        """Of those about which there is something new to keep."""
+        rows = []
+        for section in sections if self.is_reliable else ():
             if "stamp" in (memo := section.memo) and memo["kept"] != len(memo):
                 memo["kept"] = len(memo)
-                row = section.variant, section.exercise.name, memo["stamp"], json.dumps(memo)
-                self.run("REPLACE INTO sections VALUES (?, ?, ?, ?)", *row)
+                name = section.exercise.name
+                rows.append((section.variant, name, memo["stamp"], json.dumps(memo)))
+        return rows
+
+    def keep(self, memos: Iterable[Memo]) -> None:
+        for memo in memos:
+            self.run("REPLACE INTO sections VALUES (?, ?, ?, ?)", *memo)
+        self.commit()

@@ -1,29 +1,138 @@
-"""A fingerprint of all the code that an exercise's questions, keys and feedback depend on."""
+"""What an exercise's questions, keys and feedback depend on, besides the draw."""
 
 import ast
+import dis
+import io
+import linecache
+import os
+import pickle
+import site
 import sys
+import sysconfig
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
-
-import numpy as np
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
 
 from ..assignment.folder import Assignment
 from ..authoring.exercise import Exercise
+from ..edition import edition
 
-FRAMEWORK, LIBRARIES = Path(__file__).parents[1], Path(np.__file__).parents[1]
-# Code that uses a name like these may depend on more than its own text.
-REACHES_OUT = (
-    *("open", "read", "load", "fetch", "fromfile", "genfromtxt", "connect", "urlopen", "Path"),
-    *("environ", "getenv", "now", "today", "import_module", "__import__", "run_path", "exec"),
-)
+PACKAGES = [*site.getsitepackages(), site.getusersitepackages()]
+INSTALLED = tuple(f"{folder}{os.sep}" for folder in (sysconfig.get_path("stdlib"), *PACKAGES))
 DECLARATIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.AnnAssign)
+# Python raises no audit event for these, and they leave nothing to take a fingerprint of.
+UNSEEN = {"environ", "getenv", "now", "today", "globals", "import_module", "__import__"}
+IMPORT = dis.opmap["IMPORT_NAME"]
+READS = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
+REACHES = {"socket.connect", "subprocess.Popen", "os.system"}
 
 
-def _reaches_out(name: str) -> bool:
-    return name in (*REACHES_OUT, "loadtxt") or name.partition("_")[0] in REACHES_OUT
+class Reads:
+    """How often an exercise's code has gone to a file, a socket or a program for something."""
+
+    def __init__(self) -> None:
+        self.count, self.watched = 0, set[str]()
+
+    def __call__(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in REACHES or (event in READS and not str(arguments[0]).startswith(INSTALLED)):
+            frame: Any = sys._getframe()
+            while frame and frame.f_code.co_filename not in self.watched:
+                frame = frame.f_back
+            self.count += bool(frame)
+
+
+@cache
+def reads() -> Reads:
+    """One for the process, since an audit hook cannot be removed."""
+    sys.addaudithook(hook := Reads())
+    return hook
+
+
+@cache
+def _is_library(module: str) -> bool:
+    top = module.partition(".")[0]
+    if top == "gramian" or top in sys.stdlib_module_names:
+        return True
+    spec = None if top.startswith("gramian_") or not top else find_spec(top)
+    return bool(spec and (spec.origin or "").startswith(INSTALLED))
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _names(inner)
+
+
+class _Describer(pickle.Pickler):
+    """Writes out a live object with all that it refers to, and libraries by name alone.
+
+    So what a module computed or read while it was imported counts, as much as its code.
+    """
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        # Otherwise the bytes would tell whether equal strings happen to be one object.
+        self.fast = True
+        self._seen: dict[object, int] = {}
+
+    def _code(self, code: CodeType) -> object:
+        steps = dis.get_instructions(code) if IMPORT in code.co_code[::2] else ()
+        imported = (step.argval for step in steps if step.opcode == IMPORT)
+        if UNSEEN.intersection(code.co_names) or not all(map(_is_library, imported)):
+            raise pickle.PicklingError(code.co_name)
+        # Its text may be shown as a solution. Its place is left out, since edits above move it.
+        last = max(line or 0 for *_, line in code.co_lines())
+        text = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 : last]
+        return text, code.co_code, code.co_consts, code.co_names, code.co_varnames
+
+    def _contents(self, thing: Any) -> object:
+        if isinstance(thing, FunctionType):
+            file = thing.__code__.co_filename
+            if not file.startswith("<") and not _is_library(thing.__globals__["__name__"]):
+                reads().watched.add(file)
+            used = [n for n in dict.fromkeys(_names(thing.__code__)) if n in thing.__globals__]
+            known = {name: thing.__globals__[name] for name in used}
+            cells = [cell.cell_contents for cell in thing.__closure__ or ()]
+            defaults = thing.__defaults__, thing.__kwdefaults__
+            return thing.__code__, known, cells, defaults, vars(thing)
+        members = {
+            name: member
+            for name, member in vars(thing).items()
+            if not name.startswith(("__", "_abc_"))
+            or isinstance(member, FunctionType | staticmethod)
+        }
+        return thing.__name__, members, getattr(thing, "__bases__", ())
+
+    def persistent_id(self, thing: Any) -> object:
+        if isinstance(thing, set | frozenset):
+            return sorted(thing, key=repr)
+        if isinstance(thing, CodeType):
+            return self._code(thing)
+        if isinstance(thing, property):
+            return [thing.fget]
+        if isinstance(thing, cached_property):
+            return [thing.func]
+        if isinstance(thing, staticmethod | classmethod):
+            return [thing.__func__]
+        if isinstance(thing, type(reads)) and not _is_library(thing.__module__):
+            # What it holds may have been read before anybody was watching.
+            thing.cache_clear()
+            return [thing.__wrapped__]
+        if not isinstance(thing, FunctionType | type | ModuleType):
+            return None
+        home = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or "builtins"
+        name = getattr(thing, "__qualname__", "")
+        if _is_library(home) and "<locals>" not in name:
+            return home, name
+        if thing in self._seen:
+            return self._seen[thing]
+        self._seen[thing] = len(self._seen)
+        return self._contents(thing)
 
 
 def _only_declares(statement: ast.stmt) -> bool:
@@ -33,93 +142,20 @@ def _only_declares(statement: ast.stmt) -> bool:
     return is_docstring or isinstance(statement, DECLARATIONS)
 
 
-def _along(folder: Path, steps: list[str]) -> Iterator[Path]:
-    """The files that importing these steps from a folder would run."""
-    for step in steps:
-        yield from filter(Path.is_file, [folder / f"{step}.py", folder / step / "__init__.py"])
-        folder /= step
+def surroundings(assignment: Assignment) -> bytes:
+    """Python, Gramian, the libraries, and those of the instructor's files that may alter them."""
+    # Installing or upgrading a library touches the folder that holds it.
+    touched = [path.stat().st_mtime_ns for path in map(Path, PACKAGES) if path.exists()]
+    own = [(assignment.folder / name).read_bytes() for name in assignment.settings.banks]
+    acting = [text for text in own if not all(map(_only_declares, ast.parse(text).body))]
+    return repr([sys.version, edition(), touched, acting]).encode()
 
 
-class Source:
-    def __init__(self, path: Path) -> None:
-        self.path, self.text = path, path.read_bytes()
-        self.tree = ast.parse(self.text)
-        self.names: set[str] = set()
-        # Each import's level, and the steps of its dotted name.
-        self.imports: set[tuple[int, str]] = set()
-        for node in ast.walk(self.tree):
-            if isinstance(node, ast.Name):
-                self.names.add(node.id)
-            elif isinstance(node, ast.Attribute):
-                self.names.add(node.attr)
-            elif isinstance(node, ast.Import):
-                self.imports.update((0, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                self.names.update(alias.name for alias in node.names)
-                start = f"{node.module}." if node.module else ""
-                self.imports.update((node.level, start + alias.name) for alias in node.names)
-
-    def without(self, functions: set[str]) -> bytes:
-        lines = self.text.splitlines()
-        for node in reversed(self.tree.body):
-            if isinstance(node, ast.FunctionDef) and node.name in functions and node.decorator_list:
-                del lines[node.lineno - 1 : node.end_lineno]
-        return b"\n".join(lines)
-
-    @cached_property
-    def imported(self) -> set[Path]:
-        """Less the standard library, installed libraries and the framework."""
-        found: set[Path] = set()
-        for level, name in self.imports:
-            top, *_ = steps = name.split(".")
-            if level:
-                home = self.path.parents[level - 1]
-                found.update(_along(home.parent, [home.name, *steps]))
-            elif top not in (*sys.stdlib_module_names, "gramian") and (spec := find_spec(top)):
-                inside = [Path(folder).parent for folder in spec.submodule_search_locations or ()]
-                for home in inside or [Path(spec.origin or "").parent]:
-                    is_bank = top.startswith("gramian_") or self.path.is_relative_to(home / top)
-                    if is_bank or not {"site-packages", "dist-packages"} & set(home.parts):
-                        found.update(_along(home, steps))
-        return found
-
-
-class Sources:
-    def __init__(self, assignment: Assignment) -> None:
-        self._bank, self._read = assignment.bank, dict[Path, Source]()
-        # Installing or upgrading a library touches the folder that holds them.
-        self._common = sha256(f"{sys.version} {LIBRARIES.stat().st_mtime_ns}".encode())
-        for path in sorted(FRAMEWORK.rglob("*.py")):
-            self._common.update(path.read_bytes())
-        for name in assignment.settings.banks:
-            # A statement that does more than define a name could alter anybody's exercise.
-            source = self._source(assignment.folder / name)
-            if not all(map(_only_declares, source.tree.body)):
-                self._common.update(source.text)
-
-    def _source(self, path: Path) -> Source:
-        if path not in self._read:
-            self._read[path] = Source(path)
-        return self._read[path]
-
-    def fingerprint(self, exercise: Exercise) -> str | None:
-        """None where it cannot be told, so that nothing about the exercise is remembered."""
-        module = sys.modules.get(exercise.pose.__module__)
-        # One that another function made or wrapped may have been given anything.
-        if getattr(module, exercise.name, None) is not exercise or exercise.pose.__closure__:
-            return None
-        todo, sources = {Path(exercise.pose.__code__.co_filename)}, {}
-        try:
-            while todo:
-                path = todo.pop()
-                sources[path] = self._source(path)
-                todo |= sources[path].imported - set(sources)
-        except (OSError, SyntaxError, ValueError):
-            return None
-        used = {name for source in sources.values() for name in source.names}
-        if any(map(_reaches_out, used)):
-            return None
-        digest, others = self._common.copy(), set(self._bank) - used - {exercise.name}
-        for path in sorted(sources):
-            digest.update(sources[path].without(others))
-        return digest.hexdigest()
+def fingerprint(exercise: Exercise, surroundings: bytes) -> str | None:
+    """None where it cannot be told, so that nothing about the exercise is remembered."""
+    linecache.checkcache()
+    try:
+        _Describer(described := io.BytesIO()).dump(exercise.pose)
+    except Exception:
+        return None
+    return sha256(surroundings + described.getvalue()).hexdigest()[:32]

@@ -1,0 +1,173 @@
+"""Handing jobs to whichever workers a cluster has at the moment."""
+
+import logging
+import pickle
+import sys
+import time
+import warnings
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager, suppress
+from itertools import islice
+from operator import methodcaller
+from typing import Any, Generic, NamedTuple, TypeVar
+from uuid import uuid4
+
+import dask
+from dask.utils import parse_timedelta
+from distributed import Client
+from tqdm import tqdm
+
+from ..errors import GramianError
+from ..running.job import Job, Observation
+from .station import Station, cancel
+
+Label = TypeVar("Label")
+# Dask's own setting, which is also how long a cluster may be without workers.
+PATIENCE = "distributed.comm.timeouts.connect"
+ROLL_CALL_SECONDS = 0.5
+QUIET_SECONDS = 60
+# One to run, and one to follow it without a round trip.
+JOBS_PER_THREAD = 2
+MAX_LOSSES = 5
+
+
+class _SchedulerLostError(Exception):
+    pass
+
+
+class _Ticket(NamedTuple):
+    label: Any
+    # None asks only whether the worker is fit.
+    job: bytes | None
+    losses: int = 0
+
+
+class Cluster(Generic[Label]):
+    """Each task is tied to one worker, beside its station, so Dask never moves or repeats it.
+
+    When a worker goes, its jobs are sent out afresh, and whatever it still says is ignored.
+    """
+
+    def __init__(self, client: Client, station: Station, patience: float) -> None:
+        self._client, self._patience = client, patience
+        with warnings.catch_warnings():
+            # Scattering, which Dask advises for large data, would lose it along with a worker.
+            warnings.filterwarnings("ignore", "Sending large graph")
+            self._pickled = client.submit(bytes, pickle.dumps(station), pure=False)
+        self._threads: dict[str, int] = {}
+        self._stations: dict[str, object] = {}
+        self._again: deque[_Ticket] = deque()
+        self._out: dict[Future[bytes | str], tuple[str, _Ticket]] = {}
+        self._called = self._staffed = self._heard = time.monotonic()
+
+    def _send(self, worker: str, ticket: _Ticket) -> None:
+        executor = self._client.get_executor(workers=[worker])
+        task, key = methodcaller("serve", ticket.job), f"gramian-{uuid4().hex}"
+        self._out[executor.submit(task, self._stations[worker], key=key)] = worker, ticket
+
+    def _lose(self, worker: str) -> None:
+        del self._stations[worker]
+        for future, (where, ticket) in list(self._out.items()):
+            if where == worker:
+                del self._out[future]
+                future.cancel()
+                if ticket.losses == MAX_LOSSES:
+                    raise GramianError("workers keep dying; see whether they are short of memory")
+                if ticket.job:
+                    self._again.append(ticket._replace(losses=ticket.losses + 1))
+
+    def _call_roll(self) -> None:
+        try:
+            self._threads = self._client.nthreads(callback_timeout=self._patience)
+        except Exception as error:
+            raise _SchedulerLostError(str(error) or "it does not answer") from error
+        self._called = now = time.monotonic()
+        for worker in self._stations.keys() - self._threads:
+            self._say(f"Lost the worker {worker}. Its notebooks will be run again.")
+            self._lose(worker)
+        for worker in self._threads.keys() - self._stations:
+            self._stations[worker] = self._client.submit(
+                pickle.loads, self._pickled, workers=[worker], pure=False
+            )
+            self._send(worker, _Ticket(None, None))
+        if self._threads:
+            self._staffed = now
+        elif now > self._staffed + self._patience:
+            raise GramianError(f"the cluster has had no workers for {self._patience:g} s")
+        if now > self._heard + QUIET_SECONDS:
+            self._say(f"Waiting for the cluster, which has {len(self._threads)} workers.")
+
+    def _say(self, line: str) -> None:
+        tqdm.write(line, sys.stderr)
+        self._heard = time.monotonic()
+
+    def _reply(self, future: Future[bytes | str], worker: str) -> bytes:
+        if future.cancelled():
+            raise _SchedulerLostError("it dropped the work")
+        if error := future.exception():
+            advice = "; install this Gramian on it" * isinstance(error, ImportError)
+            raise GramianError(f"worker {worker}: {type(error).__name__}: {error}{advice}")
+        if isinstance(reply := future.result(), str):
+            raise GramianError(f"worker {worker}: {reply}")
+        return reply
+
+    def _collect(self) -> Iterator[tuple[Label, Observation]]:
+        if not self._out:
+            time.sleep(ROLL_CALL_SECONDS)
+        for future in wait(self._out, ROLL_CALL_SECONDS, FIRST_COMPLETED).done:
+            worker, ticket = self._out.pop(future)
+            self._heard = time.monotonic()
+            if reply := self._reply(future, worker):
+                yield ticket.label, pickle.loads(reply)
+        if time.monotonic() > self._called + ROLL_CALL_SECONDS:
+            self._call_roll()
+
+    def check(self) -> None:
+        """Raise unless there are workers, and each can run this assignment's notebooks."""
+        self._call_roll()
+        if not self._threads:
+            self._say(f"The cluster has no workers yet. Waiting up to {self._patience:g} s.")
+        while self._out or not self._threads:
+            deque(self._collect())
+
+    def observe(self, jobs: Iterable[tuple[Label, Job]]) -> Iterator[tuple[Label, Observation]]:
+        """Each exactly once, as they finish. A job is taken only when there is room for it."""
+        fresh = (_Ticket(label, pickle.dumps(job)) for label, job in jobs)
+        self._again.extend(islice(fresh, 1))
+        while self._again or any(ticket.job for _, ticket in self._out.values()):
+            load = Counter(worker for worker, _ in self._out.values())
+            # The emptiest first, so that a few slow notebooks are spread over all the workers.
+            places = sorted(
+                (number / threads, worker)
+                for worker, threads in self._threads.items()
+                for number in range(load[worker], JOBS_PER_THREAD * threads)
+            )
+            for _, worker in places:
+                if self._again:
+                    self._send(worker, self._again.popleft())
+                    self._again.extend(islice(fresh, not self._again))
+            yield from self._collect()
+
+
+@contextmanager
+def connected(address: str, station: Station) -> Iterator[Cluster[Any]]:
+    """A cluster whose workers have been checked. TLS comes from Dask's own settings."""
+    patience = parse_timedelta(dask.config.get(PATIENCE))
+    # Every failure is told in one line below, and Dask would add its tracebacks.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        client = Client(address, set_as_default=False, name="gramian")
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise GramianError(f"no Dask scheduler can be reached at {address}: {error}") from error
+    try:
+        (cluster := Cluster[Any](client, station, patience)).check()
+        yield cluster
+    except _SchedulerLostError as error:
+        raise GramianError(f"lost the scheduler at {address}: {error}") from error
+    finally:
+        with suppress(Exception):
+            client.run(cancel, station.sitting, on_error="ignore", callback_timeout=2)
+        with suppress(Exception):
+            client.close(timeout=2)
