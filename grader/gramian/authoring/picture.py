@@ -46,8 +46,10 @@ class Picture:
             from matplotlib.figure import Figure
             from PIL import Image
 
-            layout = None if self.margins else "constrained"
-            figure = FigureCanvasAgg(Figure(self.inches, DOTS_PER_INCH, layout=layout)).figure
+            figure = Figure(
+                self.inches, DOTS_PER_INCH, layout=None if self.margins else "constrained"
+            )
+            FigureCanvasAgg(figure)
             if self.margins:
                 (left, below, right, above), (width, height) = self.margins, self.inches
                 figure.subplots_adjust(
