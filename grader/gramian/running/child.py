@@ -162,8 +162,7 @@ class Session:
             self.statement = self.printed = 0
             if self.enter(f"cell:{self.cell}:0:1"):
                 self.before_cell(cell)
-                result = self.shell.run_cell(cell.source)
-                error = result.error_before_exec or result.error_in_exec
+                error = self.shell.run(cell.source)
                 if error and not isinstance(error, _SkippedError):
                     errors[self.cell] = self._fault(error, self.cell)
                 libraries.close_figures()
@@ -224,7 +223,7 @@ def _settle_in(scratch: Path, session: Session) -> None:
     _ENTROPY.seed(0)
 
 
-def _encoded(report: Report) -> bytes:
+def encoded(report: Report) -> bytes:
     pieces = [Report({name: answer}) for name, answer in report.answers.items()]
     pieces.append(replace(report, answers={}, done=True))
     return b"".join(b"\n" + PREFIX + _encode(piece).encode() + b"\n" for piece in pieces)
@@ -238,7 +237,7 @@ def serve(shell: Shell, channel: socket.socket, scratch: Path) -> NoReturn:
         kind = sys.modules[f"{__package__}.otter.session"].OtterSession if job["tests"] else Session
         session = kind(shell, job, os.open(scratch / PLACE_FILE, os.O_WRONLY))
         _settle_in(scratch, session)
-        channel.sendall(_encoded(session.report()))
+        channel.sendall(encoded(session.report()))
         hidden = _decode(incoming.readline().decode())
-        channel.sendall(_encoded(Report(session.with_calls(hidden, 1))))
+        channel.sendall(encoded(Report(session.with_calls(hidden, 1))))
     _exit(1)

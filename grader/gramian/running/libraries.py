@@ -17,8 +17,9 @@ def _nothing(*_: object, **__: object) -> None:
 
 def _matplotlib() -> None:
     plt = import_module("matplotlib.pyplot")
-    plt.scatter([0, 1], [0, 1], label="a")
-    plt.plot([0, 1])
+    series = import_module("pandas").Series([0.0, 1.0])
+    plt.scatter(series, series, label="a")
+    series.plot(title="a", xlabel="b")
     plt.legend()
     plt.savefig(io.BytesIO())
     plt.close("all")
@@ -35,7 +36,10 @@ def _plotly() -> None:
 def _sklearn() -> None:
     for name in ("metrics", "model_selection", "pipeline", "preprocessing"):
         import_module(f"sklearn.{name}")
-    import_module("sklearn.linear_model").LinearRegression().fit([[0], [1]], [0, 1]).predict([[2]])
+    table = import_module("pandas").DataFrame({"x": [0.0, 1.0], "y": [0, 1]})
+    model = import_module("sklearn.linear_model").LinearRegression()
+    for x in (table[["x"]], [[0], [1]]):
+        model.fit(x, table["y"]).score(x, table["y"])
 
 
 # For each library: what gives away that a notebook uses it, and how to make it ready.

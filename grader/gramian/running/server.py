@@ -120,14 +120,25 @@ def _work(shell: Shell, control: socket.socket, setup: dict[str, Any]) -> None:
         _run(shell, cage, scratch, control, *received[1])
 
 
+def _warm_up(shell: Shell) -> None:
+    """Python tunes code as it runs, and every page that a child writes to has to be copied."""
+    cells = [{"source": source, "answers": ["w"]} for source in WARM_UP.read_text().split("\n\n")]
+    limits = {"answer_entries": 1000, "answer_depth": 8}
+    calls = {"w": [], "design": ["np.array([1.0, 2.0])", "pd.Series([1, 2])"] * 5}
+    job = {"cells": cells, "parts": calls, "given": ["x"], "skip": {}, "limits": limits}
+    with open(os.devnull, "wb") as nowhere:
+        report = child.Session(shell, job, nowhere.fileno()).report()
+    assert not report.errors, report.errors
+    child.encoded(report)
+    for name in set(shell.user_ns) - set(shell.user_ns_hidden):
+        del shell.user_ns[name]
+
+
 def serve(control: socket.socket, home: Path) -> None:
     shell = start_shell(str(home / "ipython"))
     allowances.prefer_bash()
     allowances.use_unnamed_semaphores()
-    for cell in WARM_UP.read_text().split("\n\n"):
-        shell.run_cell(cell).raise_error()
-    for name in set(shell.user_ns) - set(shell.user_ns_hidden):
-        del shell.user_ns[name]
+    _warm_up(shell)
     while (received := _receive(control))[0]:
         setup, [descriptor] = received
         # Here, so that all the workers that need a library share one copy of it.

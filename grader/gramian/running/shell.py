@@ -1,18 +1,21 @@
 """IPython's own shell, with nobody watching it."""
 
+import ast
 import builtins
 import re
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from types import CodeType
-from typing import Any
+from typing import Any, cast
 
 from IPython.core.displayhook import DisplayHook
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.* (install|add|update|upgrade)\b")
+BLANK_LINES = re.compile(r"\A\s*\n")
 _BUILTINS = vars(builtins)
 _ORIGINAL_BUILTINS = {k: v for k, v in _BUILTINS.items() if k.islower() and k not in ("_", "input")}
 
@@ -30,6 +33,30 @@ class Shell(InteractiveShell):
     before_statement: Callable[[CodeType], bool] = staticmethod(lambda code: True)
     # Called with whatever a statement raises, also where a magic then swallows it.
     on_error: Callable[[BaseException | None], None] = staticmethod(lambda error: None)
+
+    def _as_python(self, source: str) -> ast.Module | None:
+        """None unless IPython would leave the cell as it is. A bare `ls -l` is a magic."""
+        if (
+            "await" in source
+            or "async" in source
+            or ("\n" not in source.strip() and self.find_line_magic(re.split(r"\W", source)[0]))
+        ):
+            return None
+        try:
+            return cast(ast.Module, self.compile.ast_parse(source))
+        except Exception:
+            return None
+
+    def run(self, source: str) -> BaseException | None:
+        """What the cell raised. Looking for magics would cost more than most cells do."""
+        source = BLANK_LINES.sub("", source)
+        if (tree := self._as_python(source)) is None:
+            result = self.run_cell(source)
+        else:
+            name, result = self.compile.cache(f"{source}\n", 1, source), ExecutionResult(None)
+            with suppress(StopIteration):
+                self.run_ast_nodes(tree.body, name, "last_expr", self.compile, result).send(None)
+        return cast(BaseException | None, result.error_before_exec or result.error_in_exec)
 
     async def run_code(self, code_obj: CodeType, result: Any = None, **options: Any) -> bool:
         if not self.before_statement(code_obj):
@@ -79,4 +106,7 @@ def start_shell(folder: str) -> Shell:
     # %cd and %store would write to IPython's own folder.
     shell.db = {}
     builtins.input = _nobody_types
+    # For good, where IPython would set and clear them around each cell.
+    shell.builtin_trap.__enter__()
+    shell.display_trap.__enter__()
     return shell
