@@ -10,6 +10,7 @@ from typing import Any
 from ...errors import GramianError
 from ...files import replacing_file
 from ...running.job import Job
+from ...running.launch import LaunchError
 from ...running.limits import Limits
 from ...running.protocol import Cell, Tests
 from ...running.runner import Runner, runner_for_own_code
@@ -28,7 +29,10 @@ def read_outlines(
         Cell(f"from gramian.running.otter.files import outline\n{name} = outline{test!r}")
         for name, test in zip(names, sources.items(), strict=True)
     ]
-    seen = runner.observe(Job(cells, dict.fromkeys(names, ()), (), files, Tests()))
+    try:
+        seen = runner.observe(Job(cells, dict.fromkeys(names, ()), (), files, Tests()))
+    except LaunchError as error:
+        raise GramianError(f"otter's tests cannot be run here: {error}") from error
     for number, fault in seen.errors.items():
         hint = "; install it" if fault.message.startswith("ModuleNotFound") else ""
         raise GramianError(f"tests/{stems[number]}.py cannot be loaded: {fault.message}{hint}")

@@ -5,11 +5,11 @@ the stand-in that notebooks are given.
 """
 
 import sys
-from importlib.util import find_spec
+from importlib.machinery import PathFinder
 
 from ..libraries import OTTER
 
-_real = find_spec("otter")
-assert _real
+_real = PathFinder.find_spec("otter")
+assert _real, "otter-grader is not installed"
 vars(OTTER)["__path__"] = _real.submodule_search_locations
 sys.modules["otter"] = OTTER
