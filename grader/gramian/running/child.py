@@ -81,7 +81,8 @@ class Session:
         self.answers: dict[str, Answer] = {}
         shell.before_statement, shell.on_error = self._before_statement, self._stop_at_limit
         sys.modules.update(otter=libraries.OTTER, public_checks=libraries.CHECKS)
-        libraries.Notebook.on_check, shell.user_ns["grader"] = self.check, libraries.Notebook()
+        libraries.Notebook.listeners.append(self.check)
+        shell.user_ns["grader"] = libraries.Notebook()
 
     def _write_place(self, note: str) -> None:
         """Exits in a fork of this process, or where the notebook has closed our descriptors."""

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import Any, ClassVar
 
 
 def _nothing(*_: object, **__: object) -> None:
@@ -86,13 +86,13 @@ def close_figures() -> None:
 
 
 class Notebook:
-    """Stands in for otter's. A check goes to `on_check`, and all else does nothing."""
+    """Stands in for otter's. A check goes to the newest listener, and all else does nothing."""
 
-    on_check: Callable[[object, dict[str, Any]], None]
+    listeners: ClassVar[list[Callable[[object, dict[str, Any]], None]]] = []
     __init__ = _nothing
 
     def check(self, question: object, global_env: dict[str, Any] | None = None) -> None:
-        type(self).on_check(question, global_env or sys._getframe(1).f_globals)
+        self.listeners[-1](question, global_env or sys._getframe(1).f_globals)
 
     def __getattr__(self, name: str) -> Callable[..., None]:
         return _nothing
