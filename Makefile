@@ -2,11 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 .PHONY: demo test lint bench
+# Two installs into one environment must not overlap.
+.NOTPARALLEL:
 
 demo: .venv/installed
 	$(BIN)/gramian demo demo
 
 test: .venv/installed-test
+	@# Under PYTHONDONTWRITEBYTECODE, every process that a test starts would compile these again.
+	$(BIN)/python -m compileall -q grader exercises reference
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
 lint: .venv/installed-lint .venv/installed-test
@@ -18,11 +22,17 @@ lint: .venv/installed-lint .venv/installed-test
 bench: .venv/installed-test
 	$(BIN)/python benchmarks/bench.py
 
-.venv/installed: pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -q -e .
-	touch $@
+# pip compiles bytecode on one core, and for the libraries' own tests too, which doubles its time.
+# A few libraries ship files that do not compile, and pip passes over those as well.
+define install
+test -x $(BIN)/python || $(PYTHON) -m venv .venv
+$(BIN)/python -m pip install -q --no-compile -e '$1'
+$(BIN)/python -m compileall -qq -j0 -x /tests/ .venv/lib || true
+touch $@
+endef
 
-.venv/installed-%: .venv/installed
-	$(BIN)/python -m pip install -q -e '.[$*]'
-	touch $@
+.venv/installed: pyproject.toml
+	$(call install,.)
+
+.venv/installed-%: pyproject.toml
+	$(call install,.[$*])
