@@ -20,7 +20,10 @@ def _deviations(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
 
 
 def _is_constant(values: ArrayLike) -> bool:
-    return rank(design_matrix(values)) < 2
+    """As the rank of the design matrix has it, which matters only if they are nearly equal."""
+    vector = as_vector(values, "x")
+    low, high = vector.min(), vector.max()
+    return bool(high - low <= 1e-4 * max(high, -low)) and rank(design_matrix(vector)) < 2
 
 
 def correlation(x: ArrayLike, y: ArrayLike) -> float:

@@ -1,6 +1,7 @@
 """Rank, projection and the normal equations."""
 
 import math
+import sys
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,10 +29,17 @@ def _column_scales(X: Array) -> Array:
     return np.asarray(np.ldexp(1.0, np.frexp(np.abs(X).max(axis=0))[1]))
 
 
+def _rank_and_condition(A: Array) -> tuple[int, float]:
+    """By numpy's rule for the rank. The condition number leaves out what that takes for zero."""
+    sizes = np.linalg.svd(A, compute_uv=False).tolist()
+    kept = [size for size in sizes if size > sizes[0] * max(A.shape) * sys.float_info.epsilon]
+    return len(kept), kept[0] / kept[-1] if kept else math.inf
+
+
 def rank(X: ArrayLike) -> int:
     """The number of linearly independent columns."""
     matrix = as_matrix(X, "X")
-    return int(np.linalg.matrix_rank(matrix / _column_scales(matrix)))
+    return _rank_and_condition(matrix / _column_scales(matrix))[0]
 
 
 def _column_space(X: Array) -> Array:
@@ -65,13 +73,13 @@ def solve_normal_equations(X: ArrayLike, y: ArrayLike) -> Array:
     """
     matrix = as_matrix(X, "X")
     observed = as_vector(y, "y", len(matrix))
-    if (found := rank(matrix)) < matrix.shape[1]:
-        raise DependentColumnsError(found, matrix.shape[1])
     scales = _column_scales(matrix)
-    A = matrix / scales
+    found, condition = _rank_and_condition(A := matrix / scales)
+    if found < matrix.shape[1]:
+        raise DependentColumnsError(found, matrix.shape[1])
     Q, R = np.linalg.qr(A)
     w = np.linalg.solve(R, Q.T @ observed)
-    if np.linalg.cond(R) > 1e3:
+    if condition > 1e3:
         # One step of Björck's refinement, towards e + Aw = y and Aᵀe = 0.
         e = observed - A @ w
         gap = _exact_product(np.column_stack([observed, e, A]), np.concatenate([[1, -1], -w]))

@@ -49,7 +49,7 @@ def as_array(value: Plain) -> Array | None:
 
 
 def squeezed(shape: Sequence[int]) -> tuple[int, ...]:
-    return tuple(n for n in shape if n != 1)
+    return tuple(n for n in shape if n != 1) if 1 in shape else tuple(shape)
 
 
 def is_close(given: Array | None, key: Array, tolerance: float) -> bool:
@@ -57,9 +57,10 @@ def is_close(given: Array | None, key: Array, tolerance: float) -> bool:
     if given is None or (given.shape != key.shape and given.squeeze().shape != key.squeeze().shape):
         return False
     # Most arrays are tiny or differ at once, and there a loop is ten times as fast as numpy.
-    for entry, wanted in zip(given.ravel().tolist(), key.ravel().tolist(), strict=True):
-        # The last factor keeps a value exactly at the stated limit from failing on rounding.
-        if not abs(entry - wanted) <= max(tolerance * abs(wanted), NEGLIGIBLE) * (1 + 1e-9):
+    for entry, wanted in zip(given.ravel().data, key.ravel().data):  # noqa: B905 (it is slower)
+        # The factor keeps a value exactly at the stated limit from failing on a rounding error.
+        miss = abs(entry - wanted) / (1 + 1e-9)
+        if not (miss <= tolerance * abs(wanted) or miss <= NEGLIGIBLE):
             return False
     return True
 

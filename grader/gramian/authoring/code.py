@@ -14,21 +14,27 @@ import numpy as np
 import pandas as pd
 
 WIDTH = 88
+# Longer lists are written as one string. Python and IPython take seconds over 100,000 literals.
+LONGEST_LIST = 1000
 
 
 def literal(value: Any) -> str:
     """An expression that makes the value, given `np` and `pd`."""
+    if type(value) in (int, str) or (type(value) is float and math.isfinite(value)):
+        return repr(value)
     if isinstance(value, pd.DataFrame):
         return f"pd.DataFrame({literal(value.to_dict('list'))}{_index(value.index)})"
     if isinstance(value, pd.Series):
         name = "" if value.name is None else f", name={value.name!r}"
         return f"pd.Series({literal(value.tolist())}{name}{_index(value.index)})"
     if isinstance(value, np.ndarray):
+        if value.ndim > 1 and value.size > LONGEST_LIST and value.dtype.kind in "iuf":
+            return f"{literal(value.ravel())}.reshape{value.shape}"
         return f"np.array({literal(value.tolist())})"
     if isinstance(value, np.generic):
         return literal(value.item())
     if isinstance(value, list):
-        return _bracketed("[", map(literal, value), "]")
+        return _as_string(value) or _bracketed("[", map(literal, value), "]")
     if isinstance(value, tuple):
         return _bracketed("(", map(literal, value), ",)" if len(value) == 1 else ")")
     if isinstance(value, dict):
@@ -38,6 +44,20 @@ def literal(value: Any) -> str:
     if value is None or isinstance(value, int | float | str):
         return repr(value)
     raise TypeError(f"a {type(value).__name__} cannot be written into a notebook")
+
+
+def _as_string(entries: list[Any]) -> str | None:
+    kinds = set(map(type, entries)) if len(entries) > LONGEST_LIST else set()
+    if kinds not in ({int}, {float}, {str}):
+        return None
+    joined = "|".join(map(str, entries))
+    if joined.count("|") >= len(entries):
+        return None
+    # It names no built-in such as `list`, since that may be the name of some of the data.
+    pieces, kind = f"{joined!r}.split('|')", {int: "i8", float: "f8"}.get(kinds.pop())
+    if kind == "i8" and not -(2**63) <= min(entries) <= max(entries) < 2**63:
+        return None
+    return f"np.array({pieces}, {kind!r}).tolist()" if kind else pieces
 
 
 def _index(index: "pd.Index[Any]") -> str:

@@ -15,9 +15,9 @@ from ..files import replacing_folder
 from ..grading.marker import mark_notebook
 from ..intake.notebook import read_notebook
 from ..release.bundle import bundle
-from ..release.class_handout import UNNAMED, ClassHandout
+from ..release.class_handout import ClassHandout
 from ..release.gradescope_zip import gradescope_zip
-from ..release.notebook import handout_notebook, readdressed, solved
+from ..release.notebook import addressed, handout_notebook, solved
 from ..release.otter_zip import otter_zip
 from ..running.runner import runner_for_own_code
 from ..variants.draw import issue_paper
@@ -79,22 +79,20 @@ def build(folder: Path) -> Built:
                 settings.question, assignment.bank, issued, student.id, thorough=thorough
             )
             stamp = assignment.stamp(paper.handout)
-            handout = handout_notebook(settings, paper, student, stamp)
-            for_all.add(
-                readdressed(handout, settings, paper, UNNAMED), stamp, None if is_spare else student
-            )
+            handout = handout_notebook(settings, paper, stamp)
+            for_all.add(unnamed := handout.as_file(), stamp, None if is_spare else student)
             for item in paper.items:
                 assert item.part
                 worth.setdefault(item.name, (item.points, set()))[1].update(item.part.credits)
             if is_spare:
                 continue
-            solution = solved(handout, paper)
-            for home, notebook in (("students", handout), ("staff/solutions", solution)):
-                files = {f"{settings.name}.ipynb": notebook.as_file(), **assignment.support_files}
-                for name, data in files.items():
-                    _write(draft / home / student.id / name, data)
+            solution = solved(handout, paper).as_file()
+            for home, notebook in (("students", unnamed), ("staff/solutions", solution)):
+                own = {f"{settings.name}.ipynb": addressed(notebook, student)}
+                for name, data in (own | assignment.support_files).items():
+                    _write(draft / f"{home}/{student.id}/{name}", data)
             if number % math.ceil(len(roster) / RUN) == 0:
-                sample[student.id] = paper, solution.as_file()
+                sample[student.id] = paper, solution
         _run_solutions(assignment, sample)
         code, (_, specimen) = bundle(assignment), sample[roster[0].id]
         _write(draft / "students/class-handout.zip", for_all.as_zip(assignment.support_files))

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from datetime import datetime, timedelta, timezone
 from importlib import import_module
 from pathlib import Path
@@ -15,7 +14,7 @@ from ..files import MANIFEST, recover_folder, replacing_folder
 from ..intake import platforms
 from ..intake.parcel import Upload
 from ..release.archive import zipped
-from ..release.notebook import handout_notebook, part_answered
+from ..release.notebook import Notebook, addressed, handout_notebook, part_answered
 
 # In every class of this many, one sends nothing, one a classmate's notebook, one a damaged file.
 # Where there is a due date, one more is late.
@@ -45,14 +44,14 @@ def _filled_in(assignment: Assignment, student: Student, rng: random.Random) -> 
     paper = assignment.paper(assignment.issued.latest(variant))
     if faults := [item for item in paper.items if item.fault]:
         raise GramianError(f'"{faults[0].name}" cannot be posed: {faults[0].fault}')
-    handout = handout_notebook(assignment.settings, paper, student, assignment.stamp(paper.handout))
+    handout = handout_notebook(assignment.settings, paper, assignment.stamp(paper.handout))
     skill = rng.betavariate(6, 2)
     answers = {part.name: _answer(part, skill, rng) for part in paper.parts}
     cells = [
         cell | {"source": answers.get(part_answered(cell), cell["source"])}
         for cell in handout.cells
     ]
-    return replace(handout, cells=cells, metadata=handout.metadata | {"simulated": True}).as_file()
+    return addressed(Notebook(cells, handout.metadata | {"simulated": True}).as_file(), student)
 
 
 def _uploads(assignment: Assignment, seed: int) -> Iterator[Upload]:

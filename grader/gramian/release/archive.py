@@ -15,5 +15,6 @@ def zipped(files: Mapping[str, str | bytes], method: int = zipfile.ZIP_DEFLATED)
                 3,
                 (0o100755 if is_script else 0o100644) << 16,
             )
-            archive.writestr(member, contents, method)
+            # On a large file, the usual level takes three times as long to save a tenth.
+            archive.writestr(member, contents, method, 1 if len(contents) > 2**20 else None)
     return buffer.getvalue()

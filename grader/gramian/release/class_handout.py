@@ -7,11 +7,8 @@ from ..assignment.roster import Student
 from ..assignment.settings import Settings
 from ..variants.stamp import Stamp, alias
 from .archive import zipped
-from .notebook import COLLAPSED, LOCKED, Notebook, code_cell, text_cell
+from .notebook import COLLAPSED, LOCKED, UNNAMED, Notebook, code_cell, text_cell
 from .texts import render
-
-# The start notebook puts what the student typed in place of this.
-UNNAMED = Student("", "YOUR-EMAIL-OR-ID")
 
 
 class ClassHandout:
@@ -24,11 +21,11 @@ class ClassHandout:
         self.students: dict[str, int] = {}
         self.spares: list[int] = []
 
-    def add(self, notebook: Notebook, stamp: Stamp, student: Student | None) -> None:
-        """A notebook made for UNNAMED, as a student's or else as the next spare."""
+    def add(self, file: bytes, stamp: Stamp, student: Student | None) -> None:
+        """A notebook with no name in it yet, as a student's or else as the next spare."""
         number = len(self.notebooks)
         # Cut after each line of a cell's source, at a character that JSON never leaves bare.
-        lines = notebook.as_file().decode().replace("\\n", "\\n\0").split("\0")
+        lines = file.decode().replace("\\n", "\\n\0").split("\0")
         places = [self.lines.setdefault(line, len(self.lines)) for line in lines]
         self.notebooks.append((str(stamp), " ".join(map(str, places))))
         if student is None:
@@ -43,7 +40,7 @@ class ClassHandout:
             text_cell("opening", render("start.md", **values)),
             code_cell("student", 'me = ""  # your email or student id, between the quotes'),
             code_cell(
-                "fetch", render("start.py", unnamed=UNNAMED.name, **values), **LOCKED, **COLLAPSED
+                "fetch", render("start.py", unnamed=UNNAMED, **values), **LOCKED, **COLLAPSED
             ),
         ]
         data = {"students": self.students, "spares": self.spares, "notebooks": self.notebooks}

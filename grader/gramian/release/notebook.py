@@ -20,6 +20,9 @@ Cell = dict[str, Any]
 LOCKED = {"editable": False, "deletable": False}
 # What hides a cell's source in JupyterLab, Notebook 7 and VS Code, and in Colab.
 COLLAPSED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
+MOST_DATA_SHOWN = 20_000
+# It stands for the student's name, until `addressed` or the start notebook fills that in.
+UNNAMED = "YOUR-EMAIL-OR-ID"
 
 
 def text_cell(name: str, text: str) -> Cell:
@@ -60,9 +63,10 @@ def _question(number: int, section: Section) -> Iterator[Cell]:
 def paper_cells(paper: Paper, checks: str, stamp: object) -> list[Cell]:
     """The two set-up cells, and every question."""
     given = {name: literal(value) for name, value in paper.given.items()}
+    data = render("data.py", stamp=stamp, given=given)
     return [
         code_cell("checks", checks, **LOCKED, **COLLAPSED),
-        code_cell("data", render("data.py", stamp=stamp, given=given), **LOCKED),
+        code_cell("data", data, **LOCKED, **(COLLAPSED if len(data) > MOST_DATA_SHOWN else {})),
         *(cell for i, section in enumerate(paper.sections, 1) for cell in _question(i, section)),
     ]
 
@@ -89,19 +93,15 @@ class Notebook:
         return to_json(whole, indent=1) + b"\n"
 
 
-def _opening(settings: Settings, paper: Paper, student: Student) -> Cell:
+def addressed(file: bytes, student: Student) -> bytes:
+    name = to_json(as_markdown(student.name or student.id))[1:-1]
+    return file.replace(UNNAMED.encode(), name, 1)
+
+
+def handout_notebook(settings: Settings, paper: Paper, stamp: Stamp) -> Notebook:
     total = points_in_words(sum(item.points for item in paper.items))
-    name = as_markdown(student.name or student.id)
-    return text_cell("opening", render("opening.md", settings=settings, name=name, total=total))
-
-
-def readdressed(handout: Notebook, settings: Settings, paper: Paper, student: Student) -> Notebook:
-    return Notebook([_opening(settings, paper, student), *handout.cells[1:]], handout.metadata)
-
-
-def handout_notebook(settings: Settings, paper: Paper, student: Student, stamp: Stamp) -> Notebook:
     cells = [
-        _opening(settings, paper, student),
+        text_cell("opening", render("opening.md", settings=settings, name=UNNAMED, total=total)),
         *paper_cells(paper, checks_cell(paper), stamp),
         text_cell("handing-in", render("closing.md", settings=settings)),
         code_cell("export", render("export.py"), **LOCKED),

@@ -24,15 +24,18 @@ Streams = Callable[..., np.random.Generator]
 
 
 def _problem(exercise: Exercise, givens: str) -> Problem:
-    values, signature = thaw(givens), inspect.signature(exercise.pose)
+    values = thaw(givens)
     try:
-        signature.bind(**values)
-    except TypeError:
+        problem = exercise.pose(**values)
+    except TypeError as error:
+        # With no frame below this one, it is the call that failed and not the pose's own code.
+        if error.__traceback__ and error.__traceback__.tb_next:
+            raise
         raise TypeError(
-            f"{exercise.name} takes ({', '.join(signature.parameters)}), "
+            f"{exercise.name} takes ({', '.join(inspect.signature(exercise.pose).parameters)}), "
             f"but its draw gives ({', '.join(values)})"
         ) from None
-    if not isinstance(problem := exercise.pose(**values), Problem):
+    if not isinstance(problem, Problem):
         raise TypeError(f"{exercise.name} must end with `return Problem(story, parts)`")
     return problem
 
@@ -47,7 +50,7 @@ def _pose(
             layouts[part.name] = part.lay_out(partial(streams, part.name))
     points = {part.name: part.points for part in problem.parts}
     draw = Draw(givens, before.data if before else fingerprint(problem), points, layouts)
-    section = arrange(question, exercise, problem, draw)
+    section = arrange(question, exercise, problem, draw, fresh=before is None)
     verify(section.parts, fresh=before is None)
     return draw, section
 
@@ -123,7 +126,7 @@ def issue_paper(
     questions: Sequence[Question], bank: Bank, issued: Issued, student: str, *, thorough: bool
 ) -> Paper:
     """Verify a student's paper and record it. With `thorough`, also draw everything twice."""
-    variant, sections = issued.enrol(student), []
+    variant, sections, contents = issued.enrol(student), [], {}
     for question in _picked(questions, issued, variant):
         exercise, key = bank[question.exercise], question.draw_key
         before = issued.draw(variant, key)
@@ -148,7 +151,7 @@ def issue_paper(
         if draw != before:
             issued.keep_draw(variant, key, draw)
         sections.append(section)
+        contents[exercise.name] = key, [item.name for item in section.items]
     _check_names(sections)
-    contents = {s.exercise.name: (s.question.draw_key, [i.name for i in s.items]) for s in sections}
     issued.keep_handout(handout := Handout(variant, contents))
     return Paper(handout, sections)

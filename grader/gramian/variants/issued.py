@@ -5,6 +5,7 @@ import hmac
 import json
 import secrets
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,7 @@ class Issued(Database):
     def start_class(self) -> None:
         self.run("INSERT INTO class VALUES (?, ?)", secrets.token_hex(4), secrets.token_bytes(32))
 
-    @property
+    @cached_property
     def class_id(self) -> str:
         return str(self.value("SELECT id FROM class"))
 
@@ -52,13 +53,17 @@ class Issued(Database):
     def is_built(self) -> bool:
         return self.value("SELECT 1 FROM latest") is not None
 
+    @cached_property
+    def _secret(self) -> bytes:
+        return bytes(self.value("SELECT secret FROM class"))
+
     def _keyed(self, *names: str) -> bytes:
-        secret = self.value("SELECT secret FROM class")
-        return hmac.digest(secret, json.dumps(names).encode(), "sha256")
+        return hmac.digest(self._secret, json.dumps(names).encode(), "sha256")
 
     def stream(self, *names: str) -> np.random.Generator:
         """A random source of its own for each list of names, which nothing else disturbs."""
-        return np.random.default_rng(int.from_bytes(self._keyed(*names), "big"))
+        # As numpy would cut up the big-endian number, which it does slowly.
+        return np.random.default_rng(np.frombuffer(self._keyed(*names)[::-1], "<u4"))
 
     def enrol(self, student: str) -> str:
         """A student's variant: a name for their questions that does not reveal who they are."""
@@ -126,9 +131,9 @@ class Issued(Database):
         return Draw(**json.loads(found)).points if found else {}
 
     def keep_handout(self, handout: Handout) -> None:
-        row = handout.id, handout.variant, json.dumps(handout.questions)
+        row = (name := handout.id), handout.variant, json.dumps(handout.questions)
         self.run("INSERT OR IGNORE INTO handouts VALUES (?, ?, ?)", *row)
-        self.run("REPLACE INTO latest VALUES (?, ?)", handout.variant, handout.id)
+        self.run("REPLACE INTO latest VALUES (?, ?)", handout.variant, name)
 
     def copy_for_grading(self, path: Path, *, with_students: bool) -> None:
         """Write what marking needs to a new file, which never has the secret."""

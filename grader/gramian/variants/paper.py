@@ -87,12 +87,16 @@ class Paper:
 def fingerprint(problem: Problem) -> str:
     """Of the notebook's data, less the last digits, which differ from machine to machine."""
     written = ascii(plain(list(problem.given.values()), Bounds(10**7)))
-    rounded = re.sub(r"\d+\.\d{9,}", lambda number: f"{float(number[0]):.7f}", written)
-    return hashlib.sha256(rounded.encode()).hexdigest()[:16]
+    if re.search(r"\.\d{9}", written):
+        written = re.sub(r"\d+\.\d{9,}", lambda number: f"{float(number[0]):.7f}", written)
+    return hashlib.sha256(written.encode()).hexdigest()[:16]
 
 
-def arrange(question: Question, exercise: Exercise, problem: Problem, draw: Draw) -> Section:
-    if fingerprint(problem) != draw.data:
+def arrange(
+    question: Question, exercise: Exercise, problem: Problem, draw: Draw, *, fresh: bool = False
+) -> Section:
+    """A `fresh` draw has only just taken its fingerprint from this very problem."""
+    if not fresh and fingerprint(problem) != draw.data:
         raise ValueError("the notebook's data is not what was issued")
     usual = {part.name: part.points for part in problem.parts}
     points = question.points_for(usual)

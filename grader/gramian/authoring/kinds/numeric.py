@@ -156,7 +156,8 @@ class Numeric(Part):
         return accuracy.digits_needed(self.tolerance) + 2
 
     def _typed(self, value: Array) -> str:
-        rounded = [float(f"{v:.{self.digits}g}") if abs(v) > 1e-11 else 0.0 for v in value.flat]
+        style = f".{self.digits}g"
+        rounded = [float(format(v, style)) if abs(v) > 1e-11 else 0.0 for v in value.ravel().data]
         array = np.reshape(rounded, value.shape)
         array = (
             array.astype(int) if all(v.is_integer() and abs(v) < 1e15 for v in rounded) else array
