@@ -7,7 +7,7 @@ import sys
 
 import jsonschema
 
-from gramian.running.launch import environment
+from gramian.running.environment import environment
 
 VISIBILITY = {"enum": ["visible", "hidden", "after_published", "after_due_date"]}
 FORMAT = {"enum": ["text", "html", "simple_format", "md", "ansi"]}

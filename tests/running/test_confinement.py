@@ -12,6 +12,7 @@ import pytest
 
 import gramian_exercises
 import gramian_reference
+from classroom import gramian
 from gramian.running.job import Job
 from gramian.running.limits import Limits
 from gramian.running.protocol import PREFIX, Cell
@@ -134,9 +135,7 @@ answer = [os.listdir('.'), sorted(os.listdir('..')), hasattr(numpy, 'left'), 'LE
     assert "PermissionError" in refusal(runner, "import os; os.listdir('../..')")
 
 
-def test_memory_holds_no_classmate_hidden_input_or_token(runner):
-    run(runner, "answer = 'class' + 'mate-secret' # classmate-secret")
-    search = """import ctypes, re
+SEARCH = """import ctypes, re
 answer = []
 for line in open('/proc/self/maps').read().splitlines():
     span, rights = line.split()[:2]
@@ -146,9 +145,21 @@ for line in open('/proc/self/maps').read().splitlines():
         answer += [m.decode() for m in re.findall(pattern, (ctypes.c_char * (end - start)).from_address(start))]
 answer = sorted(set(answer)) # own-mark
 def f(x): return x"""
-    seen = run(runner, search, parts={"answer": [], "f": ["1", "'hidden-input'"]})
+
+
+def test_memory_holds_no_classmate_hidden_input_or_token(runner):
+    run(runner, "answer = 'class' + 'mate-secret' # classmate-secret")
+    seen = run(runner, SEARCH, parts={"answer": [], "f": ["1", "'hidden-input'"]})
     assert seen.answers["answer"].value == ["own-mark"]
     assert seen.answers["f"].calls[1].value == "hidden-input"
+
+
+def test_the_command_keeps_its_environment_from_the_server_that_it_forks(course):
+    tell = "raise ValueError(answer + [open('/proc/self/cmdline').read().split('\\0')[4]])"
+    course.build().submit("s01", course.solution("s01").append(SEARCH).append(tell))
+    variables = os.environ | {"INSTRUCTORS_TOKEN": "do-not-leak", "PYTHONUTF8": "1"}
+    assert gramian("grade", course.folder, course.inbox, env=variables).returncode == 0
+    assert "['own-mark', 'gramian.cli.restart']" in course.feedback("s01")
 
 
 def test_hidden_arguments_reach_only_their_own_calls(runner):

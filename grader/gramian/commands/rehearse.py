@@ -13,7 +13,7 @@ from typing import Any
 
 from ..errors import GramianError
 from ..grading.result import figure
-from ..running.launch import environment
+from ..running.environment import environment
 
 ZIP = "release/staff/gradescope.zip"
 

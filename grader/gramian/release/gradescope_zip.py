@@ -16,7 +16,7 @@ from ..gradescope import (
     last_second,
 )
 from ..grading.late import extensions
-from ..running.launch import ENVIRONMENT
+from ..running.environment import ENVIRONMENT
 from ..running.libraries import COMMON
 from .archive import zipped
 from .bundle import issued_copy, requirements

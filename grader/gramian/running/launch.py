@@ -18,30 +18,10 @@ from typing import IO, Any, NamedTuple, Protocol
 
 import psutil
 
+from .environment import environment, python_calling
 from .scratch import empty
 
-# Nothing else of the instructor's environment, which may hold tokens, reaches a notebook.
-INHERITED = (
-    *("PATH", "HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH"),
-    *("PYTHONPATH", "PYTHONUSERBASE", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"),
-)
-ENVIRONMENT = {
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
-    **dict.fromkeys(("PYTHONUTF8", "PIP_NO_INDEX", "MALLOC_ARENA_MAX", "LOKY_MAX_CPU_COUNT"), "1"),
-    **dict.fromkeys(("PYTHONHASHSEED", "PYTHONBREAKPOINT", "JOBLIB_MULTIPROCESSING"), "0"),
-    "ARROW_DEFAULT_MEMORY_POOL": "system",
-    "BROWSER": "true",
-    "LANG": "C.UTF-8",
-    "MPLBACKEND": "agg",
-    "USER": "student",
-}
 START_SECONDS = 600
-# The same copy of Gramian as this one, installed or not, and nothing else from beside it.
-HOME = str(Path(__file__).parents[2])
-BOOT = (
-    "import gc, sys; gc.disable(); sys.path[0] = sys.argv[1]; import gramian; del sys.path[0]; "
-    "__import__('importlib').import_module(sys.argv[2]).main(*sys.argv[3:])"
-)
 
 
 class LaunchError(Exception):
@@ -65,16 +45,9 @@ class Launcher(Protocol):
     def close(self) -> None: ...
 
 
-def environment() -> dict[str, str]:
-    inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
-    if paths := inherited.get("PYTHONPATH"):
-        inherited["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
-    return inherited | ENVIRONMENT
-
-
 def _python(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
-        [sys.executable, "-c", BOOT, HOME, f"{__package__}.{module}", *arguments],
+        python_calling(f"{__package__}.{module}", *arguments),
         env=environment(),
         stdout=subprocess.DEVNULL,
         # Ctrl-C is the grader's to handle.
@@ -108,8 +81,8 @@ class _Started(NamedTuple):
 _forked_early: list[_Started] = []
 
 
-def _start_server(*, by_forking: bool) -> _Started:
-    home, (ours, theirs) = Path(tempfile.mkdtemp(prefix="gramian-")), _pair()
+def _start_server(*, by_forking: bool, within: str | None = None) -> _Started:
+    home, (ours, theirs) = Path(tempfile.mkdtemp("", "gramian-", within)).absolute(), _pair()
     log, arguments = tempfile.TemporaryFile(), (str(theirs.fileno()), str(home))  # noqa: SIM115
     with theirs:
         if not by_forking:
@@ -120,27 +93,30 @@ def _start_server(*, by_forking: bool) -> _Started:
         if pid := os.fork():
             return _Started(home, ours, log, lambda: os.waitpid(pid, 0))
         try:
+            started_in = os.getcwd()
             ours.close()
             os.setsid()
             os.chdir(home)
             os.dup2(log.fileno(), 2)
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            del sys.path[0]
+            for standard in (0, 1):
+                os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+            # The folder that it was started in is no part of a notebook's Python.
+            sys.path[:] = [path for path in sys.path if path != started_in]
             import_module(f"{__package__}.server").main(*arguments)
         except BaseException:
             traceback.print_exc()
         os._exit(1)
 
 
-def fork_server_early() -> None:
+def fork_server_early(within: str | None = None) -> None:
     """Share the import of pandas with the next ForkServer, which halves a cold start.
 
-    Only for a `python -m` process that has read nothing yet: notebooks inherit its memory. Unless
+    Only for a process that has read nothing yet: notebooks inherit its memory. Unless
     it was started with the server's own environment, this does nothing.
     """
     if dict(os.environ) == environment():
         import_module("pandas")
-        _forked_early.append(_start_server(by_forking=True))
+        _forked_early.append(_start_server(by_forking=True, within=within))
 
 
 class ForkServer:

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from ..answers.values import BOUNDS
+from ..errors import GramianError
 
 Seconds = Annotated[float, Field(ge=0.1, le=86_400)]
 Count = Annotated[int, Field(ge=1, le=10**7)]
@@ -26,6 +27,8 @@ class Limits(BaseModel, extra="forbid", frozen=True):
         """One figure for computing in a cell, waiting in a cell, and at most for a call."""
         if seconds is None:
             return self
+        if not 0.1 <= seconds <= 86_400:
+            raise GramianError(f"a cell's timeout is from 0.1 to 86,400 seconds, not {seconds}")
         changed = {"cell_seconds": seconds, "wait_seconds": seconds}
         changed["call_seconds"] = min(seconds, self.call_seconds)
         changed["notebook_seconds"] = max(seconds, self.notebook_seconds)

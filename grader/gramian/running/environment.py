@@ -1,0 +1,38 @@
+"""How a Python that is to run notebooks is started."""
+
+import os
+import sys
+
+# Nothing else of the instructor's environment, which may hold tokens, reaches a notebook.
+INHERITED = (
+    *("PATH", "HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH"),
+    *("PYTHONPATH", "PYTHONUSERBASE", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"),
+)
+ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    **dict.fromkeys(("PYTHONUTF8", "PIP_NO_INDEX", "MALLOC_ARENA_MAX", "LOKY_MAX_CPU_COUNT"), "1"),
+    **dict.fromkeys(("PYTHONHASHSEED", "PYTHONBREAKPOINT", "JOBLIB_MULTIPROCESSING"), "0"),
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "BROWSER": "true",
+    "LANG": "C.UTF-8",
+    "MPLBACKEND": "agg",
+    "USER": "student",
+}
+# The same copy of Gramian as this one, installed or not, and nothing else from beside it.
+HOME = os.path.abspath(os.path.join(__file__, "..", "..", ".."))
+BOOT = (
+    "import gc, sys; gc.disable(); sys.path[0] = sys.argv[1]; import gramian; del sys.path[0]; "
+    "__import__('importlib').import_module(sys.argv[2]).main(*sys.argv[3:])"
+)
+
+
+def environment() -> dict[str, str]:
+    inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
+    if paths := inherited.get("PYTHONPATH"):
+        inherited["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
+    return inherited | ENVIRONMENT
+
+
+def python_calling(module: str, *arguments: str) -> list[str]:
+    """The command that calls a module's `main`, with the garbage collector off."""
+    return [sys.executable, "-c", BOOT, HOME, module, *arguments]
