@@ -22,8 +22,8 @@ lint: .venv/installed-lint .venv/installed-test
 bench: .venv/installed-test
 	$(BIN)/python benchmarks/bench.py
 
-# pip compiles bytecode on one core, and for the libraries' own tests too, which doubles its time.
-# A few libraries ship files that do not compile, and pip passes over those as well.
+# pip compiles bytecode on one core, and for the libraries' own tests too, which is half its time.
+# A library may ship a file that does not compile, which pip would pass over too.
 define install
 test -x $(BIN)/python || $(PYTHON) -m venv .venv
 $(BIN)/python -m pip install -q --no-compile -e '$1'

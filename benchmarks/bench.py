@@ -3,13 +3,13 @@
 import compileall
 import tempfile
 import time
+import traceback
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
 import click
 import page
-from measure import WrongResultError
 from rows import table
 from trial import Trial
 
@@ -49,8 +49,8 @@ def main(names: tuple[str, ...], scale: float) -> None:
         click.echo(f"\n## {name}\n")
         try:
             run(name, scale)
-        except WrongResultError as error:
-            click.echo(error, err=True)
+        except Exception:
+            traceback.print_exc()
             failed.append(name)
     if failed:
         raise click.ClickException(f"these sections failed: {', '.join(failed)}")

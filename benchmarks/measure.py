@@ -12,7 +12,6 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -43,17 +42,10 @@ def measure(*command: object, memory: bool = False, **options: object) -> Cost:
     return Cost(*json.loads(done.stdout))
 
 
-def median(run: Callable[[int], Cost], times: int) -> Cost:
-    return sorted(map(run, range(times)))[(times - 1) // 2]
-
-
-class WrongResultError(Exception):
-    """The time that a wrong result took means nothing."""
-
-
 def expect(condition: object, otherwise: str) -> None:
+    """The time that a wrong result took means nothing."""
     if not condition:
-        raise WrongResultError(otherwise)
+        raise RuntimeError(otherwise)
 
 
 def _sample(samples: list[int]) -> None:

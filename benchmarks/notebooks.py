@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
@@ -31,10 +32,10 @@ def part_of(cell: Cell) -> str | None:
 
 
 def own_cells(path: Path) -> list[Cell]:
-    """Those that are left without the set-up for checks and the calls of `grader`."""
+    """What is left without Gramian's stamp, its set-up for checks and the calls of `grader`."""
     cells = json.loads(path.read_bytes())["cells"]
     return [
-        cell
+        cell | {"source": re.sub(r"(?m)^HANDOUT = .*\n", "", source(cell))}
         for cell in cells
         if cell["cell_type"] != "code"
         or not ("import otter" in source(cell) or source(cell).startswith("grader."))

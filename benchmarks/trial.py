@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import Cost, median
+from measure import Cost
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,8 @@ class Trial:
         return max(least, round(full * self.scale))
 
     def median(self, run: Callable[[int], Cost], times: int = 5) -> Cost:
-        return median(run, self.size(times, least=min(times, 3)))
+        costs = sorted(map(run, range(self.size(times, least=3))))
+        return costs[len(costs) // 2]
 
     def marginal(self, batch: Callable[[int], Cost], more: int = 12) -> float:
         """CPU for each further submission, since a batch's start-up vanishes in a large class."""
