@@ -6,13 +6,14 @@ from gramian.answers.calls import Answer
 from gramian.answers.forms import complaint
 from gramian.answers.values import plain
 from gramian.reports.markup import markdown
-from gramian.variants.verify import verify
+from gramian.variants.turns import alone
+from gramian.variants.verify import verifying
 
 
 def issued(part, seed=0):
     """The part as a student would get it, verified."""
     part = part.laid_out(part.lay_out(lambda: np.random.default_rng(seed)))
-    verify([part], fresh=True)
+    alone(verifying([part], fresh=True))
     return part
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from gramian import Choice, Mistake, Problem, exercise
 from gramian_reference import Shape, product_shape
 
+from .small_numbers import pick
+
 UNDEFINED = "The product is undefined."
 CALLED_UNDEFINED = Mistake(
     "called undefined",
@@ -59,10 +61,10 @@ def draw_product(rng: np.random.Generator) -> dict[str, Any]:
     """The options are drawn first and the answer among them, so that none is a better guess."""
     m, n = rng.choice(np.arange(2, 10), 2, replace=False)
     matrices = [Shape(*"mn"), Shape(*"nm")], [Shape(*"mm"), Shape(*"nn")]
-    options = [Shape(1), Shape("m"), Shape("n"), *(pair[rng.integers(2)] for pair in matrices)]
-    candidates = _products()[[*options, None][rng.integers(len(options) + 1)]]
+    options = [Shape(1), Shape("m"), Shape("n"), *(pick(rng, pair) for pair in matrices)]
+    candidates = _products()[pick(rng, [*options, None])]
     sizes = [[{"m": m, "n": n}.get(str(size), 1) for size in shape] for shape in options]
-    return {"m": m, "n": n, "factors": candidates[rng.integers(len(candidates))], "sizes": sizes}
+    return {"m": m, "n": n, "factors": pick(rng, candidates), "sizes": sizes}
 
 
 def _size(shape: Shape) -> str:

@@ -21,7 +21,7 @@ from .model import (
     predict,
     prediction_vector,
 )
-from .shapes import Shape, inverse_shape, product_shape, sum_shape, transpose_shape
+from .shapes import Shape, product_shape, sum_shape
 from .subspaces import SubspaceDimensions, gram_schmidt, subspace_dimensions
 from .vectors import dot, norm
 
@@ -39,7 +39,6 @@ __all__ = [
     "gradient_descent",
     "gram_schmidt",
     "hinge",
-    "inverse_shape",
     "mean_squared_error",
     "minimum_norm_solution",
     "mse_gradient",
@@ -59,5 +58,4 @@ __all__ = [
     "solve_normal_equations",
     "subspace_dimensions",
     "sum_shape",
-    "transpose_shape",
 ]

@@ -32,12 +32,3 @@ def product_shape(*factors: Shape | None) -> Shape | None:
 def sum_shape(*terms: Shape | None) -> Shape | None:
     """The shape of a sum or difference, whose terms must all have one shape."""
     return terms[0] if len(set(terms)) == 1 else None
-
-
-def transpose_shape(shape: Shape | None) -> Shape | None:
-    return shape and shape.T
-
-
-def inverse_shape(shape: Shape | None) -> Shape | None:
-    """Only a square matrix can have an inverse."""
-    return shape if shape and shape.rows == shape.columns else None

@@ -123,3 +123,11 @@ def test_a_faulty_picture_gives_a_line_and_no_traceback(course, command):
     assert re.fullmatch(
         r"error: .*own.py, line 25: AttributeError.*\n", gramian(command, course.folder).stderr
     )
+
+
+def test_verify_reports_each_exercise_in_the_order_asked_and_fails_with_any(tmp_path):
+    (file := tmp_path / "broken.py").write_text(FILES["hw1/springs.py"].replace("/ 100", "/ 0j"))
+    done = gramian("verify", "best_line", file, "vector_length", "--variants", 3)
+    rows = [line.split()[:2] for line in done.stdout.splitlines() if not line.startswith(" ")]
+    assert rows == [["ok", "best_line"], ["FAIL", "spring"], ["ok", "vector_length"]]
+    assert done.returncode == 1

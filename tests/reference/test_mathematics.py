@@ -93,7 +93,7 @@ def test_product_shapes_agree_with_multiplying():
 def test_shapes_can_be_letters_and_undefined_spreads():
     A, v = Shape("m", "n"), Shape("n")
     assert ref.product_shape(v.T, A.T, A, v).kind == "scalar"
-    assert ref.inverse_shape(ref.product_shape(A.T, A)) == ("n", "n")
+    assert ref.product_shape(A.T, A) == ("n", "n")
     assert ref.sum_shape(A, A) == A
     assert ref.sum_shape(A, A.T) is None
-    assert ref.product_shape(ref.transpose_shape(ref.inverse_shape(A)), v) is None
+    assert ref.product_shape(ref.sum_shape(A, v), v) is None

@@ -8,6 +8,7 @@ from gramian import Choice, Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
 from ..notation import LINE, Y, model
+from ..small_numbers import nonzero
 from ..typesetting import combination, factor, row
 from .gram_entries import COLUMN_RULE, DEVIATION_FOR_VARIANCE
 
@@ -178,7 +179,7 @@ def possible_gram(real: Array, negative: Array, lopsided: Array, narrow: Array) 
 
 def draw_changes(rng: np.random.Generator) -> dict[str, Any]:
     whole, scale = rng.choice([2, 3, 4, 5, 10], 2, replace=False)
-    shift, new = rng.integers(2, 7, 2) * rng.choice([-1, 1], 2)
+    shift, new = nonzero(rng, 6, 2, smallest=2)
     return {"sums": _draw_sums(rng), "whole": whole, "scale": scale, "shift": shift, "new": new}
 
 

@@ -21,6 +21,7 @@ from gramian_reference import Array
 
 from .. import mistakes as common
 from ..notation import BEST, LINE, Y
+from ..small_numbers import nonzero
 from ..twins import Twins, draw_twins, draw_verdicts, stated
 from ..typesetting import combination, factor, row, squares
 
@@ -178,7 +179,7 @@ def unique_solution(k: int, facts: dict[str, bool], matrices: list[Array]) -> Pr
 
 
 def draw_equal_inputs(rng: np.random.Generator) -> dict[str, Any]:
-    spread = rng.integers(1, 7, 4) * rng.choice([-1, 1], 4)
+    spread = nonzero(rng, 6, 4)
     return {
         "c": rng.integers(2, 10),
         "y": rng.integers(12, 40) + rng.permutation(np.append(spread, -spread.sum())),

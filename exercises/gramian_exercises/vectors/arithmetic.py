@@ -8,7 +8,7 @@ from gramian import Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
 from ..small_numbers import nonzero
-from ..typesetting import combination, products
+from ..typesetting import column, combination, products
 
 RESHAPED = Mistake(
     "reshaped, not transposed",
@@ -91,9 +91,8 @@ def draw_factors(rng: np.random.Generator) -> dict[str, Any]:
 
 
 def _worked(left: Array, right: Array) -> str:
-    rows = [" & ".join(products(row, column) for column in right.T) for row in left]
-    spelled = r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
-    return f"\n\n$${spelled} = {tex(left @ right)}$$"
+    rows = [" & ".join(products(row, down) for down in right.T) for row in left]
+    return f"\n\n$${column(rows)} = {tex(left @ right)}$$"
 
 
 @exercise(draw=draw_factors, topic="vectors and matrices")

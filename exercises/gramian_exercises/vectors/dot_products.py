@@ -12,7 +12,7 @@ from gramian import Mistake, Numeric, Problem, exercise, tex
 from gramian_reference import Array
 
 from ..mistakes import LENGTH_SQUARED, SIZES_ADDED, SUMS_MULTIPLIED
-from ..small_numbers import nonzero
+from ..small_numbers import nonzero, pick
 from ..typesetting import added, column, combination, factor, products
 
 U, V = r"\vec{u}", r"\vec{v}"
@@ -66,7 +66,7 @@ def _whole_lengths() -> dict[int, list[tuple[int, ...]]]:
 def _with_whole_length(rng: np.random.Generator) -> Any:
     """The length is drawn first, so that none is a better guess than another."""
     candidates = _whole_lengths()[rng.choice(list(_whole_lengths()))]
-    return rng.permutation(candidates[rng.integers(len(candidates))]) * nonzero(rng, 1, 4)
+    return rng.permutation(pick(rng, candidates)) * nonzero(rng, 1, 4)
 
 
 def draw_pair(rng: np.random.Generator) -> dict[str, Any]:
@@ -120,7 +120,7 @@ def draw_gaps(rng: np.random.Generator) -> dict[str, Any]:
     # A large hidden entry and a small one are equally likely, whatever the length.
     hidden = rng.integers(5, 21)
     fitting = [z for group in _whole_lengths().values() for z in group if hidden in z]
-    z = rng.permutation(fitting[rng.integers(len(fitting))])
+    z = rng.permutation(pick(rng, fitting))
     z_gap = list(z).index(hidden)
     signs = nonzero(rng, 1, 4)
     return {"u": u, "v": v, "gap": gap, "z": z * signs * signs[z_gap], "z_gap": z_gap}

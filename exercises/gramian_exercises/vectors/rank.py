@@ -9,7 +9,7 @@ import gramian_reference as ref
 from gramian import Dimensions, Mistake, Numeric, Problem, TrueFalse, exercise, tex
 from gramian_reference import Array
 
-from ..small_numbers import nonzero
+from ..small_numbers import nonzero, pick
 from ..twins import Twins, draw_twins, stated
 from ..typesetting import combination
 
@@ -36,7 +36,7 @@ SIZES = [(n, d) for n in range(3, 7) for d in range(3, 7) if n != d and n + d < 
 
 
 def draw_subspaces(rng: np.random.Generator) -> dict[str, Any]:
-    (n, d), r = SIZES[rng.integers(len(SIZES))], rng.integers(2, 4)
+    (n, d), r = pick(rng, SIZES), rng.integers(2, 4)
     # A triangle of zeros shows that the first r columns are independent.
     basis = np.tril(nonzero(rng, 2, (n, r)))
     rows, columns = rng.choice(np.arange(6, 16), 2, replace=False)

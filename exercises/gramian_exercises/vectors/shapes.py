@@ -10,6 +10,7 @@ from gramian import Dimensions, Mistake, Problem, exercise
 from gramian_reference import Shape, product_shape, sum_shape
 
 from ..dimensions import CALLED_UNDEFINED, INNER_UNCHECKED, TRANSPOSED
+from ..small_numbers import pick
 
 TERMS_UNCHECKED = Mistake(
     "terms of different shapes",
@@ -60,7 +61,7 @@ def draw_expressions(rng: np.random.Generator) -> dict[str, Any]:
     return {
         "sizes": dict(zip("mnp", rng.choice(np.arange(2, 10), 3, replace=False), strict=True)),
         "product": rng.choice(PRODUCTS),
-        "terms": sums[rng.integers(len(sums))],
+        "terms": pick(rng, sums),
     }
 
 

@@ -1,7 +1,7 @@
 """What numeric and function parts share: a stated tolerance, and mistakes told apart by value."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -49,12 +49,11 @@ def is_broadcast(given: Array | None, key: Array) -> bool:
 
 
 def require_apart(
-    name: str, keys: list[Array], mistaken: Mapping[Mistake, Any], tol: float
+    name: str, mistake: Mistake, values: list[Array], keys: list[Array], tolerance: float
 ) -> None:
-    """Each mistake must clearly miss at least one of the keys."""
-    for mistake, values in mistaken.items():
-        alike = all(is_close(v, key, MARGIN * tol) for v, key in zip(values, keys, strict=True))
-        require(not alike, f'on "{name}", the mistake "{mistake.name}" gives the key')
+    """A mistake must clearly miss at least one of the keys."""
+    alike = all(is_close(v, key, MARGIN * tolerance) for v, key in zip(values, keys, strict=True))
+    require(not alike, f'on "{name}", the mistake "{mistake.name}" gives the key')
 
 
 def worthless(keys: list[Array], tolerance: float) -> Iterator[tuple[str, list[Plain]]]:

@@ -34,8 +34,9 @@ def tex(value: Any, digits: int = 6) -> str:
 def _number(value: float, digits: int) -> str:
     whole = abs(value) < 1e12 and abs(value) >= 10**digits
     written = f"{value:.0f}" if whole else f"{0 if abs(value) < 1e-11 else value:.{digits}g}"
-    if match := re.fullmatch(r"(.*\d)e(.*)", written):
-        return rf"{match[1]} \times 10^{{{int(match[2])}}}"
+    mantissa, _, exponent = written.partition("e")
+    if exponent:
+        return rf"{mantissa} \times 10^{{{int(exponent)}}}"
     return written.replace("nan", r"\text{NaN}").replace("inf", r"\infty")
 
 

@@ -40,12 +40,11 @@ def verify(targets: tuple[str, ...], variants: int) -> None:
 
     An EXERCISE is a name, a Python file or an assignment's folder. The default is the whole bank.
     """
-    from ..commands.browse import in_words, select
-    from ..variants.stress import verify_exercise
+    from ..commands.browse import in_words, verdicts
 
     passed = True
-    for question, exercise in select(targets):
-        click.echo(in_words(verdict := verify_exercise(exercise, variants, **question.parameters)))
+    for verdict in verdicts(targets, variants):
+        click.echo(in_words(verdict))
         passed &= verdict.passed
     sys.exit(not passed)
 

@@ -1,13 +1,16 @@
 """`gramian list`, `verify` and `preview`: choosing exercises by name, file or assignment."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from ..authoring.bank import installed_banks, load_bank
 from ..authoring.exercise import Exercise
 from ..errors import GramianError, suggest
 from ..variants.question import Question
-from ..variants.stress import Verdict
+from ..variants.stress import Verdict, verify_exercise
+from .spread import in_forks, usable_cores
 
 
 def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
@@ -32,6 +35,24 @@ def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
         else:
             raise GramianError(f'no exercise is called "{target}"{suggest(target, bank)}')
     return chosen
+
+
+def verdicts(targets: Sequence[str], variants: int) -> Iterator[Verdict]:
+    """In the order of the targets' exercises."""
+    chosen = select(targets)
+
+    def tried(number: int) -> tuple[int, Verdict]:
+        question, exercise = chosen[number]
+        return number, verify_exercise(exercise, variants, **question.parameters)
+
+    # Elsewhere a process cannot fork, or not safely once numpy is loaded.
+    jobs, numbers = min(usable_cores(), len(chosen)) * (sys.platform == "linux"), range(len(chosen))
+    with in_forks(tried, numbers, jobs) if jobs > 1 else nullcontext(map(tried, numbers)) as ready:
+        done: dict[int, Verdict] = {}
+        for number in numbers:
+            while number not in done:
+                done.update([next(ready)])
+            yield done.pop(number)
 
 
 def in_words(verdict: Verdict) -> str:

@@ -20,7 +20,7 @@ from ..release.gradescope_zip import gradescope_zip
 from ..release.notebook import addressed, handout_notebook, solved
 from ..release.otter_zip import otter_zip
 from ..running.runner import runner_for_own_code
-from ..variants.draw import issue_paper
+from ..variants.draw import issue_papers
 from ..variants.issued import SPARE
 from ..variants.paper import Paper
 
@@ -72,12 +72,11 @@ def build(folder: Path) -> Built:
         for_all = ClassHandout(settings, issued.class_id)
         worth: dict[str, tuple[float, set[float]]] = {}
         sample = {}
-        everyone = tqdm(_recipients(assignment), "Building", leave=False, disable=None)
-        for number, student in enumerate(everyone):
-            thorough, is_spare = number < DRAWN_TWICE, number >= len(roster)
-            paper = issue_paper(
-                settings.question, assignment.bank, issued, student.id, thorough=thorough
-            )
+        everyone = _recipients(assignment)
+        ids = [student.id for student in everyone]
+        papers = issue_papers(settings.question, assignment.bank, issued, ids, DRAWN_TWICE)
+        for number, paper in enumerate(tqdm(papers, "Building", len(ids), False, disable=None)):
+            student, is_spare = everyone[number], number >= len(roster)
             stamp = assignment.stamp(paper.handout)
             handout = handout_notebook(settings, paper, stamp)
             for_all.add(unnamed := handout.as_file(), stamp, None if is_spare else student)

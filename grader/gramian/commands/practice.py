@@ -8,7 +8,7 @@ from pathlib import Path
 from ..authoring.bank import Bank, installed_banks, load_bank
 from ..errors import GramianError, suggest
 from ..release.practice_notebook import practice_notebook
-from ..variants.draw import issue_paper
+from ..variants.draw import issue_papers
 from ..variants.issued import Issued
 from ..variants.question import Question
 
@@ -47,7 +47,7 @@ def practice(wanted: str, out: Path | None = None) -> Path:
     # A class of one, whose secret is new every time.
     with tempfile.TemporaryDirectory() as home, Issued(Path(home, "class"), create=True) as issued:
         issued.start_class()
-        paper = issue_paper(questions, bank, issued, "practice", thorough=False)
+        [paper] = issue_papers(questions, bank, issued, ["practice"])
         variant = paper.handout.variant
         draws = {q.exercise: d for q in questions if (d := issued.draw(variant, q.draw_key))}
     notebook = practice_notebook(title, paper, draws).as_file()

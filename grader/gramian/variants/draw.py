@@ -15,9 +15,12 @@ from .frozen import Draw, freeze, thaw
 from .issued import Handout, Issued
 from .paper import Paper, Section, arrange, fingerprint
 from .question import Question
-from .verify import verify, verify_public_check
+from .turns import Task, alone, in_turns
+from .verify import verify_public_check, verifying
 
 MAX_DRAWS = 200
+# Students whose questions are drawn in turns. More would take memory and save no time.
+TOGETHER = 10
 
 # A random source for each list of names, the same one every time.
 Streams = Callable[..., np.random.Generator]
@@ -40,10 +43,11 @@ def _problem(exercise: Exercise, givens: str) -> Problem:
     return problem
 
 
-def _pose(
+def _posing(
     question: Question, exercise: Exercise, givens: str, streams: Streams, before: Draw | None
-) -> tuple[Draw, Section]:
+) -> Task[tuple[Draw, Section]]:
     problem = _problem(exercise, givens)
+    yield
     layouts = dict(before.layouts) if before else {}
     for part in problem.parts:
         if part.name not in layouts:
@@ -51,22 +55,31 @@ def _pose(
     points = {part.name: part.points for part in problem.parts}
     draw = Draw(givens, before.data if before else fingerprint(problem), points, layouts)
     section = arrange(question, exercise, problem, draw, fresh=before is None)
-    verify(section.parts, fresh=before is None)
+    yield
+    yield from verifying(section.parts, fresh=before is None)
     return draw, section
+
+
+def _drawing(
+    question: Question, exercise: Exercise, streams: Streams
+) -> Task[tuple[Draw, Section, int]]:
+    rng = streams()
+    yield
+    for redraws in range(MAX_DRAWS):
+        try:
+            givens = freeze(exercise.draw(rng, **question.parameters))
+            yield
+            return *(yield from _posing(question, exercise, givens, streams, None)), redraws
+        except RedrawError as error:
+            last = error
+    raise ValueError(f"{MAX_DRAWS} draws in a row were unusable, the last because {last}") from last
 
 
 def draw_question(
     question: Question, exercise: Exercise, streams: Streams
 ) -> tuple[Draw, Section, int]:
     """A verified draw, and how many were thrown away before it."""
-    rng = streams()
-    for redraws in range(MAX_DRAWS):
-        try:
-            givens = freeze(exercise.draw(rng, **question.parameters))
-            return *_pose(question, exercise, givens, streams, None), redraws
-        except RedrawError as error:
-            last = error
-    raise ValueError(f"{MAX_DRAWS} draws in a row were unusable, the last because {last}") from last
+    return alone(_drawing(question, exercise, streams))
 
 
 def as_seen(section: Section, *, in_any_order: bool = False) -> object:
@@ -122,36 +135,58 @@ def _picked(questions: Sequence[Question], issued: Issued, variant: str) -> Iter
             yield replace(question, before="")
 
 
-def issue_paper(
-    questions: Sequence[Question], bank: Bank, issued: Issued, student: str, *, thorough: bool
-) -> Paper:
-    """Verify a student's paper and record it. With `thorough`, also draw everything twice."""
-    variant, sections, contents = issued.enrol(student), [], {}
-    for question in _picked(questions, issued, variant):
-        exercise, key = bank[question.exercise], question.draw_key
-        before = issued.draw(variant, key)
+def _issuing(
+    question: Question,
+    exercise: Exercise,
+    issued: Issued,
+    student: str,
+    variant: str,
+    *,
+    thorough: bool,
+) -> Task[Section]:
+    before = issued.draw(variant, key := question.draw_key)
+    streams = partial(issued.stream, variant, key)
+    try:
+        if thorough:
+            check_thoroughly(question, exercise, streams)
+        if before:
+            draw, section = yield from _posing(question, exercise, before.givens, streams, before)
+        else:
+            draw, section, _ = yield from _drawing(question, exercise, streams)
+        # Drawn now and kept, so that a fault in a picture is reported like any other.
+        _ = section.illustrated
+    except Exception as error:
+        hint = f" (to draw new values, set version = {question.version + 1})" if before else ""
+        raise GramianError(
+            f'exercise "{exercise.name}", variant of {student}: {exercise.blame(error)}{hint}'
+        ) from error
+    yield
+    if draw != before:
+        issued.keep_draw(variant, key, draw)
+    return section
 
-        def streams(*names: str, key: str = key) -> np.random.Generator:
-            return issued.stream(variant, key, *names)
 
-        try:
-            if thorough:
-                check_thoroughly(question, exercise, streams)
-            if before:
-                draw, section = _pose(question, exercise, before.givens, streams, before)
-            else:
-                draw, section, _ = draw_question(question, exercise, streams)
-            # Drawn now and kept, so that a fault in a picture is reported like any other.
-            _ = section.illustrated
-        except Exception as error:
-            hint = f" (to draw new values, set version = {question.version + 1})" if before else ""
-            raise GramianError(
-                f'exercise "{exercise.name}", variant of {student}: {exercise.blame(error)}{hint}'
-            ) from error
-        if draw != before:
-            issued.keep_draw(variant, key, draw)
-        sections.append(section)
-        contents[exercise.name] = key, [item.name for item in section.items]
-    _check_names(sections)
-    issued.keep_handout(handout := Handout(variant, contents))
-    return Paper(handout, sections)
+def issue_papers(
+    questions: Sequence[Question],
+    bank: Bank,
+    issued: Issued,
+    students: Sequence[str],
+    thorough: int = 0,
+) -> Iterator[Paper]:
+    """Verify each student's paper and record it. The first `thorough` are also drawn twice."""
+    for start in range(0, len(students), TOGETHER):
+        variants = {s: issued.enrol(s) for s in students[start : start + TOGETHER]}
+        tasks: dict[str, dict[str, Task[Section]]] = {q.exercise: {} for q in questions}
+        for number, (student, variant) in enumerate(variants.items(), start):
+            for q in _picked(questions, issued, variant):
+                tasks[q.exercise][variant] = _issuing(
+                    q, bank[q.exercise], issued, student, variant, thorough=number < thorough
+                )
+        drawn = [dict(zip(t, in_turns(t.values()), strict=True)) for t in tasks.values()]
+        for variant in variants.values():
+            _check_names(sections := [each[variant] for each in drawn if variant in each])
+            contents = {
+                s.exercise.name: (s.question.draw_key, [i.name for i in s.items]) for s in sections
+            }
+            issued.keep_handout(handout := Handout(variant, contents))
+            yield Paper(handout, sections)

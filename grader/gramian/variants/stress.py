@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..answers.calls import Answer
 from ..answers.values import text
 from ..authoring.exercise import Exercise
 from ..authoring.part import Part
@@ -21,6 +20,8 @@ DRAWN_TWICE = 10
 CANDIDATE_GUESSES = 6
 # A fixed guess may earn this much more of a part's points than chance does.
 MAX_EDGE = 0.1
+# Guesses are tried on variants that are all in memory at once: no more than this much in givens.
+MOST_KEPT = 50 * 2**20
 
 
 class Guess(NamedTuple):
@@ -28,6 +29,7 @@ class Guess(NamedTuple):
     answer: str
     earns: float
     chance: float
+    tried_on: int
 
     @property
     def edge(self) -> float:
@@ -50,8 +52,9 @@ class Verdict:
     @property
     def is_guessable(self) -> bool:
         """Beyond what the best of several guesses would show by luck on so few variants."""
-        luck = max(0.0, 2 / self.variants**0.5 - 2 / 1000**0.5)
-        return bool(self.best_guess and self.best_guess.edge > MAX_EDGE + luck)
+        if not (guess := self.best_guess):
+            return False
+        return bool(guess.edge > MAX_EDGE + max(0.0, 2 / guess.tried_on**0.5 - 2 / 1000**0.5))
 
     @property
     def passed(self) -> bool:
@@ -62,34 +65,34 @@ def trial_stream(number: int, *names: str) -> np.random.Generator:
     return np.random.default_rng([number, zlib.crc32(repr(names).encode())])
 
 
-def _guesses(name: str, parts: Sequence[Part]) -> list[Guess]:
+def _guesses(name: str, parts: Sequence[Part], variants: int) -> list[Guess]:
     """Giving every variant one of the commonest keys, or picking an option by its wording."""
     chance = fmean(part.chance for part in parts)
     keys = [next(part.samples()).answer for part in parts if not part.calls]
-    answers: dict[str, Answer] = {repr(key.value): key for key in keys}
-    common = Counter(repr(key.value) for key in keys).most_common(CANDIDATE_GUESSES)
-    guesses = [
-        Guess(
-            name, text(key, 40), fmean(p.mark(answers[key], {}).credit or 0 for p in parts), chance
-        )
-        for key, _ in common
+    written = [repr(key.value) for key in keys]
+    answers = dict(zip(written, keys, strict=True))
+    earnings = [
+        (key, fmean(part.mark(answers[key], {}).credit or 0 for part in parts))
+        for key, _ in Counter(written).most_common(CANDIDATE_GUESSES)
     ]
     gains: dict[str, float] = defaultdict(float)
     for part in parts:
         for wording, credit in part.credit_by_wording.items():
             gains[wording] += (credit - part.chance) / len(parts)
-    return guesses + [Guess(name, text(w, 40), chance + gain, chance) for w, gain in gains.items()]
+    earnings += [(wording, chance + gain) for wording, gain in gains.items()]
+    return [Guess(name, text(answer, 40), earns, chance, variants) for answer, earns in earnings]
 
 
 def verify_exercise(exercise: Exercise, variants: int = 200, **parameters: Any) -> Verdict:
     """Draw and verify variants as `build` does. In a test, assert that the verdict `passed`."""
     question, failures, redraws, seen = Question(exercise.name, None, parameters), [], 0, set()
     parts: dict[str, list[Part]] = defaultdict(list)
+    room, kept = MOST_KEPT, 0
     for number in range(variants):
         try:
             if number < DRAWN_TWICE:
                 check_thoroughly(question, exercise, partial(trial_stream, number))
-            _, section, wasted = draw_question(question, exercise, partial(trial_stream, number))
+            draw, section, wasted = draw_question(question, exercise, partial(trial_stream, number))
             if number == 0:
                 # Pictures are drawn only on demand, and one is enough to show a fault in them.
                 _ = section.illustrated
@@ -98,8 +101,10 @@ def verify_exercise(exercise: Exercise, variants: int = 200, **parameters: Any) 
             failures.append(f"variant {number}: {exercise.blame(error)}")
             continue
         redraws += wasted
-        for part in section.parts:
-            parts[part.name].append(part)
-    guesses = [guess for name, posed in parts.items() for guess in _guesses(name, posed)]
+        if room > 0:
+            room, kept = room - len(draw.givens), kept + 1
+            for part in section.parts:
+                parts[part.name].append(part)
+    guesses = [guess for name, posed in parts.items() for guess in _guesses(name, posed, kept)]
     best = max(guesses, key=lambda guess: guess.edge, default=None)
     return Verdict(exercise.name, variants, failures, redraws, len(seen), best)

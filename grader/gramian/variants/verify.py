@@ -11,6 +11,7 @@ from ..authoring.exercise import RedrawError, require
 from ..authoring.marks import Outcome
 from ..authoring.part import Part, Sample
 from ..authoring.readers import public_module
+from .turns import Task
 
 
 def _try(part: Part, sample: Sample) -> None:
@@ -34,7 +35,7 @@ def verify_public_check(part: Part) -> None:
         raise ValueError(f'on "{part.name}", the public check refuses the key: {problem}')
 
 
-def verify(parts: Iterable[Part], *, fresh: bool) -> None:
+def verifying(parts: Iterable[Part], *, fresh: bool) -> Task[None]:
     """Raise if a solution fails, and raise RedrawError if fresh givens make the marks ambiguous.
 
     Givens that are already issued cannot be drawn again. There the key simply wins.
@@ -42,5 +43,7 @@ def verify(parts: Iterable[Part], *, fresh: bool) -> None:
     for part in parts:
         with suppress(*(() if fresh else (RedrawError,))):
             for sample in part.samples():
+                yield
                 _try(part, sample)
+                yield
             _try(part, Sample("a blank", Answer(BLANK)))

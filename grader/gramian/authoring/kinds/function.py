@@ -186,8 +186,8 @@ class Function(Part):
         for route in self._routes:
             results = returning(self._results(route))
             yield Sample(f"the solution {route.__name__}", results, right=True)
-        accuracy.require_apart(self.name, self.keys, self.mistaken, self.tolerance)
         for mistake, values in self.mistaken.items():
+            accuracy.require_apart(self.name, mistake, values, self.keys, self.tolerance)
             yield Sample(mistake.name, returning(values), mistake=mistake)
         for label, junk in accuracy.worthless(self.keys, self.tolerance):
             yield Sample(label, returning(junk))

@@ -64,8 +64,18 @@ class Numeric(Part):
         return accuracy.as_key(self._value(self.answer, {}), self.name)
 
     @cached_property
+    def _known(self) -> dict[Mistake, Array]:
+        return {}
+
+    def value_with(self, mistake: Mistake) -> Array:
+        """Worked out on first use, since marking stops at the first mistake that fits."""
+        if mistake not in self._known:
+            self._known[mistake] = self._value(self.mistakes[mistake], {})
+        return self._known[mistake]
+
+    @property
     def mistaken(self) -> dict[Mistake, Array]:
-        return {mistake: self._value(rule, {}) for mistake, rule in self.mistakes.items()}
+        return {mistake: self.value_with(mistake) for mistake in self.mistakes}
 
     @cached_property
     def builds_on(self) -> "list[Numeric]":
@@ -113,8 +123,8 @@ class Numeric(Part):
         # Before the mistakes: where rounding could explain an answer, the doubt is the student's.
         if inexact and is_within_rounding(given, recompute, unrounded, inexact, self.tolerance):
             return follows
-        for mistake, value in self.mistaken.items():
-            if matches(value):
+        for mistake in self.mistakes:
+            if matches(self.value_with(mistake)):
                 return Mark.of(mistake)
         for mistake, rule in self.mistakes.items():
             if any(matches(self._value_if_any(rule, basis)) for basis in starts):
@@ -143,9 +153,9 @@ class Numeric(Part):
         for route in self.solutions:
             value = plain(self._value(route, {}))
             yield Sample(f"the solution {route.__name__}", Answer(value), right=True)
-        alone = {mistake: [value] for mistake, value in self.mistaken.items()}
-        accuracy.require_apart(self.name, [self.key], alone, self.tolerance)
-        for mistake, value in self.mistaken.items():
+        for mistake in self.mistakes:
+            value = self.value_with(mistake)
+            accuracy.require_apart(self.name, mistake, [value], [self.key], self.tolerance)
             yield Sample(mistake.name, Answer(value.tolist()), mistake=mistake)
         for label, [value] in accuracy.worthless([self.key], self.tolerance):
             yield Sample(label, Answer(value))
@@ -170,7 +180,7 @@ class Numeric(Part):
         yield Attempt(self._typed(self.key))
         for mistake, rule in self.mistakes.items():
             code = as_cell(rule, self.name) if callable(rule) else None
-            yield Attempt(code or self._typed(self.mistaken[mistake]), mistake)
+            yield Attempt(code or self._typed(self.value_with(mistake)), mistake)
 
     def compare(self, answer: Answer) -> dict[str, str]:
         return {"You gave": show(answer.value), "Expected": f"${tex(self.key)}$"}
@@ -203,7 +213,8 @@ def bases(parts: Sequence[Numeric], earlier: Earlier) -> tuple[Basis, Basis, lis
             typed[part.name] = value
         elif mark.credit or mark.mistake or is_plausible(value, part.key):
             typed[part.name] = unrounded[part.name] = value
-            named = part.mistaken.get(mark.mistake) if mark.mistake else None
+            made = mark.mistake
+            named = part.value_with(made) if made and made in part.mistakes else None
             if named is not None and is_close(value, named, part.tolerance):
                 unrounded[part.name] = named.reshape(part.key.shape)
             else:
