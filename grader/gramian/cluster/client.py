@@ -31,10 +31,22 @@ QUIET_SECONDS = 60
 # One to run, and one to follow it without a round trip.
 JOBS_PER_THREAD = 2
 MAX_LOSSES = 5
+# A batch system ends a worker and its notebooks together, and the failure can be heard of first.
+DYING_SECONDS = 3
 
 
 class _SchedulerLostError(Exception):
     pass
+
+
+class _Client(Client):
+    def start(self, **options: Any) -> None:
+        try:
+            super().start(**options)
+        except BaseException:
+            # Left to its finaliser, it would hold up the exit for a minute.
+            self.close()
+            raise
 
 
 class _Ticket(NamedTuple):
@@ -103,24 +115,32 @@ class Cluster(Generic[Label]):
         tqdm.write(line, sys.stderr)
         self._heard = time.monotonic()
 
-    def _reply(self, future: Future[bytes | str], worker: str) -> bytes:
+    def _fail(self, worker: str, future: Future[bytes | str]) -> None:
+        """Raise, unless the worker turns out to be lost."""
         if future.cancelled():
             raise _SchedulerLostError("it dropped the work")
-        if error := future.exception():
+        if self._out[future][1].job:
+            time.sleep(DYING_SECONDS)
+        self._call_roll()
+        if worker in self._threads:
+            error = future.exception()
+            reason = f"{type(error).__name__}: {error}" if error else future.result()
             advice = "; install this Gramian on it" * isinstance(error, ImportError)
-            raise GramianError(f"worker {worker}: {type(error).__name__}: {error}{advice}")
-        if isinstance(reply := future.result(), str):
-            raise GramianError(f"worker {worker}: {reply}")
-        return reply
+            raise GramianError(f"worker {worker}: {reason!s}{advice}")
 
     def _collect(self) -> Iterator[tuple[Label, Observation]]:
         if not self._out:
             time.sleep(ROLL_CALL_SECONDS)
-        for future in wait(self._out, ROLL_CALL_SECONDS, FIRST_COMPLETED).done:
-            worker, ticket = self._out.pop(future)
-            self._heard = time.monotonic()
-            if reply := self._reply(future, worker):
-                yield ticket.label, pickle.loads(reply)
+        done = wait(self._out, ROLL_CALL_SECONDS, FIRST_COMPLETED).done
+        for future in done:
+            reply = not (future.cancelled() or future.exception()) and future.result()
+            if isinstance(reply, bytes):
+                (_, ticket), self._heard = self._out.pop(future), time.monotonic()
+                if ticket.job:
+                    yield ticket.label, pickle.loads(reply)
+        for future in done:
+            if future in self._out:
+                self._fail(self._out[future][0], future)
         if time.monotonic() > self._called + ROLL_CALL_SECONDS:
             self._call_roll()
 
@@ -156,9 +176,9 @@ def connected(address: str, station: Station) -> Iterator[Cluster[Any]]:
     """A cluster whose workers have been checked. TLS comes from Dask's own settings."""
     patience = parse_timedelta(dask.config.get(PATIENCE))
     # Every failure is told in one line below, and Dask would add its tracebacks.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
-        client = Client(address, set_as_default=False, name="gramian")
+        client = _Client(address, set_as_default=False, name="gramian")
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise GramianError(f"no Dask scheduler can be reached at {address}: {error}") from error
     try:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from itertools import groupby
+from types import SimpleNamespace
 from typing import Any
 
 from ..assignment.roster import ID, Student
@@ -58,15 +59,16 @@ def _explanation(marked: Marked, keys: bool) -> dict[str, Any]:
     }
 
 
-def _part(marked: Marked, keys: bool) -> dict[str, Any]:
+def _part(marked: Marked, keys: bool) -> SimpleNamespace:
+    """Not a dictionary, in which a template finds a key only after failing to find an attribute."""
     key = f"feedback {marked.item.name} {marked.answers} {keys}"
     known = recall(marked.section, key, lambda: _explanation(marked, keys))
     verdict = known["verdict"] if marked.counts else "not in your notebook"
     verdict = "marked by staff" if marked.override else verdict
-    return known | {"marked": marked, "grade": _grade(marked), "verdict": verdict}
+    return SimpleNamespace(**known | {"verdict": verdict}, marked=marked, grade=_grade(marked))
 
 
-def _question(section: Section, parts: list[dict[str, Any]]) -> dict[str, Any]:
+def _question(section: Section, parts: list[SimpleNamespace]) -> dict[str, Any]:
     def setting() -> dict[str, Any]:
         story, data = markdown(section.story), markdown(data_in_view(section.given))
         return {"story": story, "data": data, "has_pictures": bool(section.pictures)}
@@ -76,7 +78,7 @@ def _question(section: Section, parts: list[dict[str, Any]]) -> dict[str, Any]:
 
     known = recall(section, "setting", setting)
     # One picture costs more than all the rest of a page, and full marks need no explaining.
-    pictured = known["has_pictures"] and any(part["grade"] != "full" for part in parts)
+    pictured = known["has_pictures"] and any(part.grade != "full" for part in parts)
     drawn = recall(section, "pictures", pictures) if pictured else []
     return known | {"title": section.exercise.title, "parts": parts, "pictures": drawn}
 

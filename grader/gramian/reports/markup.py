@@ -78,6 +78,7 @@ _MARKDOWN.use(dollarmath_plugin, renderer=_mathematics, allow_labels=False, doub
 _html = _by_pattern(_MARKDOWN.render)
 
 
+@lru_cache(512)
 def markdown(text: str) -> Markup:
     return Markup(_html(text))
 
