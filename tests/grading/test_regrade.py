@@ -67,6 +67,7 @@ def fingerprint_of(course, monkeypatch):
         ("import numpy\nFACTORS = {'all': numpy.array([4])}", "course_factors.FACTORS"),
         ("def factor(given=4):\n    return given", "course_factors.factor()"),
         ("class Factor:\n    @property\n    def of(self):\n        return 4", "course_factors.Factor().of"),
+        ("import functools, math\nfactor = functools.wraps(math.sqrt)(lambda: 4)", "course_factors.factor()"),
         ("factor = (lambda n: lambda: n)(4)", "course_factors.factor()"),
     ],
 )  # fmt: skip

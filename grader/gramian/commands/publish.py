@@ -121,7 +121,7 @@ class Publisher:
         ignored = self.book.fact("ignored") or []
         return Graded(list(self.rows.values()), ignored, self.results, changes, untimed)
 
-    def publish_one(self, entry: Entry) -> None:
+    def publish_one(self, entry: Entry) -> Row:
         """After a decision: that student's page and grades.csv, and not the class report."""
         self.book.commit()
         row, now = self._student(entry, self.desk.term.result(entry), self.results)
@@ -129,6 +129,7 @@ class Publisher:
         self._write_grades(self.results)
         self._record(row, now)
         self.book.commit()
+        return row
 
 
 @contextmanager

@@ -1,14 +1,12 @@
 """Marking a whole class on every core, with one process alone writing to the databases."""
 
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from tqdm import tqdm
 
@@ -23,7 +21,7 @@ from ..reports.grades import summarise
 from ..running.job import Job, Observation
 from ..running.launch import LaunchError
 from ..variants.paper import pose_section
-from .spread import in_forks, in_threads
+from .spread import can_fork, in_forks, in_threads
 from .standby import Standby
 
 Done = TypeVar("Done")
@@ -32,13 +30,12 @@ COMMIT_SECONDS = 1
 WORTH_A_FORK = 10
 WARM_UP = 2
 MAX_GROUP = 20
-# macOS has fork, but its system libraries do not survive one.
-FORKS_SAFELY = sys.platform == "linux"
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True)
+class Outcome(Generic[Done]):
     group: int
-    done: list[object]
+    done: dict[str, Done]
     runs: list[tuple[str, Run]]
     memos: list[Memo]
     # Any jobs that have yet to be run. Then the rest is void, and `runs` has a blank for each.
@@ -83,16 +80,16 @@ class Rounds(Generic[Done]):
         book = Aside(self._term.book)
         return replace(self._term, answers=replace(self._term.answers, book=book, run=run)), book
 
-    def _mark(self, run: Observer | None, group: int, wanted: Sequence[Job] = ()) -> Outcome:
+    def _mark(self, run: Observer | None, group: int, wanted: Sequence[Job] = ()) -> Outcome[Done]:
         term, book = self._aside(run)
         results = [(entry, term.result(entry)) for entry in self._groups[group]]
         if wanted:
-            return Outcome(group, [], book.fresh, [], list(wanted))
-        done: list[object] = [self._finish(*pair) for pair in results]
+            return Outcome(group, {}, book.fresh, [], list(wanted))
+        done = {entry.student.id: self._finish(entry, result) for entry, result in results}
         memos = self._memory.learnt(part.section for _, result in results for part in result.parts)
         return Outcome(group, done, book.fresh, memos, [])
 
-    def _dry(self, group: int) -> Outcome:
+    def _dry(self, group: int) -> Outcome[Done]:
         wanted: list[Job] = []
 
         def note(job: Job) -> Observation:
@@ -105,17 +102,17 @@ class Rounds(Generic[Done]):
         return self._mark(note, group, wanted)
 
     def _spread(
-        self, work: Callable[[int], Outcome], jobs: int, *, runs: bool = False
-    ) -> AbstractContextManager[Iterator[Outcome]]:
+        self, work: Callable[[int], Outcome[Done]], jobs: int, *, runs: bool = False
+    ) -> AbstractContextManager[Iterator[Outcome[Done]]]:
         self._save()
         left = sorted(self._left)
         jobs = min(jobs, len(left) if runs else len(left) // WORTH_A_FORK)
         # Only the fork server clears up after a process that is killed.
-        can_fork = FORKS_SAFELY and (self._standby.confined or not runs)
-        if jobs > 1 and can_fork and len(left) > WORTH_A_FORK:
+        is_safe = self._standby.confined or not runs
+        if jobs > 1 and is_safe and can_fork() and len(left) > WORTH_A_FORK:
             if runs:
                 self._standby.share()
-            self._warm_up()
+            self._warm_up(left)
             return in_forks(work, left, jobs)
         if jobs > 1 and runs:
             return in_threads(work, left, jobs, self._standby.cancel)
@@ -136,26 +133,25 @@ class Rounds(Generic[Done]):
         if time.monotonic() > self._saved + COMMIT_SECONDS:
             self._save()
 
-    def _unfinished(self, outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
-        """Takes in the others."""
+    def _unfinished(self, outcomes: Iterator[Outcome[Done]]) -> Iterator[Outcome[Done]]:
+        """Those that want jobs run. The rest are taken in on the way."""
         left = len(self._left)
         for outcome in tqdm(outcomes, "Grading", left, leave=False, disable=None):
             if outcome.wanted:
                 yield outcome
                 continue
             self._left.remove(outcome.group)
-            ids = (entry.student.id for entry in self._groups[outcome.group])
-            self._done.update(zip(ids, outcome.done, strict=True))  # type: ignore[arg-type]
+            self._done |= outcome.done
             self._keep(outcome.runs, outcome.memos)
 
     def _complete(self, run: Observer | None, jobs: int) -> None:
         with self._spread(partial(self._mark, run), jobs, runs=bool(run)) as outcomes:
             list(self._unfinished(outcomes))
 
-    def _warm_up(self) -> None:
+    def _warm_up(self, left: list[int]) -> None:
         """Once for all the forks, which would each compile the templates and formulas again."""
         term, _ = self._aside(lambda _: Observation())
-        for entry in islice((entry for entry in self._entries if entry.receipt), WARM_UP):
+        for entry, *_ in (self._groups[group] for group in left[:WARM_UP]):
             self._finish(entry, term.result(entry))
 
     def _here(self, jobs: int) -> None:
@@ -191,7 +187,10 @@ class Rounds(Generic[Done]):
         """In the order of the entries."""
         try:
             self._test_memory()
-            self._here(jobs) if self._standby.scheduler is None else self._on_cluster(jobs)
+            if self._standby.scheduler is None:
+                self._here(jobs)
+            else:
+                self._on_cluster(jobs)
         except LaunchError as error:
             raise GramianError(f"grading stopped, and nobody was marked down: {error}") from error
         finally:

@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -20,6 +21,11 @@ Done = TypeVar("Done")
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def can_fork() -> bool:
+    """macOS's libraries do not survive a fork, and a daemon process may have no children."""
+    return sys.platform == "linux" and not multiprocessing.current_process().daemon
 
 
 @contextmanager

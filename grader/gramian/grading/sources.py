@@ -53,8 +53,7 @@ def reads() -> Reads:
 
 
 @cache
-def _is_library(module: str) -> bool:
-    top = module.partition(".")[0]
+def _is_installed(top: str) -> bool:
     if top == "gramian" or top in sys.stdlib_module_names:
         return True
     spec = None if top.startswith("gramian_") or not top else find_spec(top)
@@ -74,16 +73,20 @@ class _Describer(pickle.Pickler):
     So what a module computed or read while it was imported counts, as much as its code.
     """
 
-    def __init__(self, file: io.BytesIO) -> None:
+    def __init__(self, file: io.BytesIO, bank: str) -> None:
         super().__init__(file)
+        self._bank = bank.partition(".")[0]
         # Otherwise the bytes would tell whether equal strings happen to be one object.
         self.fast = True
         self._seen: dict[object, int] = {}
 
+    def _is_library(self, module: str) -> bool:
+        return (top := module.partition(".")[0]) != self._bank and _is_installed(top)
+
     def _code(self, code: CodeType) -> object:
         steps = dis.get_instructions(code) if IMPORT in code.co_code[::2] else ()
         imported = (step.argval for step in steps if step.opcode == IMPORT)
-        if UNSEEN.intersection(code.co_names) or not all(map(_is_library, imported)):
+        if UNSEEN.intersection(code.co_names) or not all(map(self._is_library, imported)):
             raise pickle.PicklingError(code.co_name)
         # Its text may be shown as a solution. Its place is left out, since edits above move it.
         last = max(line or 0 for *_, line in code.co_lines())
@@ -93,7 +96,7 @@ class _Describer(pickle.Pickler):
     def _contents(self, thing: Any) -> object:
         if isinstance(thing, FunctionType):
             file = thing.__code__.co_filename
-            if not file.startswith("<") and not _is_library(thing.__globals__["__name__"]):
+            if not file.startswith("<") and not self._is_library(thing.__globals__["__name__"]):
                 reads().watched.add(file)
             used = [n for n in dict.fromkeys(_names(thing.__code__)) if n in thing.__globals__]
             known = {name: thing.__globals__[name] for name in used}
@@ -119,7 +122,7 @@ class _Describer(pickle.Pickler):
             return [thing.func]
         if isinstance(thing, staticmethod | classmethod):
             return [thing.__func__]
-        if isinstance(thing, type(reads)) and not _is_library(thing.__module__):
+        if isinstance(thing, type(reads)) and not self._is_library(thing.__module__):
             # What it holds may have been read before anybody was watching.
             thing.cache_clear()
             return [thing.__wrapped__]
@@ -127,7 +130,9 @@ class _Describer(pickle.Pickler):
             return None
         home = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or "builtins"
         name = getattr(thing, "__qualname__", "")
-        if _is_library(home) and "<locals>" not in name:
+        # A wrapper may go by the name of what it wraps.
+        made_in = thing.__globals__["__name__"] if isinstance(thing, FunctionType) else home
+        if self._is_library(home) and self._is_library(made_in) and "<locals>" not in name:
             return home, name
         if thing in self._seen:
             return self._seen[thing]
@@ -155,7 +160,7 @@ def fingerprint(exercise: Exercise, surroundings: bytes) -> str | None:
     """None where it cannot be told, so that nothing about the exercise is remembered."""
     linecache.checkcache()
     try:
-        _Describer(described := io.BytesIO()).dump(exercise.pose)
+        _Describer(described := io.BytesIO(), exercise.pose.__module__).dump(exercise.pose)
     except Exception:
         return None
     return sha256(surroundings + described.getvalue()).hexdigest()[:32]

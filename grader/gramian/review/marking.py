@@ -21,8 +21,9 @@ def waits(row: Row, part: str | None) -> bool:
     if part is None:
         is_lost = row.status is Status.ERROR and not row.parts
         return is_lost or row.status is Status.UNREADABLE or any(map(is_case, row.notes))
-    flags = (AWAITING + part, CHANGED + part, FAULT + part)
-    return row.status is not Status.GRADED and any(note.flag in flags for note in row.notes)
+    return row.status is not Status.GRADED and any(
+        note.flag in (AWAITING + part, CHANGED + part, FAULT + part) for note in row.notes
+    )
 
 
 def _is_done(row: Row, part: str | None) -> bool:
@@ -38,20 +39,18 @@ class Marking:
         self,
         desk: Desk,
         rows: Mapping[str, Row],
-        publish: Callable[[Entry], None],
+        publish: Callable[[Entry], Row],
         by: str,
         anonymous: bool,
     ) -> None:
-        self.desk, self._rows, self._publish = desk, rows, publish
+        self.desk, self._publish = desk, publish
         self.by, self.anonymous = by, anonymous
         self.lock = threading.Lock()
         listed, salt = list(desk.entries.values()), desk.term.assignment.issued.class_id
         if anonymous:
             listed.sort(key=lambda entry: sha256(ascii([salt, entry.student.id]).encode()).digest())
         self.entries = dict(enumerate(listed, 1))
-
-    def row(self, number: int) -> Row:
-        return self._rows[self.entries[number].student.id]
+        self.rows = {number: rows[entry.student.id] for number, entry in self.entries.items()}
 
     def result(self, number: int) -> Result:
         return self.desk.term.result(self.entries[number])
@@ -73,22 +72,23 @@ class Marking:
 
     def queue(self, part: str | None) -> list[int]:
         """Those who wait, and those who have been seen to."""
-        rows = ((number, self.row(number)) for number in self.entries)
-        return [number for number, row in rows if waits(row, part) or _is_done(row, part)]
+        return [
+            number for number, row in self.rows.items() if waits(row, part) or _is_done(row, part)
+        ]
 
     def waiting(self, part: str | None) -> list[int]:
-        return [number for number in self.entries if waits(self.row(number), part)]
+        return [number for number, row in self.rows.items() if waits(row, part)]
 
     @property
     def parts(self) -> Iterable[str]:
-        return dict.fromkeys(name for row in self._rows.values() for name in row.parts)
+        return dict.fromkeys(name for row in self.rows.values() for name in row.parts)
 
     def reusable(self, part: str) -> list[tuple[str, str]]:
         """The commonest scores with comments, in the order of first use, so that keys stay put."""
         used = sorted(
             (decision.at, figure(given.score), given.comment)
             for number, entry in self.entries.items()
-            if (marked := self.row(number).parts.get(part)) and (given := marked.override)
+            if (marked := self.rows[number].parts.get(part)) and (given := marked.override)
             for decision in entry.decisions
             if decision.subject == part and decision.comment == given.comment != ""
         )
@@ -98,4 +98,4 @@ class Marking:
 
     def save(self, number: int, decision: Decision) -> None:
         self.desk.decide(self.entries[number], decision)
-        self._publish(self.entries[number])
+        self.rows[number] = self._publish(self.entries[number])

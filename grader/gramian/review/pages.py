@@ -66,7 +66,7 @@ def _student(marking: Marking, number: int, part: str | None) -> ResponseReturnV
         part=part,
         result=result,
         error=error,
-        waits=waits(marking.row(number), part),
+        waits=waits(marking.rows[number], part),
         left=len(marking.waiting(part)),
         previous=max((n for n in queue if n < number), default=None),
         following=min((n for n in queue if n > number), default=None),
