@@ -100,7 +100,7 @@ def runs(folder):
         return sorted(book.run("SELECT * FROM runs"))
 
 
-def test_a_cluster_that_cannot_be_used_is_named_in_one_line(campus, course, monkeypatch):
+def test_a_cluster_that_cannot_be_used_is_named_in_one_line(campus, course):
     address = campus.address
     with socket.socket() as closed, dask.config.set({PATIENCE: 0.5}):
         closed.bind(("127.0.0.1", 0))
@@ -108,9 +108,6 @@ def test_a_cluster_that_cannot_be_used_is_named_in_one_line(campus, course, monk
             grade(course.folder, course.inbox, scheduler=f"127.0.0.1:{closed.getsockname()[1]}")
         with pytest.raises(GramianError, match=r"no workers for 0\.5 s"):
             grade(course.folder, course.inbox, scheduler=address)
-    monkeypatch.setattr(standby, "find_spec", lambda _: None)
-    with pytest.raises(GramianError, match=r"pip install 'gramian\[dask\]'"):
-        regrade(course.folder, scheduler=address)
 
 
 def test_a_worker_killed_midway_loses_no_grade_and_leaves_no_process(campus, course, tmp_path):
@@ -160,9 +157,8 @@ def test_an_unfit_worker_is_refused_before_any_notebook_is_sent(campus, course, 
 
 
 def test_local_grading_never_imports_dask(course):
-    done = gramian(
-        "grade", course.folder, course.inbox, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
-    )
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "gramian.commands.standby" in imported
-    assert not imported & {"dask", "distributed"}
+    without = "import sys; sys.modules.update(dask=None, distributed=None); import gramian.__main__"
+    command = [sys.executable, "-c", without, "grade", course.folder, course.inbox]
+    subprocess.run(command, check=True, capture_output=True)
+    done = subprocess.run([*command, "--scheduler", "127.0.0.1:1"], capture_output=True, text=True)
+    assert done.stderr == "error: --scheduler needs Dask; run `pip install 'gramian[dask]'`\n"

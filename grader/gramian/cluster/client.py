@@ -42,7 +42,7 @@ class _SchedulerLostError(Exception):
 class _Client(Client):
     def start(self, **options: Any) -> None:
         try:
-            super().start(**options)
+            super().start(**options)  # type: ignore[no-untyped-call]
         except BaseException:
             # Left to its finaliser, it would hold up the exit for a minute.
             self.close()
