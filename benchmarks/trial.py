@@ -19,7 +19,7 @@ class Trial:
         costs = sorted(map(run, range(self.size(times, least=3))))
         return costs[len(costs) // 2]
 
-    def marginal(self, batch: Callable[[int], Cost], more: int = 12) -> float:
+    def marginal(self, batch: Callable[[int], Cost], more: int = 8) -> float:
         """CPU for each further submission, since a batch's start-up vanishes in a large class."""
         more = self.size(more, least=3)
         return (batch(1 + more).cpu - batch(1).cpu) / more

@@ -56,7 +56,7 @@ def run(trial):
         "new hw2",
         "list",
         "verify hw",
-        f"verify --variants {trial.size(20, least=1)}",
+        f"verify --variants {trial.size(10, least=1)}",
         "preview hw --out preview.html",
         "practice best_line",
     ):

@@ -17,7 +17,7 @@ def _compare(trial, title, homework, size, target):
     homework.check("gramian grade", scores, range(size))
     work = f"{title}, each of {size}"
     yield against(work, ours, "`otter run`", theirs, target)
-    yield against(work, ours, "otter's API in one process", trial.marginal(otter.batch, 6))
+    yield against(work, ours, "otter's API in one process", trial.marginal(otter.batch, 4))
 
 
 def run(trial):

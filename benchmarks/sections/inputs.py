@@ -31,7 +31,7 @@ def _row(work, course, change=None):
 
 
 def run(trial):
-    usual, few = trial.size(50, least=3), trial.size(10, least=3)
+    usual, few = trial.size(30, least=3), trial.size(5, least=3)
     for name in sorted(ready_assignments()):
         yield _row(f"`{name}`", Course(trial.folder / name, usual, name))
 

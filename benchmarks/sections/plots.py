@@ -21,7 +21,7 @@ def run(trial):
     command, cost = trial.median(otter.run).cpu, course.grade(memory=True)
     work, ours = f"`gramian grade`, each of {sent}", cost.cpu / sent
     yield against(work, ours, "`otter run`", command, 50)
-    yield against(work, ours, "otter's API in one process", trial.marginal(otter.batch))
-    batch = trial.marginal(Nbgrader(homework, trial.folder).batch)
+    yield against(work, ours, "otter's API in one process", trial.marginal(otter.batch, 4))
+    batch = trial.marginal(Nbgrader(homework, trial.folder).batch, 4)
     yield against(work, ours, "`nbgrader autograde` on a batch", batch)
     yield timing(f"`gramian grade`, all {sent}", cost)
