@@ -1,6 +1,7 @@
 """Practice notebooks, in a real kernel that has none of our packages."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -29,7 +30,7 @@ def test_checks_diagnose_at_once_and_the_solution_waits_to_be_asked_for(tmp_path
         'show_solution("wstar")',
         "show_solution(w_star)",
         'w_star = w_star[::-1]\ngrader.check("w_star")',
-        "sorted(name for _, _, names in os.walk(_PRACTICE) for name in names)",
+        "_PRACTICE, sorted(name for _, _, names in os.walk(_PRACTICE) for name in names)",
     ]
     for source in extras:
         sheet.append(source)
@@ -46,6 +47,7 @@ def test_checks_diagnose_at_once_and_the_solution_waits_to_be_asked_for(tmp_path
     assert "in quotes" in notes(unquoted)
     assert "Correct" in notes(corrected) and "passed!" in corrected
     assert "best_line.py" in carried
+    assert not Path(re.search(r"/\S*gramian-bundle-\w+", carried)[0]).exists()
     assert not any(name in carried for name in ("length.py", "stress.py", "runner.py"))
 
 
