@@ -118,6 +118,10 @@ class Part(ABC):
     def compare(self, answer: Answer) -> dict[str, str]:
         """For feedback: what was given and what was expected, as Markdown under their headings."""
 
+    def for_staff(self) -> "Part":
+        """Itself, with whatever `compare` keeps from students."""
+        return self
+
     def mistakes_in(self, answer: Answer, mark: Mark) -> list[Mistake]:
         """Every named mistake in an answer, beginning with its mark's."""
         return [mark.mistake] if mark.mistake else []

@@ -57,7 +57,10 @@ def build(folder: Path) -> None:
     """Draw and verify every student's notebook, into DIR/release."""
     from ..commands.build import build
 
-    tell_built(built := build(folder))
+    if (built := build(folder)).imported:
+        zipped = built.release / "staff" / "gradescope.zip"
+        return click.echo(f"Upload {zipped} to Gradescope. It is worth {built.points:g} points.")
+    tell_built(built)
     if built.without_email:
         click.echo(
             f"Note: {built.without_email} of {built.students} students have no email in the "
@@ -65,7 +68,7 @@ def build(folder: Path) -> None:
         )
     click.echo(f"Publish for the class   {built.release / 'students' / 'class-handout.zip'}")
     click.echo(f"Upload to Gradescope    {built.release / 'staff' / 'gradescope.zip'}")
-    click.echo(f"Back up the secret      gramian pack {folder}")
+    return click.echo(f"Back up the secret      gramian pack {folder}")
 
 
 @gramian.command()

@@ -31,6 +31,8 @@ def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
             from ..assignment.settings import read_settings
 
             settings, own = read_settings(path / "assignment.toml")
+            if settings.otter:
+                raise GramianError(f"{path} was imported from otter, so it has no exercises")
             chosen += [(question, own[question.exercise]) for question in settings.question]
         else:
             raise GramianError(f'no exercise is called "{target}"{suggest(target, bank)}')

@@ -36,6 +36,8 @@ class Built:
     points: float
     without_email: int
     release: Path
+    # Imported from otter, so that there are no notebooks to make.
+    imported: bool = False
 
 
 def _write(path: Path, data: bytes) -> None:
@@ -68,6 +70,9 @@ def _recipients(assignment: Assignment) -> list[Student]:
 
 def build(folder: Path) -> Built:
     with open_assignment(folder) as assignment, replacing_folder(folder / RELEASE) as draft:
+        if assignment.suite:
+            _write(draft / "staff/gradescope.zip", gradescope_zip(assignment, bundle(assignment)))
+            return Built(0, len(assignment.points), assignment.max_score, 0, folder / RELEASE, True)
         settings, issued, roster = assignment.settings, assignment.issued, assignment.roster
         for_all = ClassHandout(settings, issued.class_id)
         worth: dict[str, tuple[float, set[float]]] = {}

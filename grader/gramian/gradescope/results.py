@@ -9,6 +9,7 @@ from ..answers.forms import complaint
 from ..answers.values import is_blank
 from ..assignment.otter.part import OtterTest
 from ..authoring.marks import Outcome
+from ..authoring.part import Part
 from ..grading.result import Marked, Result, Status, Stop
 from .metadata import Previous
 from .plain_text import plain_text
@@ -89,12 +90,21 @@ def _explanation(marked: Marked) -> Iterator[str]:
         yield "It was changed later in the notebook. What counts is its value at its last check."
 
 
+def _compared(part: Part, marked: Marked) -> list[str]:
+    return [f"{label}: {plain_text(shown)}" for label, shown in part.compare(marked.answer).items()]
+
+
+def kept_from_students(result: Result) -> Iterator[str]:
+    for marked in result.parts:
+        if (part := marked.item.part) and (whole := part.for_staff()) is not part:
+            told = _compared(part, marked)
+            yield from (f"{part.name}, {s}" for s in _compared(whole, marked) if s not in told)
+
+
 def _solution(marked: Marked) -> str:
     part = marked.item.part
     assert part
-    compared = [
-        f"{label}: {plain_text(shown)}" for label, shown in part.compare(marked.answer).items()
-    ]
+    compared = _compared(part, marked)
     return "\n\n".join([*compared, plain_text(part.why), next(part.attempts()).code]).strip()
 
 

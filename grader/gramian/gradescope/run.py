@@ -24,7 +24,7 @@ from ..running.runner import Runner
 from ..variants.issued import Issued
 from . import EXTENSIONS_FILE, ROSTER_FILE, SETTINGS_FILE, last_second
 from .metadata import Metadata, User
-from .results import Json, past_the_limit, results
+from .results import Json, kept_from_students, past_the_limit, results
 
 MEMORY_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 # What the grader and the libraries take of the container's memory.
@@ -99,6 +99,7 @@ def grade(root: Path, private: list[Path], user: str) -> Json:
         result = grade_files(assignment, files, metadata.users or [], [root, *private], user)
         result = _with_penalty(result, assignment, metadata, root / "source/bundle")
     print(f"Status: {result.status.value}", *(n.staff or n.text for n in result.notes), sep="\n")
+    print(*kept_from_students(result), sep="\n\n")
     # A file that cannot be read uses up nothing.
     used += bool(result.parts)
     attempt = f"Attempts used: {used} of {options.attempts}." if options.attempts else ""

@@ -1,11 +1,10 @@
 """One otter test file as a part. Its cases pass or fail in the notebook, and are added up here."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...answers.calls import Answer, Case
-from ...answers.forms import Form
 from ...authoring.marks import CORRECT, Mark, Mistake, Outcome
 from ...authoring.part import Attempt, Earlier, Part, Sample
 from ...authoring.typeset import verbatim
@@ -45,10 +44,6 @@ class OtterTest(Part):
         """Its name need not be a variable's."""
 
     @property
-    def form(self) -> Form:
-        return {}
-
-    @property
     def instructions(self) -> str:
         return ""
 
@@ -61,6 +56,9 @@ class OtterTest(Part):
 
     def attempts(self) -> Iterator[Attempt]:
         yield Attempt("")
+
+    def for_staff(self) -> Part:
+        return self if self.show_hidden else replace(self, show_hidden=True)
 
     def outcomes(self, answer: Answer) -> list[tuple[CaseOutline, Case]]:
         """A case that was never reached has failed, for the reason that the last one did."""
