@@ -30,6 +30,7 @@ def test_what_is_not_honoured_is_named_and_no_token_is_kept(tmp_path):
         assert named in done.stderr
     settings = (tmp_path / "hw/assignment.toml").read_text()
     assert 'packages = ["sklearn"]' in settings
+    assert 'requirements = ["numpy", "scikit-learn", "nowhere"]' in settings
     assert "t0ken" not in settings
     assert "/otter/" in (tmp_path / "hw/.gitignore").read_text()
 

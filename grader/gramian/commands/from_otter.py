@@ -98,6 +98,16 @@ def _requirements(members: Mapping[str, bytes]) -> Iterator[str]:
             yield RENAMED.get(name, name) + line[len(name) :]
 
 
+def _possible(line: str) -> str:
+    """Without a pin that is older than Gramian itself can run on."""
+    ours = {
+        canonicalize_name(r.name): r for r in map(Requirement, metadata.requires("gramian") or ())
+    }
+    pinned = re.fullmatch(r"([\w.-]+) *== *(\d+(\.\d+)*)(\.\*)?", line)
+    needed = pinned and ours.get(canonicalize_name(pinned[1]))
+    return pinned[1] if pinned and needed and pinned[2] not in needed.specifier else line
+
+
 def _installed(requirements: list[str]) -> tuple[list[str], list[str]]:
     """The names that notebooks import them by, and where this machine differs."""
     packages, notes, providers = [], [], metadata.packages_distributions()
@@ -136,7 +146,8 @@ def from_otter(folder: Path, source: Path) -> Imported:
         draft = Path(name, OTTER)
         try:
             config = _config(members := _members(source))
-            options = _options(config, list(dict.fromkeys(_requirements(members))))
+            asked = list(dict.fromkeys(_requirements(members)))
+            options = _options(config, list(map(_possible, asked)))
             for path, data in members.items():
                 if path.startswith(("tests/", "files/")):
                     (draft / path).parent.mkdir(parents=True, exist_ok=True)
@@ -145,7 +156,7 @@ def from_otter(folder: Path, source: Path) -> Imported:
             suite = read_suite(draft, options, files_in(draft / "files", [draft / "files"]))
         except (UnreadableError, GramianError) as error:
             raise GramianError(f"{source}: {error}") from None
-        packages, notes = _installed(options.requirements)
+        packages, notes = _installed(asked)
         folder.mkdir(exist_ok=True)
         draft.rename(folder / OTTER)
     templates = Environment(trim_blocks=True, keep_trailing_newline=True)
