@@ -7,7 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from gramian.running.launch import environment
+from gramian.running.environment import environment
 
 ROOT = Path(__file__).parents[2]
 VERSIONS = {"otter-grader": version("otter-grader"), "nbgrader": "0.9.6"}

@@ -13,7 +13,7 @@ from peers.homework import Homework
 from peers.otter import Otter
 from rows import against
 
-from gramian.running.launch import environment
+from gramian.running.environment import environment
 
 FULL_MARKS = 11
 

@@ -11,6 +11,23 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .answers.calls import Answer as Answer
     from .answers.forms import WrongFormError as WrongFormError
+    from .api import accept as accept
+    from .api import build as build
+    from .api import exercises as exercises
+    from .api import export as export
+    from .api import extend as extend
+    from .api import grade as grade
+    from .api import history as history
+    from .api import new as new
+    from .api import override as override
+    from .api import pack as pack
+    from .api import practice as practice
+    from .api import preview as preview
+    from .api import regrade as regrade
+    from .api import rehearse as rehearse
+    from .api import simulate as simulate
+    from .api import unpack as unpack
+    from .api import verify as verify
     from .authoring.exercise import Problem as Problem
     from .authoring.exercise import exercise as exercise
     from .authoring.exercise import require as require
@@ -36,6 +53,7 @@ if TYPE_CHECKING:
     from .authoring.sketch import Sketch as Sketch
     from .authoring.typeset import show as show
     from .authoring.typeset import tex as tex
+    from .errors import GramianError as GramianError
     from .variants.stress import verify_exercise as verify_exercise
 else:
     # Out of a type checker's sight, which would otherwise accept any misspelt name.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from ..choices import MAX_PREVIEWED, MAX_VERIFIED
 from .group import PATH, gramian
 
 
@@ -34,7 +35,7 @@ def list_exercises(targets: tuple[str, ...], as_json: bool) -> None:
 
 @gramian.command()
 @click.argument("targets", metavar="[EXERCISE]...", nargs=-1)
-@click.option("--variants", type=click.IntRange(1, 100_000), default=200, show_default=True)
+@click.option("--variants", type=click.IntRange(1, MAX_VERIFIED), default=200, show_default=True)
 def verify(targets: tuple[str, ...], variants: int) -> None:
     """Try exercises on many variants.
 
@@ -51,7 +52,7 @@ def verify(targets: tuple[str, ...], variants: int) -> None:
 
 @gramian.command()
 @click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
-@click.option("--variants", type=click.IntRange(1, 50), default=3, show_default=True)
+@click.option("--variants", type=click.IntRange(1, MAX_PREVIEWED), default=3, show_default=True)
 @click.option("--out", type=PATH, metavar="FILE", help="[default: a private temporary file]")
 def preview(targets: tuple[str, ...], variants: int, out: Path | None) -> None:
     """Show variants side by side, with keys and mistakes.

@@ -1,21 +1,19 @@
 """The command that takes grades and feedback out."""
 
-import pkgutil
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..exports import formats
+from .. import exports, lms
+from ..choices import names_in
 from .grading import say
 from .group import PATH, folder_argument, gramian
-
-FORMATS = [module.name for module in pkgutil.iter_modules(formats.__path__)]
 
 
 @gramian.command()
 @folder_argument
-@click.option("--to", required=True, type=click.Choice(FORMATS, case_sensitive=False))
+@click.option("--to", required=True, type=click.Choice([*names_in(lms, exports)], False))
 @click.option("--out", type=PATH, metavar="FILE", help="[default: in DIR/exports]")
 @click.option(
     "--sheet",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..choices import MAX_JOBS
 from .group import PATH, folder_argument, gramian
 from .preparing import tell_built
 
@@ -19,7 +20,7 @@ times_option = click.option(
     "--times", type=PATH, metavar="FILE", help="A table of students and when each submitted."
 )
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(1, 512), metavar="N", help="[default: all cores]"
+    "--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="[default: all cores]"
 )
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run the notebooks on this Dask cluster."

@@ -1,12 +1,12 @@
 """Commands for before the deadline."""
 
-import pkgutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ..intake import platforms
+from .. import lms
+from ..choices import names_in
 from .group import PATH, folder_argument, gramian
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def build(folder: Path) -> None:
 @click.option(
     "--as",
     "platform",
-    type=click.Choice([m.name for m in pkgutil.iter_modules(platforms.__path__)], False),
+    type=click.Choice([*names_in(lms)], False),
     help="Lay them out as this platform's download.",
 )
 def simulate(folder: Path, out: Path, seed: int, platform: str | None) -> None:

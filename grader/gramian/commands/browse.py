@@ -1,6 +1,5 @@
 """`gramian list`, `verify` and `preview`: choosing exercises by name, file or assignment."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
@@ -10,7 +9,7 @@ from ..authoring.exercise import Exercise
 from ..errors import GramianError, suggest
 from ..variants.question import Question
 from ..variants.stress import Verdict, verify_exercise
-from .spread import in_forks, usable_cores
+from .spread import can_fork, in_forks, usable_cores
 
 
 def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
@@ -47,8 +46,7 @@ def verdicts(targets: Sequence[str], variants: int) -> Iterator[Verdict]:
         question, exercise = chosen[number]
         return number, verify_exercise(exercise, variants, **question.parameters)
 
-    # Elsewhere a process cannot fork, or not safely once numpy is loaded.
-    jobs, numbers = min(usable_cores(), len(chosen)) * (sys.platform == "linux"), range(len(chosen))
+    jobs, numbers = min(usable_cores(), len(chosen)) * can_fork(), range(len(chosen))
     with in_forks(tried, numbers, jobs) if jobs > 1 else nullcontext(map(tried, numbers)) as ready:
         done: dict[int, Verdict] = {}
         for number in numbers:

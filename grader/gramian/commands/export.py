@@ -1,14 +1,15 @@
 """`gramian export`: grades or feedback, as a file to hand on."""
 
-from importlib import import_module
 from pathlib import Path
 
+from .. import exports, lms
 from ..assignment.folder import EXPORTS, open_assignment
 from ..assignment.roster import roster_path
+from ..choices import module_in
 from ..errors import GramianError
-from ..exports import formats
-from ..exports.export import Export
 from ..files import replacing_file
+from ..grading.term import enrolled
+from ..reports.export import Export
 
 MAX_LISTED = 8
 
@@ -47,7 +48,8 @@ def export(
     keys: bool = False,
 ) -> list[str]:
     """Returns what to tell the instructor."""
-    chosen = import_module(f"{formats.__name__}.{to}")
+    if not hasattr(chosen := module_in(to, lms, exports), "write"):
+        raise GramianError(f"{to} takes no file of grades; for a spreadsheet, choose parts")
     with open_assignment(folder, built=True) as assignment:
         name = f"{assignment.settings.name}-{to}{'-no-penalties' * (not penalties)}"
         usual = folder / EXPORTS / f"{name}{'-rehearsal' * rehearsal}{chosen.SUFFIX}"
@@ -55,7 +57,8 @@ def export(
             raise GramianError(f"{out} exists already; remove it, or choose another name")
         target = out or usual
         target.parent.mkdir(parents=True, exist_ok=True)
-        job = Export(assignment, sheet or roster_path(folder), penalties, rehearsal, keys, column)
+        sheet = sheet or (roster_path(folder) if assignment.roster else None)
+        job = Export(enrolled(assignment), sheet, penalties, rehearsal, keys, column)
         with replacing_file(target) as draft:
             draft.touch(mode=0o600)
             notes: list[str] = chosen.write(job, draft)

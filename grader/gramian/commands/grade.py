@@ -4,8 +4,10 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
+from .. import lms
 from ..assignment.folder import GRADEBOOK, Assignment, open_assignment
 from ..assignment.roster import Student
+from ..choices import module_in, names_in
 from ..database import settle
 from ..grading.gradebook import EXTENSION, Decision, Gradebook
 from ..grading.late import extensions
@@ -49,14 +51,16 @@ def grade(
         with closing(Standby(assignment, limits, confined, scheduler, submissions)) as standby:
             if scheduler is None:
                 standby.open()
-            batch, sent = read_batch(submissions, assignment.directory), _times(times, assignment)
+            readers = [module_in(name, lms).read for name in names_in(lms)]
+            batch = read_batch(submissions, assignment.directory, readers)
+            sent = _times(times, assignment)
             if start_over:
                 standby.probe()
                 _start_over(assignment)
             with Gradebook(folder / GRADEBOOK, create=True) as book:
                 book.keep_fact("cell_timeout", cell_timeout)
                 book.keep_fact("ignored", batch.ignored)
-                receive(batch, assignment, assignment.points, book)
+                receive(batch, assignment, book)
                 receive_times(sent, assignment, book)
                 return Publisher(assignment, book, standby).publish(jobs)
 

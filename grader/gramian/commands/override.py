@@ -14,6 +14,7 @@ from ..grading.gradebook import CASE, EXTENSION, Decision, Gradebook
 from ..grading.late import WAIVED
 from ..grading.register import Entry
 from ..grading.result import Reading, Result
+from ..grading.term import enrolled
 from .publish import Graded, publishing
 
 COLUMNS = {
@@ -108,7 +109,7 @@ def extend(
     """`until` is a time, WAIVED, or None to withdraw. It can be given before any grading."""
     with open_assignment(folder) as assignment:
         policy = assignment.settings.late
-        if not (student := assignment.directory.find(name)):
+        if not (student := enrolled(assignment).directory.find(name)):
             raise GramianError(f'nobody on the roster has the id or email "{name}"')
         said = f"{student.id} {'pays no late penalty' if until else 'has no extension'}."
         if until is not None and until != WAIVED:

@@ -3,15 +3,15 @@
 import random
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta, timezone
-from importlib import import_module
 from pathlib import Path
 
+from .. import lms
 from ..assignment.folder import Assignment, open_assignment
 from ..assignment.roster import Student
 from ..authoring.part import Part
+from ..choices import module_in
 from ..errors import GramianError
 from ..files import MANIFEST, recover_folder, replacing_folder
-from ..intake import platforms
 from ..intake.parcel import Upload
 from ..release.archive import zipped
 from ..release.notebook import Notebook, addressed, handout_notebook, part_answered
@@ -78,7 +78,7 @@ def _by_id(uploads: Iterable[Upload]) -> Iterator[tuple[str, bytes]]:
 
 def simulate(folder: Path, out: Path, seed: int = 0, platform: str | None = None) -> int:
     """Returns the number of submissions."""
-    files = import_module(f"{platforms.__name__}.{platform}").download if platform else _by_id
+    files = module_in(platform, lms).download if platform else _by_id
     if out.exists() and any(out.iterdir()) and not (out / MANIFEST).exists():
         raise GramianError(f"{out} has files in it, which may be real submissions; choose another")
     with open_assignment(folder, built=True) as assignment:

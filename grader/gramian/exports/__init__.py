@@ -1,1 +1,5 @@
-"""Grades and feedback, as files for an LMS or for students."""
+"""One module for each `gramian export --to` that belongs to no platform.
+
+Its `write(export, path)` fills a file that ends in its `SUFFIX`, and returns what to tell the
+instructor.
+"""

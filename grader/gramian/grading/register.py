@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, timezone
 from typing import NamedTuple
@@ -48,7 +48,7 @@ def _made_for(
     return owners.pop() if len(owners) == 1 else None
 
 
-def receive(batch: Batch, assignment: Assignment, parts: Collection[str], book: Gradebook) -> None:
+def receive(batch: Batch, assignment: Assignment, book: Gradebook) -> None:
     class_id = assignment.issued.class_id
     claims = {alias(class_id, name): s for s in assignment.roster for name in s.names}
     taken = {sender for parcel in batch.parcels for sender in parcel.senders}

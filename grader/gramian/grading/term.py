@@ -67,6 +67,14 @@ def open_gradebook(assignment: Assignment) -> Gradebook:
     raise GramianError(f"nothing has been graded yet; run `gramian grade {folder} SUBMISSIONS`")
 
 
+def enrolled(assignment: Assignment) -> Assignment:
+    """Where there is no roster, the class is whoever has sent something."""
+    if assignment.roster:
+        return assignment
+    with open_gradebook(assignment) as book:
+        return replace(assignment, roster=[entry.student for entry in entries(assignment, book)])
+
+
 def class_results(assignment: Assignment) -> Iterator[Result]:
     """By today's keys, points, decisions and deadline. No notebook is run."""
     settings = assignment.settings

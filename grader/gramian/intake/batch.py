@@ -1,19 +1,19 @@
 """A folder or a zip of submissions, as a list of who sent what."""
 
-import pkgutil
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from ..answers.values import text
 from ..assignment.roster import Directory
 from ..errors import GramianError
-from . import platforms
 from .archive import File, UnreadableError, in_zip, is_clutter, on_disk
 from .parcel import Batch, Entry, by_name, sender_of
 
 MAX_WRAPPING = 8
+# Gives None unless the entries are its platform's download.
+Reader = Callable[[list[Entry], Directory], Batch | None]
 
 
 def _in_folder(folder: Path, root: Path) -> list[Entry]:
@@ -53,20 +53,13 @@ def _top(source: Path, directory: Directory) -> list[Entry]:
     return _in_zip(in_zip(source))
 
 
-def _recognised(entries: list[Entry], directory: Directory) -> Batch | None:
-    for module in pkgutil.iter_modules(platforms.__path__, f"{platforms.__name__}."):
-        if batch := import_module(module.name).read(entries, directory):
-            assert isinstance(batch, Batch)
-            return batch
-    return None
-
-
-def read_batch(source: Path, directory: Directory) -> Batch:
+def read_batch(source: Path, directory: Directory, readers: Sequence[Reader]) -> Batch:
     try:
         entries = _top(source, directory)
         for _ in range(MAX_WRAPPING):
-            if batch := _recognised(entries, directory):
-                return batch
+            for read in readers:
+                if batch := read(entries, directory):
+                    return batch
             # A lone folder that is nobody's is one that the whole class was put in.
             if len(entries) != 1 or not entries[0].inside or directory.find(entries[0].name):
                 break

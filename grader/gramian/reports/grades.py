@@ -11,6 +11,8 @@ from ..authoring.marks import Mark
 from ..grading.result import Note, Override, Result, Status, figure
 from .findings import findings
 
+COLUMNS = ["id", "name", "email", "status", "score", "max_score", "flags"]
+
 
 class PartRow(NamedTuple):
     score: float | None
@@ -32,6 +34,14 @@ class Row:
     pending: bool = False
     simulated: bool = False
     findings: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def who(self) -> tuple[str, str, str]:
+        return self.student.id, self.student.name, self.student.email
+
+    @property
+    def flags(self) -> str:
+        return " ".join(note.flag for note in self.notes if note.flag)
 
 
 def summarise(result: Result) -> Row:
@@ -63,10 +73,9 @@ def as_text(cell: str) -> str:
 def grades_csv(rows: Sequence[Row], parts: Iterable[str]) -> str:
     names = list(dict.fromkeys([*parts, *(name for row in rows for name in row.parts)]))
     writer = csv.writer(text := io.StringIO())
-    writer.writerow(["id", "name", "email", "status", "score", "max_score", "flags", *names])
+    writer.writerow([*COLUMNS, *map(as_text, names)])
     for row in rows:
-        who = map(as_text, (row.student.id, row.student.name, row.student.email))
-        flags = " ".join(note.flag for note in row.notes if note.flag)
+        who, flags = map(as_text, row.who), row.flags
         scores = (figure(row.parts[name].score) if name in row.parts else "" for name in names)
         writer.writerow(
             [*who, row.status.value, figure(row.score), figure(row.max_score), flags, *scores]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
@@ -94,6 +94,8 @@ _PAGES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    # Compiling the templates would be a tenth of a cold start. Jinja keeps the folder private.
+    bytecode_cache=FileSystemBytecodeCache(pattern="gramian-%s.cache"),
 )
 _PAGES.filters.update(markdown=markdown, figure=figure, points=points)
 

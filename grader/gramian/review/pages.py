@@ -86,7 +86,7 @@ def pages(marking: Marking) -> Blueprint:
             return render_template("overview.html")
 
     @blueprint.route("/<int:number>", methods=["GET", "POST"])
-    @blueprint.route("/<int:number>/<part>", methods=["GET", "POST"])
+    @blueprint.route("/<int:number>/<path:part>", methods=["GET", "POST"])
     def student(number: int, part: str | None = None) -> ResponseReturnValue:
         with marking.lock:
             return _student(marking, number, part)

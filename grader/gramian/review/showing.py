@@ -80,7 +80,7 @@ def side_by_side(marked: Marked) -> dict[str, Markup]:
     if isinstance(part, Written) and isinstance(value, str):
         return {"Answer": students_markdown(value.strip()), "Model answer": markdown(part.answer)}
     try:
-        compared = part.compare(marked.answer) if part else {}
+        compared = part.for_staff().compare(marked.answer) if part else {}
     except Exception:
         # The key is at fault, which is why a person is looking.
         return {}

@@ -4,9 +4,17 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ..answers.calls import Answer, Fault
 from .protocol import Cell, Tests
+
+# Support files are the same objects for the whole class, and bytes remember their own hash.
+_LARGE = lru_cache(16)(lambda data: hashlib.sha256(data).hexdigest())
+
+
+def _digest(data: bytes) -> str:
+    return (_LARGE if len(data) > 100_000 else _LARGE.__wrapped__)(data)
 
 
 @dataclass(frozen=True)
@@ -28,7 +36,7 @@ class Job:
 
     def fingerprint(self) -> str:
         """Of what is run, whatever is asked of it afterwards."""
-        files = {name: hashlib.sha256(data).hexdigest() for name, data in self.files.items()}
+        files = {name: _digest(data) for name, data in self.files.items()}
         fields = [self.cells, files, self.tests]
         return hashlib.sha256(json.dumps(fields, default=vars, sort_keys=True).encode()).hexdigest()
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
-from ...assignment.roster import Directory, Student
-from ..archive import UnreadableError
-from ..parcel import Batch, Entry, Envelope, Parcel, Upload, by_name
+from ..assignment.roster import Directory, Student
+from ..intake.archive import UnreadableError
+from ..intake.parcel import Batch, Entry, Envelope, Parcel, Upload, by_name
 
 METADATA = "submission_metadata.yml"
 MAX_METADATA_BYTES = 1 << 30

@@ -4,13 +4,12 @@ import zipfile
 from datetime import datetime, timezone
 from pathlib import Path
 
-from ...assignment.roster import MOODLE
-from ...errors import GramianError
-from ...grading.late import still_open
-from ...intake.platforms.moodle import folder_name
-from ...reports.feedback import feedback_page, page_name
-from ..export import Export
-from .moodle import is_worksheet
+from ..assignment.roster import MOODLE
+from ..errors import GramianError
+from ..grading.late import still_open
+from ..lms.moodle import folder_name, is_worksheet
+from ..reports.export import Export
+from ..reports.feedback import feedback_page, page_name
 
 SUFFIX = ".zip"
 

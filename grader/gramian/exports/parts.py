@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ...grading.result import figure
-from ...grading.term import class_results
-from ..export import Export, write_csv
+from ..grading.result import figure
+from ..grading.term import class_results
+from ..reports.export import Export, write_csv
 
 SUFFIX = ".csv"
 HEADINGS = (

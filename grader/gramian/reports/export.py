@@ -1,4 +1,4 @@
-"""What every format is made from, and the one rule for which scores are final."""
+"""What every export is made from, and the one rule for which scores are final."""
 
 import csv
 import re
@@ -14,7 +14,7 @@ from ..errors import GramianError
 from ..grading.late import UNKNOWN
 from ..grading.result import Result, Status, figure
 from ..grading.term import class_results
-from ..reports.grades import as_text
+from .grades import as_text
 
 WHY_NOT = {
     Status.REVIEW: "awaiting a person",
@@ -28,7 +28,7 @@ WHY_NOT = {
 class Export:
     assignment: Assignment
     # The platform's own table of the class, which is the roster unless another was given.
-    sheet_path: Path
+    sheet_path: Path | None
     penalties: bool = True
     rehearsal: bool = False
     keys: bool = False
@@ -44,11 +44,15 @@ class Export:
         return "REHEARSAL " * self.rehearsal + self.assignment.settings.heading
 
     def sheet(self) -> Table:
-        return read_table(self.sheet_path, KNOWN)
+        return read_table(self.sheet_path, KNOWN) if self.sheet_path else Table(["id"], 1, [])
+
+    @property
+    def sheet_name(self) -> str:
+        return self.sheet_path.name if self.sheet_path else ""
 
     def rows_of(self, sheet: Table) -> dict[Student, tuple[Student, list[str]]]:
         """For each student in the sheet, how it describes them, and their cells."""
-        found, file = {}, self.sheet_path.name
+        found, file = {}, self.sheet_name
         for line, person, cells in people(sheet, file):
             if student := self.assignment.directory.one(person, f"{file}, line {line}"):
                 if student in found:
@@ -103,7 +107,7 @@ class Scale:
         self.ours, self.shorter = export.assignment.max_score, 0
         if written and not re.fullmatch(r"\d+([.,]\d\d?)?", written):
             raise GramianError(
-                f'{export.sheet_path.name}: the maximum grade "{written[:50]}" is not a plain '
+                f'{export.sheet_name}: the maximum grade "{written[:50]}" is not a plain '
                 "number; grade the assignment by points, and download the file again"
             )
         self.maximum = float(written.replace(",", ".") or 0) or self.ours

@@ -9,10 +9,12 @@ from gramian.assignment.roster import Directory, read_roster
 from gramian.errors import GramianError
 from gramian.intake.batch import read_batch
 from gramian.intake.times import read_times
+from gramian.lms import canvas, gradescope, moodle
 from gramian.release.archive import zipped
 from rosters import CANVAS, GRADESCOPE, PARTICIPANTS, WORKSHEET
 
 ADA, JOSE, SAM1, SAM2 = (f"{login}@example.edu" for login in ("ada", "jose", "sam1", "sam2"))
+READERS = [canvas.read, gradescope.read, moodle.read]
 
 
 def directory(tmp_path, roster):
@@ -22,7 +24,7 @@ def directory(tmp_path, roster):
 
 def parcels(tmp_path, roster, files):
     (tmp_path / "all.zip").write_bytes(zipped(files))
-    return read_batch(tmp_path / "all.zip", directory(tmp_path, roster)).parcels
+    return read_batch(tmp_path / "all.zip", directory(tmp_path, roster), READERS).parcels
 
 
 def who(parcel):
@@ -76,7 +78,7 @@ def test_a_namesake_who_is_not_on_the_roster_displaces_nobody(tmp_path):
 def test_a_name_in_a_zip_that_does_not_declare_utf8_is_matched(tmp_path):
     data = zipped({"Jos__ M__ller_5_assignsubmission_file/hw1.ipynb": "x"})
     (tmp_path / "all.zip").write_bytes(data.replace(b"Jos__ M__ller", "José Müller".encode()))
-    [parcel] = read_batch(tmp_path / "all.zip", directory(tmp_path, PARTICIPANTS)).parcels
+    [parcel] = read_batch(tmp_path / "all.zip", directory(tmp_path, PARTICIPANTS), READERS).parcels
     assert who(parcel) == ([JOSE], [])
 
 

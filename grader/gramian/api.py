@@ -1,0 +1,215 @@
+"""The commands as functions, for instructors who work in notebooks. Each is `gramian.NAME`."""
+
+import warnings
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from .assignment import pack as packs
+from .assignment.new import STARTER, new_assignment
+from .choices import MAX_JOBS, MAX_PREVIEWED, MAX_VERIFIED
+from .commands import browse, publish
+from .commands import build as building
+from .commands import export as exporting
+from .commands import from_otter as importing
+from .commands import grade as grading
+from .commands import history as recalling
+from .commands import override as staff
+from .commands import practice as practising
+from .commands import preview as previewing
+from .commands import rehearse as rehearsing
+from .commands import simulate as simulating
+from .errors import GramianError
+from .reports.grades import COLUMNS
+
+Place = str | PathLike[str]
+
+
+def _path(place: Place | None) -> Path | None:
+    return None if place is None else Path(place)
+
+
+def _count(name: str, value: int | None, most: int) -> None:
+    if value is not None and not 1 <= value <= most:
+        raise GramianError(f"{name} is from 1 to {most:,}, not {value}")
+
+
+def _table(graded: publish.Graded) -> pd.DataFrame:
+    """grades.csv, by id. `attrs["changes"]` says whose score has just moved, and why."""
+    rows = graded.rows
+    ids = pd.Index([row.student.id for row in rows], name="id")
+    cells = [[*row.who[1:], row.status.value, row.score, row.max_score, row.flags] for row in rows]
+    parts = [{name: part.score for name, part in row.parts.items()} for row in rows]
+    whole = pd.DataFrame(cells, ids, COLUMNS[1:]).astype({"score": float})
+    table = pd.concat([whole, pd.DataFrame(parts, ids, dtype=float)], axis=1)
+    table.attrs["changes"] = list(map(str, graded.changes))
+    return table
+
+
+def exercises(*targets: str) -> pd.DataFrame:
+    """The bank's exercises by name, or those of Python files and assignments' folders."""
+    found = {e.name: (e.topic, e.title, e.parameters) for _, e in browse.select(targets)}
+    return pd.DataFrame.from_dict(found, orient="index", columns=["topic", "title", "parameters"])
+
+
+def verify(*targets: str, variants: int = 200) -> pd.DataFrame:
+    """Try exercises on many variants. The default is the whole bank."""
+    _count("variants", variants, MAX_VERIFIED)
+    found = {
+        tried.exercise: (tried.passed, tried.distinct, tried.redraw_rate, browse.in_words(tried))
+        for tried in browse.verdicts(targets, variants)
+    }
+    columns = ["passed", "distinct", "redrawn", "details"]
+    return pd.DataFrame.from_dict(found, orient="index", columns=columns)
+
+
+def practice(topic: str, out: Place | None = None) -> Path:
+    """Write a fresh notebook whose checks explain mistakes."""
+    return practising.practice(topic, _path(out))
+
+
+def preview(*targets: str, variants: int = 3, out: Place | None = None) -> Path:
+    """Write a page of variants side by side, with keys and mistakes."""
+    _count("variants", variants, MAX_PREVIEWED)
+    return previewing.preview(targets, variants, _path(out))
+
+
+def new(folder: Place, *, template: str | None = None, from_otter: Place | None = None) -> Path:
+    """Start an assignment. Whatever an otter zip asks for and will not get is a warning."""
+    if from_otter is None:
+        new_assignment(Path(folder), template or STARTER)
+    elif template:
+        raise GramianError("give either a template or an otter zip")
+    else:
+        for note in importing.from_otter(Path(folder), Path(from_otter)).notes:
+            warnings.warn(note, stacklevel=2)
+    return Path(folder)
+
+
+def build(folder: Place) -> Path:
+    """Draw and verify every student's notebook. Returns the release's folder."""
+    return building.build(Path(folder)).release
+
+
+def simulate(folder: Place, out: Place, *, seed: int = 0, platform: str | None = None) -> Path:
+    """Write a class's submissions, with realistic mistakes. Returns their folder."""
+    simulating.simulate(Path(folder), Path(out), seed, platform)
+    return Path(out)
+
+
+def rehearse(folder: Place, submission: Place, submitters: Sequence[str] = ()) -> str:
+    """What Gradescope would show for a notebook, sent under these emails or SIDs."""
+    names = [submitters] if isinstance(submitters, str) else list(submitters)
+    return rehearsing.rehearse(Path(folder), Path(submission), names)
+
+
+def grade(
+    folder: Place,
+    submissions: Place,
+    *,
+    jobs: int | None = None,
+    cell_timeout: float | None = None,
+    times: Place | None = None,
+    start_over: bool = False,
+    scheduler: str | None = None,
+    confined: bool = True,
+) -> pd.DataFrame:
+    """Grade a folder or a zip into the assignment's `results`. Returns the grades, by id."""
+    _count("jobs", jobs, MAX_JOBS)
+    graded = grading.grade(
+        Path(folder),
+        Path(submissions),
+        jobs=jobs,
+        cell_timeout=cell_timeout,
+        times=_path(times),
+        start_over=start_over,
+        scheduler=scheduler,
+        confined=confined,
+    )
+    return _table(graded)
+
+
+def regrade(
+    folder: Place,
+    *,
+    jobs: int | None = None,
+    times: Place | None = None,
+    scheduler: str | None = None,
+    confined: bool = True,
+) -> pd.DataFrame:
+    """Mark the stored answers by today's keys, points and deadline. Returns the grades."""
+    _count("jobs", jobs, MAX_JOBS)
+    graded = grading.regrade(
+        Path(folder), jobs=jobs, times=_path(times), scheduler=scheduler, confined=confined
+    )
+    return _table(graded)
+
+
+def override(
+    folder: Place, student: str, part: str, score: float | None, *, reason: str, by: str = "staff"
+) -> pd.DataFrame:
+    """Set the score of a part or of the "total"; None withdraws it. The student sees the reason."""
+    if score is None:
+        return _table(staff.clear(Path(folder), str(student), part, reason, by))
+    return _table(staff.override(Path(folder), str(student), part, str(score), reason, by))
+
+
+def accept(
+    folder: Place,
+    student: str,
+    *,
+    variant: bool = False,
+    notebook: str | None = None,
+    reason: str = "",
+    by: str = "staff",
+) -> pd.DataFrame:
+    """Settle a review case: as it is marked, on the variant it was made for, or by one notebook."""
+    return _table(staff.accept(Path(folder), str(student), notebook, variant, reason, by))
+
+
+def extend(
+    folder: Place, student: str, until: str | None, *, reason: str = "", by: str = "staff"
+) -> str:
+    """Until a time such as "2027-02-03 23:59". "waived" lifts the penalty; None withdraws."""
+    return staff.extend(Path(folder), str(student), until, reason, by)[0]
+
+
+def history(folder: Place, student: str) -> list[str]:
+    """A student's submissions, decisions and scores, in order."""
+    return recalling.history(Path(folder), str(student))
+
+
+def export(
+    folder: Place,
+    to: str,
+    *,
+    out: Place | None = None,
+    sheet: Place | None = None,
+    column: str = "",
+    penalties: bool = True,
+    keys: bool = False,
+    rehearsal: bool = False,
+) -> list[str]:
+    """Write final grades for an LMS, or the feedback. Says what was written and left out."""
+    return exporting.export(
+        Path(folder),
+        to.lower(),
+        out=_path(out),
+        sheet=_path(sheet),
+        column=column,
+        penalties=penalties,
+        keys=keys,
+        rehearsal=rehearsal,
+    )
+
+
+def pack(folder: Place, file: Place | None = None) -> Path:
+    """Put the secret, roster, keys and results in one file."""
+    return packs.pack(Path(folder), _path(file))
+
+
+def unpack(folder: Place, file: Place) -> None:
+    """Restore a pack into a clone of the assignment."""
+    packs.unpack(Path(folder), Path(file))
