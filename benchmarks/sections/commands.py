@@ -1,6 +1,5 @@
 """Every other command, and the review pages, on the starter."""
 
-import signal
 import statistics
 import subprocess
 import time
@@ -40,7 +39,8 @@ def _review_pages(course):
                 times[work] = statistics.median(loads)
             began = time.monotonic()
         finally:
-            server.send_signal(signal.SIGINT)
+            # It is taken as Ctrl-C is, which a job in the background would ignore.
+            server.terminate()
             server.communicate()
     times["Ctrl-C, which brings the results up to date"] = time.monotonic() - began
     return [{"`gramian review`": work, "Wall time": duration(t)} for work, t in times.items()]

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import os
 import re
 import threading
 from collections.abc import Callable
@@ -23,6 +24,11 @@ def _renderer(width: int, height: int) -> Any:
     from matplotlib.backends.backend_agg import RendererAgg
 
     return RendererAgg(width, height, DOTS_PER_INCH)
+
+
+# It holds font files open, and forks that shared those would move each other's place in them.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renderer.cache_clear)
 
 
 @dataclass(frozen=True)
