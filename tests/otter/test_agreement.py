@@ -43,6 +43,7 @@ SENT = notebook(
     "rows = len(open('data/table.csv').readlines())",
     "drawn = np.random.rand()",
     "again = np.random.rand()",
+    ("kept = 0", {"tags": ["answer:q10"]}),
     ("y = kept = 1", {"otter": {"tests": ["q6"]}}),
     ("kept = 2", {"tags": ["otter_ignore"]}),
     "y = 2\ngrader.check_all()\nlate = 1\ngrader.export()",

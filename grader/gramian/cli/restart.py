@@ -20,7 +20,7 @@ def _can_restart() -> bool:
 
 
 def restart() -> None:
-    """Returns only where that cannot be done, or has been."""
+    """Returns only where that cannot be done."""
     if not _can_restart():
         return
     from ..running.environment import environment, python_calling
@@ -35,7 +35,6 @@ def main(kept: str, temporary: str) -> None:
     import gc
 
     from ..running.launch import fork_server_early
-    from . import main as command
 
     fork_server_early(temporary if os.path.isdir(temporary) else None)
     with open(int(kept), "rb") as file:
@@ -45,4 +44,6 @@ def main(kept: str, temporary: str) -> None:
     os.environ.update(variables)
     gc.freeze()
     gc.enable()
-    command()
+    from .group import run
+
+    run()

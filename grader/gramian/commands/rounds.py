@@ -106,13 +106,15 @@ class Rounds(Generic[Done]):
     ) -> AbstractContextManager[Iterator[Outcome[Done]]]:
         self._save()
         left = sorted(self._left)
-        jobs = min(jobs, len(left) if runs else len(left) // WORTH_A_FORK)
+        # A student who sent nothing is next to no work.
+        sent = [group for group in left if self._groups[group][0].receipt]
+        jobs = min(jobs, len(sent) if runs else len(sent) // WORTH_A_FORK)
         # Only the fork server clears up after a process that is killed.
         is_safe = self._standby.confined or not runs
-        if jobs > 1 and is_safe and can_fork() and len(left) > WORTH_A_FORK:
+        if jobs > 1 and is_safe and can_fork() and len(sent) > WORTH_A_FORK:
             if runs:
                 self._standby.share()
-            self._warm_up(left)
+            self._warm_up(sent)
             return in_forks(work, left, jobs)
         if jobs > 1 and runs:
             return in_threads(work, left, jobs, self._standby.cancel)
@@ -148,10 +150,10 @@ class Rounds(Generic[Done]):
         with self._spread(partial(self._mark, run), jobs, runs=bool(run)) as outcomes:
             list(self._unfinished(outcomes))
 
-    def _warm_up(self, left: list[int]) -> None:
+    def _warm_up(self, sent: list[int]) -> None:
         """Once for all the forks, which would each compile the templates and formulas again."""
         term, _ = self._aside(lambda _: Observation())
-        for entry, *_ in (self._groups[group] for group in left[:WARM_UP]):
+        for entry, *_ in (self._groups[group] for group in sent[:WARM_UP]):
             self._finish(entry, term.result(entry))
 
     def _here(self, jobs: int) -> None:

@@ -68,14 +68,14 @@ def _code_cells(listed: list[Any]) -> list[Cell]:
         is_ignored = "otter_ignore" in tags or _within(otter, "ignore", bool)
         tests = () if is_ignored else tuple(map(text, _within(otter, "tests", list)[:100]))
         if _within(cell, "cell_type", str) != "code":
-            cells[-1:] = [replace(c, answers=(*c.answers, *tests)[:200]) for c in cells[-1:]]
+            cells[-1:] = [replace(c, tests=(*c.tests, *tests)[:200]) for c in cells[-1:]]
         elif is_ignored:
             cells.append(Cell("", seeded=False))
         else:
             source = _within(cell, "source", str) or "".join(
                 map(str, _within(cell, "source", list))
             )
-            cells.append(Cell(source, (*(t[7:] for t in tags if t.startswith("answer:")), *tests)))
+            cells.append(Cell(source, tuple(t[7:] for t in tags if t.startswith("answer:")), tests))
     return cells
 
 

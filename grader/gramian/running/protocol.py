@@ -20,8 +20,10 @@ MESSAGE_LENGTH = 2_000
 @dataclass(frozen=True)
 class Cell:
     source: str
-    # The parts whose answer cell it is, or the otter tests that follow it.
+    # The parts whose answer cell it is.
     answers: tuple[str, ...] = ()
+    # The otter tests that are to run after it.
+    tests: tuple[str, ...] = ()
     # False where otter would not see the start of a cell, and so would not set its seed.
     seeded: bool = True
 

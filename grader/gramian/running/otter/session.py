@@ -82,9 +82,9 @@ class OtterSession(Session):
             self._seed()
 
     def after_cell(self, cell: Cell) -> None:
-        if cell.answers:
+        if cell.tests:
             self._seed()
-        for name in cell.answers:
+        for name in cell.tests:
             self.check(name, self.shell.user_ns)
 
     def report(self) -> Report:
