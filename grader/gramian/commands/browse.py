@@ -1,7 +1,6 @@
 """`gramian list`, `verify` and `preview`: choosing exercises by name, file or assignment."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 
 from ..authoring.bank import installed_banks, load_bank
@@ -9,7 +8,7 @@ from ..authoring.exercise import Exercise
 from ..errors import GramianError, suggest
 from ..variants.question import Question
 from ..variants.stress import Verdict, verify_exercise
-from .spread import can_fork, in_forks, usable_cores
+from .spread import on_every_core
 
 
 def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
@@ -42,17 +41,11 @@ def verdicts(targets: Sequence[str], variants: int) -> Iterator[Verdict]:
     """In the order of the targets' exercises."""
     chosen = select(targets)
 
-    def tried(number: int) -> tuple[int, Verdict]:
+    def tried(number: int) -> Verdict:
         question, exercise = chosen[number]
-        return number, verify_exercise(exercise, variants, **question.parameters)
+        return verify_exercise(exercise, variants, **question.parameters)
 
-    jobs, numbers = min(usable_cores(), len(chosen)) * can_fork(), range(len(chosen))
-    with in_forks(tried, numbers, jobs) if jobs > 1 else nullcontext(map(tried, numbers)) as ready:
-        done: dict[int, Verdict] = {}
-        for number in numbers:
-            while number not in done:
-                done.update([next(ready)])
-            yield done.pop(number)
+    return on_every_core(tried, len(chosen))
 
 
 def in_words(verdict: Verdict) -> str:

@@ -23,6 +23,7 @@ from ..running.runner import runner_for_own_code
 from ..variants.draw import issue_papers
 from ..variants.issued import SPARE
 from ..variants.paper import Paper
+from .illustrate import illustrated
 
 # How many variants are also drawn twice, and how many solution notebooks are run.
 DRAWN_TWICE, RUN = 4, 3
@@ -80,9 +81,10 @@ def build(folder: Path) -> Built:
         everyone = _recipients(assignment)
         ids = [student.id for student in everyone]
         papers = issue_papers(settings.question, assignment.bank, issued, ids, DRAWN_TWICE)
-        for number, paper in enumerate(tqdm(papers, "Building", len(ids), False, disable=None)):
-            student, is_spare = everyone[number], number >= len(roster)
-            stamp = assignment.stamp(paper.handout)
+        ready = illustrated(zip(everyone, papers, strict=True))
+        shown = tqdm(ready, "Building", len(ids), False, disable=None)
+        for number, (student, paper) in enumerate(shown):
+            stamp, is_spare = assignment.stamp(paper.handout), number >= len(roster)
             handout = handout_notebook(settings, paper, stamp)
             for_all.add(unnamed := handout.as_file(), stamp, None if is_spare else student)
             for item in paper.items:

@@ -121,3 +121,16 @@ def in_forks(
         for pipe, worker in workers.items():
             worker.join()
             pipe.close()
+
+
+def on_every_core(work: Callable[[int], Done], count: int) -> Iterator[Done]:
+    """The work for each number below `count`. These results do come in order."""
+    if (jobs := min(usable_cores(), count)) < 2 or not can_fork():
+        yield from map(work, range(count))
+        return
+    with in_forks(lambda number: (number, work(number)), range(count), jobs) as ready:
+        done: dict[int, Done] = {}
+        for number in range(count):
+            while number not in done:
+                done.update([next(ready)])
+            yield done.pop(number)

@@ -153,8 +153,6 @@ def _issuing(
             draw, section = yield from _posing(question, exercise, before.givens, streams, before)
         else:
             draw, section, _ = yield from _drawing(question, exercise, streams)
-        # Drawn now and kept, so that a fault in a picture is reported like any other.
-        _ = section.illustrated
     except Exception as error:
         hint = f" (to draw new values, set version = {question.version + 1})" if before else ""
         raise GramianError(

@@ -1,0 +1,46 @@
+"""Drawing a class's pictures on every core, since one costs several times the rest of a paper."""
+
+from collections.abc import Iterable, Iterator
+
+from ..assignment.roster import Student
+from ..errors import GramianError
+from ..variants.paper import Paper
+from .spread import on_every_core
+
+# Papers are held back until they have this many pictures, which is worth a few forks.
+TOGETHER = 200
+Issue = tuple[Student, Paper]
+
+
+def _draw(held: list[Issue]) -> None:
+    wanted = [(who, s, p) for who, paper in held for s in paper.sections for p in s.pictures]
+
+    def address(number: int) -> str:
+        student, section, picture = wanted[number]
+        try:
+            return picture.address
+        except Exception as error:
+            where = f'exercise "{section.exercise.name}", variant of {student.id}'
+            raise GramianError(f"{where}: {section.exercise.blame(error)}") from error
+
+    # Here, so that the forks find matplotlib loaded.
+    address(0)
+    for (*_, picture), drawn in zip(wanted, on_every_core(address, len(wanted)), strict=True):
+        vars(picture)["address"] = drawn
+
+
+def illustrated(issues: Iterable[Issue]) -> Iterator[Issue]:
+    """The same, in order, with their pictures drawn."""
+    held, pictures = [], 0
+    for issue in issues:
+        held.append(issue)
+        pictures += sum(len(section.pictures) for section in issue[1].sections)
+        if pictures >= TOGETHER:
+            _draw(held)
+        elif pictures:
+            continue
+        yield from held
+        held, pictures = [], 0
+    if held:
+        _draw(held)
+    yield from held
