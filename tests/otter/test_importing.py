@@ -43,6 +43,7 @@ def test_what_is_not_honoured_is_named_and_no_token_is_kept(tmp_path):
         (TESTS, {"files/../../x": ""}, {}, "leads outside"),
         (TESTS, {"files/gramian-bundle/x": ""}, {}, "Gramian made it"),
         ({"q1": "import nowhere"}, {}, {}, "tests/q1.py cannot be loaded: ModuleNotFoundError"),
+        ({"q1": "x = 1\ny = = 2"}, {}, {}, "tests/q1.py cannot be loaded: .* on line 2"),
     ],
 )
 def test_a_zip_that_cannot_be_graded_is_refused_and_leaves_nothing(

@@ -85,7 +85,8 @@ def _requirements(members: Mapping[str, bytes]) -> Iterator[str]:
     """From both places that versions of otter have used, in pip's spelling."""
     lines = (decode(members.get("requirements.txt", b"")) or "").splitlines()
     try:
-        for entry in yaml.safe_load(members.get("environment.yml", b"{}")).get("dependencies", []):
+        environment = yaml.safe_load(members.get("environment.yml", b"")) or {}
+        for entry in environment.get("dependencies", []):
             if isinstance(entry, dict):
                 lines += entry.get("pip") or []
             else:

@@ -45,6 +45,8 @@ def outline(stem: str, source: str) -> str:
     except AssertionError as error:
         rule = "otter takes one named doctest suite in a file, without setup or teardown"
         raise ValueError(str(error) or rule) from None
+    except SyntaxError as error:
+        raise SyntaxError(f"{error.msg}, on line {error.lineno}") from None
     if test is None:
         return "null"
     cases = [
