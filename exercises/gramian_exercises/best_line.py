@@ -7,11 +7,10 @@ import pandas as pd
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, Sketch, exercise, tex
+from gramian_exercises import mistakes as common
+from gramian_exercises.mistakes import NO_LEADING_ONE
+from gramian_exercises.stories import STORIES, draw_table
 from gramian_reference import Array
-
-from . import mistakes as common
-from .mistakes import NO_LEADING_ONE
-from .stories import STORIES, draw_table
 
 THROUGH_ORIGIN = Mistake(
     "no column of ones",

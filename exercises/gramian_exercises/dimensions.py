@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from gramian import Choice, Mistake, Problem, exercise
+from gramian_exercises.small_numbers import pick
 from gramian_reference import Shape, product_shape
-
-from .small_numbers import pick
 
 UNDEFINED = "The product is undefined."
 CALLED_UNDEFINED = Mistake(

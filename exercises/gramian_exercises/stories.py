@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gramian import require
+from gramian_exercises.small_numbers import pick
 from gramian_reference import correlation, design_matrix, optimal_intercept
-
-from .small_numbers import pick
 
 if TYPE_CHECKING:
     from faker import Faker

@@ -6,10 +6,9 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Function, Mistake, Problem, exercise, require
+from gramian_exercises import mistakes as common
+from gramian_exercises.mistakes import NO_ONES
 from gramian_reference import Array
-
-from . import mistakes as common
-from .mistakes import NO_ONES
 
 ONES_LAST = Mistake(
     "ones last",

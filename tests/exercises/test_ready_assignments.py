@@ -1,5 +1,7 @@
 """Every ready assignment, built and graded."""
 
+from importlib.resources import files
+
 import pytest
 
 from classroom import Course
@@ -14,3 +16,11 @@ def test_solutions_earn_full_marks_and_blank_handouts_nothing(tmp_path, template
     solved, blank = course.grade().values()
     assert (solved["status"], solved["score"]) == ("graded", solved["max_score"])
     assert (blank["status"], blank["score"]) == ("graded", "0")
+
+
+def test_a_copy_of_a_module_of_the_bank_corrects_its_exercise(course):
+    course.build().submit("s01", course.solution("s01"))
+    source = (files("gramian_exercises") / "best_line.py").read_text("utf-8")
+    (course.folder / "mine.py").write_text(source.replace("points=2", "points=5"), "utf-8")
+    course.edit("assignment.toml", "title =", 'banks = ["mine.py"]\ntitle =')
+    assert course.grade()["s01"]["w_star"] == "5"

@@ -6,15 +6,23 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, exercise, tex
+from gramian_exercises.design import features
+from gramian_exercises.design.features import (
+    CURVED,
+    FEATURES,
+    HINGES,
+    KNOT,
+    PLAIN,
+    RAW_VARIABLE,
+    design,
+    written,
+)
+from gramian_exercises.mistakes import NO_ONES, TARGET_IN_X
+from gramian_exercises.notation import LINE, W, Y, model
+from gramian_exercises.stories import STORIES, draw_table
+from gramian_exercises.toolkit import ONES_LAST, TRANSPOSED
+from gramian_exercises.typesetting import row, table
 from gramian_reference import Array
-
-from ..mistakes import NO_ONES, TARGET_IN_X
-from ..notation import LINE, W, Y, model
-from ..stories import STORIES, draw_table
-from ..toolkit import ONES_LAST, TRANSPOSED
-from ..typesetting import row, table
-from . import features
-from .features import CURVED, FEATURES, HINGES, KNOT, PLAIN, RAW_VARIABLE, design, written
 
 FEATURE_AS_TARGET = Mistake(
     "feature in place of the target",

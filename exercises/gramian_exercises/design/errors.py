@@ -6,16 +6,15 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Claim, Mistake, Numeric, Problem, SelectAll, exercise, tex
+from gramian_exercises import mistakes as common
+from gramian_exercises.best_line import WEIGHTS_SWAPPED
+from gramian_exercises.mistakes import LENGTH_SQUARED, NO_LEADING_ONE, SIZES_ADDED
+from gramian_exercises.notation import LINE, RISK, E, P, W, Y
+from gramian_exercises.small_numbers import distinct
+from gramian_exercises.toolkit import SIGN_FLIPPED, UNSIGNED
+from gramian_exercises.twins import Twins, draw_twins, stated
+from gramian_exercises.typesetting import combination, row, squares, table
 from gramian_reference import Array
-
-from .. import mistakes as common
-from ..best_line import WEIGHTS_SWAPPED
-from ..mistakes import LENGTH_SQUARED, NO_LEADING_ONE, SIZES_ADDED
-from ..notation import LINE, RISK, E, P, W, Y
-from ..small_numbers import distinct
-from ..toolkit import SIGN_FLIPPED, UNSIGNED
-from ..twins import Twins, draw_twins, stated
-from ..typesetting import combination, row, squares, table
 
 OBSERVED_FOR_ERROR = Mistake(
     "length of the observations",

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 from gramian import Choice, Mistake, Numeric, Problem, exercise, require, tex
-
-from ..mistakes import SUMS_MULTIPLIED
-from ..notation import LINE, Y, model
-from ..typesetting import factor
+from gramian_exercises.mistakes import SUMS_MULTIPLIED
+from gramian_exercises.notation import LINE, Y, model
+from gramian_exercises.typesetting import factor
 
 COLUMN_RULE = (
     "Row $j$ of $X^T$ is column $j$ of $X$, so the entry of $X^T X$ in row $j$, column $k$ is the "

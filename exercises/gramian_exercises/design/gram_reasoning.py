@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 
 from gramian import Choice, Mistake, Numeric, Problem, exercise, tex
+from gramian_exercises.design.gram_entries import COLUMN_RULE, DEVIATION_FOR_VARIANCE
+from gramian_exercises.notation import LINE, Y, model
+from gramian_exercises.small_numbers import nonzero
+from gramian_exercises.typesetting import combination, factor, row
 from gramian_reference import Array
-
-from ..notation import LINE, Y, model
-from ..small_numbers import nonzero
-from ..typesetting import combination, factor, row
-from .gram_entries import COLUMN_RULE, DEVIATION_FOR_VARIANCE
 
 SUMS_FOR_MEANS = Mistake(
     "sums in place of means",

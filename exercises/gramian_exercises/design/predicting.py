@@ -6,17 +6,16 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Function, Mistake, Numeric, Problem, TrueFalse, exercise, require, tex
+from gramian_exercises.design import features
+from gramian_exercises.design.features import PLAIN, RAW_VARIABLE, design, written
+from gramian_exercises.mistakes import NO_LEADING_ONE
+from gramian_exercises.notation import BEST, P, W, model
+from gramian_exercises.small_numbers import distinct
+from gramian_exercises.stories import STORIES, draw_table
+from gramian_exercises.toolkit import ONE_FEATURE, draw_inputs
+from gramian_exercises.twins import Twins, draw_twins, stated
+from gramian_exercises.typesetting import combination, products, row
 from gramian_reference import Array
-
-from ..mistakes import NO_LEADING_ONE
-from ..notation import BEST, P, W, model
-from ..small_numbers import distinct
-from ..stories import STORIES, draw_table
-from ..toolkit import ONE_FEATURE, draw_inputs
-from ..twins import Twins, draw_twins, stated
-from ..typesetting import combination, products, row
-from . import features
-from .features import PLAIN, RAW_VARIABLE, design, written
 
 TRANSFORMED_TWICE = Mistake(
     "transformed twice",

@@ -6,14 +6,13 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Choice, Dimensions, Mistake, Numeric, Problem, exercise, require, tex
+from gramian_exercises.design import features
+from gramian_exercises.design.features import CURVED, HINGES, PLAIN, design, written
+from gramian_exercises.notation import W, model
+from gramian_exercises.small_numbers import distinct
+from gramian_exercises.toolkit import TRANSPOSED
+from gramian_exercises.typesetting import combination, row, table
 from gramian_reference import Array
-
-from ..notation import W, model
-from ..small_numbers import distinct
-from ..toolkit import TRANSPOSED
-from ..typesetting import combination, row, table
-from . import features
-from .features import CURVED, HINGES, PLAIN, design, written
 
 MONOMIALS = ("a", "b", "c", "a^2", "b^2", "c^2", "a b", "a c", "b c")
 

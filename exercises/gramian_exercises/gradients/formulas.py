@@ -6,10 +6,9 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Choice, Expression, Mistake, Numeric, Problem, exercise, tex
+from gramian_exercises.small_numbers import distinct, nonzero, pick
+from gramian_exercises.typesetting import ratio, row
 from gramian_reference import Array
-
-from ..small_numbers import distinct, nonzero, pick
-from ..typesetting import ratio, row
 
 SIGN_LOST = Mistake(
     "sign of the gradient",

@@ -6,10 +6,9 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Function, Mistake, Problem, exercise
+from gramian_exercises.gradients.formulas import MEAN_LOST, SIGN_LOST, TWO_LOST
+from gramian_exercises.gradients.steps import STALE_GRADIENT, UPHILL
 from gramian_reference import Array
-
-from .formulas import MEAN_LOST, SIGN_LOST, TWO_LOST
-from .steps import STALE_GRADIENT, UPHILL
 
 START_MISSING = Mistake(
     "start left out",

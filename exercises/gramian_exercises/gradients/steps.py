@@ -6,10 +6,9 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, exercise, require, tex
+from gramian_exercises.small_numbers import distinct, nonzero, pick
+from gramian_exercises.typesetting import combination, factor, row
 from gramian_reference import Array
-
-from ..small_numbers import distinct, nonzero, pick
-from ..typesetting import combination, factor, row
 
 UPHILL = Mistake(
     "stepped uphill", "The gradient points uphill, so a step of descent *subtracts* it."

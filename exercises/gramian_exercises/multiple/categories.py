@@ -6,12 +6,11 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Function, Mistake, Numeric, Problem, SelectAll, exercise, tex
+from gramian_exercises.multiple.studies import STUDIES, draw_fitted, two_digits
+from gramian_exercises.small_numbers import pick
+from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
+from gramian_exercises.typesetting import combination, factor, row
 from gramian_reference import Array
-
-from ..small_numbers import pick
-from ..twins import Pool, Shown, Twins, draw_twins, stated
-from ..typesetting import combination, factor, row
-from .studies import STUDIES, draw_fitted, two_digits
 
 NO_INTERCEPT_COLUMN = Mistake("ones not counted", "The column of ones counts too.", credit=0.5)
 DROPPED_EARLY = Mistake(

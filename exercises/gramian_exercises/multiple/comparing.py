@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 
 from gramian import Choice, Mistake, Numeric, Problem, exercise, tex
+from gramian_exercises.multiple.redundant import COLUMNS, FIT_IMPROVES, FITTED
+from gramian_exercises.small_numbers import distinct, pick
+from gramian_exercises.typesetting import combination
 from gramian_reference import Array
-
-from ..small_numbers import distinct, pick
-from ..typesetting import combination
-from .redundant import COLUMNS, FIT_IMPROVES, FITTED
 
 TOO_STRICT = Mistake(
     "tie overlooked",

@@ -8,12 +8,11 @@ import pandas as pd
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, exercise, tex
+from gramian_exercises import mistakes as common
+from gramian_exercises.mistakes import NO_ONES, TARGET_IN_X
+from gramian_exercises.multiple.studies import CURVES, MODEL, STUDIES, draw_curve, draw_records
+from gramian_exercises.typesetting import row
 from gramian_reference import Array
-
-from .. import mistakes as common
-from ..mistakes import NO_ONES, TARGET_IN_X
-from ..typesetting import row
-from .studies import CURVES, MODEL, STUDIES, draw_curve, draw_records
 
 COLUMNS_REORDERED = Mistake(
     "columns out of order",

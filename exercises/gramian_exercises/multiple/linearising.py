@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from gramian import Choice, Mistake, Numeric, Problem, exercise, tex
-
-from ..small_numbers import nonzero, pick
-from ..typesetting import combination
+from gramian_exercises.small_numbers import nonzero, pick
+from gramian_exercises.typesetting import combination
 
 LOG_ON_THE_WRONG_SIDE = Mistake(
     "logarithm on x alone",

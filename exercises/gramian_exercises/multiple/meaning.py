@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 
 from gramian import Choice, Mistake, Numeric, Problem, TrueFalse, Written, exercise, tex
+from gramian_exercises.multiple.studies import MODEL, STUDIES, draw_fitted
+from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
+from gramian_exercises.typesetting import factor
 from gramian_reference import Array
-
-from ..twins import Pool, Shown, Twins, draw_twins, stated
-from ..typesetting import factor
-from .studies import MODEL, STUDIES, draw_fitted
 
 RAW_WEIGHTS = Mistake(
     "raw weights compared",

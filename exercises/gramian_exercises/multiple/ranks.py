@@ -6,9 +6,8 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Choice, Mistake, Problem, exercise
+from gramian_exercises.typesetting import combination, row
 from gramian_reference import Array
-
-from ..typesetting import combination, row
 
 ALWAYS_FULL = Mistake(
     "rank taken for full",

@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 
 from gramian import Mistake, Numeric, Problem, SelectAll, TrueFalse, exercise, tex
+from gramian_exercises.multiple.studies import MODEL
+from gramian_exercises.small_numbers import distinct, nonzero
+from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
+from gramian_exercises.typesetting import combination, factor, row
 from gramian_reference import Array
-
-from ..small_numbers import distinct, nonzero
-from ..twins import Pool, Shown, Twins, draw_twins, stated
-from ..typesetting import combination, factor, row
-from .studies import MODEL
 
 FIT_IMPROVES = Mistake(
     "redundant column taken to help",

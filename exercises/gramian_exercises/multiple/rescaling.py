@@ -6,12 +6,11 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, TrueFalse, exercise, tex
+from gramian_exercises.multiple.units import SAME_DIRECTION, SLOPES_SHIFTED, WEIGHTS_KEPT
+from gramian_exercises.small_numbers import distinct, nonzero, pick
+from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
+from gramian_exercises.typesetting import combination, factor, ratio, row
 from gramian_reference import Array
-
-from ..small_numbers import distinct, nonzero, pick
-from ..twins import Pool, Shown, Twins, draw_twins, stated
-from ..typesetting import combination, factor, ratio, row
-from .units import SAME_DIRECTION, SLOPES_SHIFTED, WEIGHTS_KEPT
 
 POWER_FORGOTTEN = Mistake(
     "power forgotten",

@@ -7,8 +7,7 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import require
-
-from ..stories import Measure, Span, as_measured, draw_story, draw_who
+from gramian_exercises.stories import Measure, Span, as_measured, draw_story, draw_who
 
 
 @dataclass(frozen=True)

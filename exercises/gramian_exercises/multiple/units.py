@@ -6,12 +6,18 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, exercise, require, tex
+from gramian_exercises.mistakes import MSE_UNCHANGED, SCALE_NOT_SQUARED
+from gramian_exercises.multiple.studies import (
+    CONVERSIONS,
+    MODEL,
+    STUDIES,
+    draw_fitted,
+    draw_typical,
+    two_digits,
+)
+from gramian_exercises.small_numbers import pick
+from gramian_exercises.typesetting import combination, factor, row
 from gramian_reference import Array
-
-from ..mistakes import MSE_UNCHANGED, SCALE_NOT_SQUARED
-from ..small_numbers import pick
-from ..typesetting import combination, factor, row
-from .studies import CONVERSIONS, MODEL, STUDIES, draw_fitted, draw_typical, two_digits
 
 SAME_DIRECTION = Mistake(
     "weight scaled with its feature",

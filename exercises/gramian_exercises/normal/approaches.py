@@ -6,11 +6,10 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, TrueFalse, exercise, tex
-
-from ..notation import BEST, RISK, E, Y
-from ..stories import STORIES, draw_table
-from ..twins import Twins, draw_twins, stated
-from ..typesetting import factor, row
+from gramian_exercises.notation import BEST, RISK, E, Y
+from gramian_exercises.stories import STORIES, draw_table
+from gramian_exercises.twins import Twins, draw_twins, stated
+from gramian_exercises.typesetting import factor, row
 
 ORDER_OF_COLUMNS = Mistake(
     "weights not in the order of the columns",

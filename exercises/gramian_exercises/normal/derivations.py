@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gramian import Expression, Mistake, Problem, Written, exercise
+from gramian_exercises.notation import BEST, ZERO, E, P, W
 from gramian_reference import Array
-
-from ..notation import BEST, ZERO, E, P, W
 
 NOT_SQUARE = Mistake(
     "inverted a matrix that is not square",

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from gramian import require
-
-from ..small_numbers import balanced, distinct
+from gramian_exercises.small_numbers import balanced, distinct
 
 LARGEST_ERROR = 6
 

@@ -6,13 +6,12 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Condition, Mistake, Problem, Property, SelectAll, exercise, tex
+from gramian_exercises.normal.fits import draw_fit
+from gramian_exercises.notation import BEST, ZERO, Y
+from gramian_exercises.small_numbers import distinct
+from gramian_exercises.twins import Twins, draw_twins, stated
+from gramian_exercises.typesetting import combination, row
 from gramian_reference import Array
-
-from ..notation import BEST, ZERO, Y
-from ..small_numbers import distinct
-from ..twins import Twins, draw_twins, stated
-from ..typesetting import combination, row
-from .fits import draw_fit
 
 U, V, Z = (rf"\vec{{{letter}}}" for letter in "uvz")
 

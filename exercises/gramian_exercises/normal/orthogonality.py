@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from gramian import Dimensions, Mistake, Problem, SelectAll, exercise
-
-from ..notation import BEST, ZERO, E, P, Y
-from ..twins import Twins, draw_twins, stated
+from gramian_exercises.notation import BEST, ZERO, E, P, Y
+from gramian_exercises.twins import Twins, draw_twins, stated
 
 ONE_NUMBER = Mistake(
     "one number for a vector",

@@ -6,17 +6,16 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Choice, Mistake, Numeric, Problem, TrueFalse, exercise, tex
+from gramian_exercises.best_line import WEIGHTS_SWAPPED
+from gramian_exercises.design.errors import OBSERVED_FOR_ERROR
+from gramian_exercises.mistakes import LENGTH_SQUARED, NO_LEADING_ONE, SIZES_ADDED
+from gramian_exercises.normal import drawings
+from gramian_exercises.normal.fits import draw_fit
+from gramian_exercises.notation import BEST, LINE, RISK, E, P, W, Y
+from gramian_exercises.small_numbers import distinct
+from gramian_exercises.twins import Twins, draw_twins, stated
+from gramian_exercises.typesetting import combination, products, row, table
 from gramian_reference import Array
-
-from ..best_line import WEIGHTS_SWAPPED
-from ..design.errors import OBSERVED_FOR_ERROR
-from ..mistakes import LENGTH_SQUARED, NO_LEADING_ONE, SIZES_ADDED
-from ..notation import BEST, LINE, RISK, E, P, W, Y
-from ..small_numbers import distinct
-from ..twins import Twins, draw_twins, stated
-from ..typesetting import combination, products, row, table
-from . import drawings
-from .fits import draw_fit
 
 RISE_NOT_SQUARED = Mistake(
     "rise not squared",

@@ -6,16 +6,15 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, Sketch, exercise, tex
+from gramian_exercises import mistakes as common
+from gramian_exercises.design.gram_entries import MEANS_FOR_SUMS, NO_DETERMINANT
+from gramian_exercises.mistakes import SUMS_MULTIPLIED
+from gramian_exercises.normal.fits import draw_fit
+from gramian_exercises.notation import BEST, LINE, ZERO, E, P, Y
+from gramian_exercises.small_numbers import distinct
+from gramian_exercises.toolkit import NO_INVERSE, ONES_LAST
+from gramian_exercises.typesetting import combination, products, row, squares, table
 from gramian_reference import Array
-
-from .. import mistakes as common
-from ..design.gram_entries import MEANS_FOR_SUMS, NO_DETERMINANT
-from ..mistakes import SUMS_MULTIPLIED
-from ..notation import BEST, LINE, ZERO, E, P, Y
-from ..small_numbers import distinct
-from ..toolkit import NO_INVERSE, ONES_LAST
-from ..typesetting import combination, products, row, squares, table
-from .fits import draw_fit
 
 EXACT_SOLUTION = Mistake(
     "solved Xw = y",

@@ -17,13 +17,12 @@ from gramian import (
     require,
     tex,
 )
+from gramian_exercises import mistakes as common
+from gramian_exercises.notation import BEST, LINE, Y
+from gramian_exercises.small_numbers import nonzero
+from gramian_exercises.twins import Twins, draw_twins, draw_verdicts, stated
+from gramian_exercises.typesetting import combination, factor, row, squares
 from gramian_reference import Array
-
-from .. import mistakes as common
-from ..notation import BEST, LINE, Y
-from ..small_numbers import nonzero
-from ..twins import Twins, draw_twins, draw_verdicts, stated
-from ..typesetting import combination, factor, row, squares
 
 COLUMNS_DECIDE = Mistake(
     "independence misjudged",

@@ -6,11 +6,10 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Condition, Mistake, Problem, Property, exercise, tex
+from gramian_exercises.projections.matrix import draw_columns, over_its_denominator
+from gramian_exercises.small_numbers import distinct, orthogonal_to
+from gramian_exercises.typesetting import row
 from gramian_reference import Array
-
-from ..small_numbers import distinct, orthogonal_to
-from ..typesetting import row
-from .matrix import draw_columns, over_its_denominator
 
 TOO_FEW_DIRECTIONS = Mistake(
     "columns span only a line",

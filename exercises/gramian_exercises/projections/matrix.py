@@ -6,11 +6,10 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, SelectAll, exercise, require, tex
+from gramian_exercises.small_numbers import nonzero
+from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
+from gramian_exercises.typesetting import row
 from gramian_reference import Array
-
-from ..small_numbers import nonzero
-from ..twins import Pool, Shown, Twins, draw_twins, stated
-from ..typesetting import row
 
 UNSCALED = Mistake(
     "middle factor left out",

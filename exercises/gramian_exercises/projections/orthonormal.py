@@ -17,11 +17,10 @@ from gramian import (
     require,
     tex,
 )
+from gramian_exercises.small_numbers import nonzero, pick
+from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
+from gramian_exercises.typesetting import combination, row
 from gramian_reference import Array
-
-from ..small_numbers import nonzero, pick
-from ..twins import Pool, Shown, Twins, draw_twins, stated
-from ..typesetting import combination, row
 
 NOT_NORMALISED = Mistake(
     "not normalised",

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from gramian import Choice, Mistake, Numeric, Picture, Problem, exercise, tex
-
-from .. import mistakes as common
+from gramian_exercises import mistakes as common
 
 ARROWS = ["observed", "projection", "error", "other", "other error"]
 

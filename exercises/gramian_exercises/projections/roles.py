@@ -6,13 +6,12 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Expression, Mistake, Numeric, Problem, TrueFalse, exercise, tex
+from gramian_exercises.projections.rows_and_columns import ROWS_FOR_COLUMNS
+from gramian_exercises.projections.spans import ERROR_GIVEN, WEIGHTS_GIVEN
+from gramian_exercises.small_numbers import distinct, orthogonal_to, pick
+from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
+from gramian_exercises.typesetting import combination, row
 from gramian_reference import Array
-
-from ..small_numbers import distinct, orthogonal_to, pick
-from ..twins import Pool, Shown, Twins, draw_twins, stated
-from ..typesetting import combination, row
-from .rows_and_columns import ROWS_FOR_COLUMNS
-from .spans import ERROR_GIVEN, WEIGHTS_GIVEN
 
 WEIGHTS_OR_PROJECTION = Mistake(
     "weights and projection confused",

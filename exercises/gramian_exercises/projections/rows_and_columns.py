@@ -6,10 +6,9 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Choice, Mistake, Problem, exercise, require, tex
+from gramian_exercises.small_numbers import nonzero
+from gramian_exercises.typesetting import row
 from gramian_reference import Array
-
-from ..small_numbers import nonzero
-from ..typesetting import row
 
 ROWS_FOR_COLUMNS = Mistake(
     "rows in place of columns",

@@ -6,11 +6,10 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, exercise, require, tex
+from gramian_exercises.mistakes import LENGTH_SQUARED
+from gramian_exercises.small_numbers import distinct, nonzero, orthogonal_to
+from gramian_exercises.typesetting import combination, ratio, row
 from gramian_reference import Array
-
-from ..mistakes import LENGTH_SQUARED
-from ..small_numbers import distinct, nonzero, orthogonal_to
-from ..typesetting import combination, ratio, row
 
 NOT_SQUARED = Mistake(
     "divided by the length",

@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 
 from gramian import Mistake, Numeric, Problem, exercise
-
-from ..mistakes import MSE_UNCHANGED, SCALE_NOT_SQUARED
-from ..small_numbers import nonzero
-from ..typesetting import combination, exact, factor
-from .points import line
+from gramian_exercises.mistakes import MSE_UNCHANGED, SCALE_NOT_SQUARED
+from gramian_exercises.simple.points import line
+from gramian_exercises.small_numbers import nonzero
+from gramian_exercises.typesetting import combination, exact, factor
 
 TIMES_A = Mistake(
     "slope multiplied by the scale of x",

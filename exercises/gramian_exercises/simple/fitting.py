@@ -7,13 +7,12 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Choice, Mistake, Numeric, Problem, exercise, require
+from gramian_exercises import mistakes as common
+from gramian_exercises.best_line import INTERCEPT_SIGN, RATIO_INVERTED
+from gramian_exercises.simple.points import BEST_LINE, draw_points, observations
+from gramian_exercises.small_numbers import nonzero
+from gramian_exercises.typesetting import added, combination, exact, factor, products, row
 from gramian_reference import Array
-
-from .. import mistakes as common
-from ..best_line import INTERCEPT_SIGN, RATIO_INVERTED
-from ..small_numbers import nonzero
-from ..typesetting import added, combination, exact, factor, products, row
-from .points import BEST_LINE, draw_points, observations
 
 NOT_CENTRED = Mistake(
     "means not subtracted",

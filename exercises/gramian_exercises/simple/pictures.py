@@ -7,10 +7,9 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Choice, Mistake, Picture, Problem, exercise
+from gramian_exercises.simple.points import observations
+from gramian_exercises.typesetting import exact
 from gramian_reference import Array
-
-from ..typesetting import exact
-from .points import observations
 
 SIGN_OF_R = Mistake(
     "sign of r",

@@ -7,12 +7,11 @@ import pandas as pd
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Plot, Problem, exercise, tex
+from gramian_exercises import mistakes as common
+from gramian_exercises.best_line import THROUGH_ORIGIN
+from gramian_exercises.simple.points import BEST_LINE
+from gramian_exercises.stories import STORIES, draw_table
 from gramian_reference import Array
-
-from .. import mistakes as common
-from ..best_line import THROUGH_ORIGIN
-from ..stories import STORIES, draw_table
-from .points import BEST_LINE
 
 INTERCEPT_NOT_DRAWN = Mistake(
     "intercept left out",

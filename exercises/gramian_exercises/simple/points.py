@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from gramian_exercises.small_numbers import balanced, nonzero
+from gramian_exercises.typesetting import combination, table
 from gramian_reference import Array
-
-from ..small_numbers import balanced, nonzero
-from ..typesetting import combination, table
 
 BEST_LINE = "the line $h(x) = w_0^* + w_1^* x$ with the least mean squared error"
 DEVIATIONS = (

@@ -6,11 +6,10 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, Written, exercise
+from gramian_exercises.simple.fitting import NOT_CENTRED
+from gramian_exercises.simple.points import draw_points
+from gramian_exercises.typesetting import exact, factor
 from gramian_reference import Array
-
-from ..typesetting import exact, factor
-from .fitting import NOT_CENTRED
-from .points import draw_points
 
 DX, DY = r"(x_i - \bar{x})", r"(y_i - \bar{y})"
 CANCELS = rf"Deviations from a mean add up to zero: $\sum_i {DX} = \sum_i x_i - n \bar{{x}} = 0$."

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from gramian import Mistake, Numeric, Problem, TrueFalse, exercise
-
-from ..twins import Twins, draw_twins, stated
-from .points import BEST_LINE, DEVIATIONS
+from gramian_exercises.simple.points import BEST_LINE, DEVIATIONS
+from gramian_exercises.twins import Twins, draw_twins, stated
 
 FORMULA = r"$R = \sigma_y^2 (1 - r^2)$"
 DEVIATION_FOR_VARIANCE = Mistake(

@@ -6,13 +6,12 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Choice, Mistake, Numeric, Problem, exercise, require
+from gramian_exercises import mistakes as common
+from gramian_exercises.simple.points import observations
+from gramian_exercises.small_numbers import nonzero
+from gramian_exercises.stories import fake
+from gramian_exercises.typesetting import added, combination, exact, row
 from gramian_reference import Array
-
-from .. import mistakes as common
-from ..small_numbers import nonzero
-from ..stories import fake
-from ..typesetting import added, combination, exact, row
-from .points import observations
 
 MEDIAN_FOR_MEAN = Mistake(
     "median for mean", "The median is best for *absolute* loss. For squared loss it is the mean."

@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 
 from gramian import Mistake, Numeric, Problem, exercise
-
-from ..best_line import RATIO_INVERTED
-from ..small_numbers import nonzero
-from ..typesetting import exact, factor
-from .points import BEST_LINE, line
+from gramian_exercises.best_line import RATIO_INVERTED
+from gramian_exercises.simple.points import BEST_LINE, line
+from gramian_exercises.small_numbers import nonzero
+from gramian_exercises.typesetting import exact, factor
 
 SLOPE = r"w_1^* = r \sigma_y / \sigma_x"
 SLOPE_FOR_R = Mistake(

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 from gramian import Mistake, Numeric, Problem, exercise, tex
+from gramian_exercises.small_numbers import nonzero
+from gramian_exercises.typesetting import column, combination, products
 from gramian_reference import Array
-
-from ..small_numbers import nonzero
-from ..typesetting import column, combination, products
 
 RESHAPED = Mistake(
     "reshaped, not transposed",

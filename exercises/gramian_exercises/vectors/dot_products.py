@@ -9,11 +9,10 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Mistake, Numeric, Problem, exercise, tex
+from gramian_exercises.mistakes import LENGTH_SQUARED, SIZES_ADDED, SUMS_MULTIPLIED
+from gramian_exercises.small_numbers import nonzero, pick
+from gramian_exercises.typesetting import added, column, combination, factor, products
 from gramian_reference import Array
-
-from ..mistakes import LENGTH_SQUARED, SIZES_ADDED, SUMS_MULTIPLIED
-from ..small_numbers import nonzero, pick
-from ..typesetting import added, column, combination, factor, products
 
 U, V = r"\vec{u}", r"\vec{v}"
 NOT_ADDED_UP = Mistake(

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from gramian import Mistake, Problem, SelectAll, TrueFalse, exercise
-
-from ..twins import Twins, draw_twins, stated
+from gramian_exercises.twins import Twins, draw_twins, stated
 
 COMMUTED = Mistake(
     "factors commuted",

@@ -7,11 +7,10 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Dimensions, Mistake, Numeric, Problem, TrueFalse, exercise, tex
+from gramian_exercises.small_numbers import nonzero, pick
+from gramian_exercises.twins import Twins, draw_twins, stated
+from gramian_exercises.typesetting import combination
 from gramian_reference import Array
-
-from ..small_numbers import nonzero, pick
-from ..twins import Twins, draw_twins, stated
-from ..typesetting import combination
 
 NULL_SPACES_SWAPPED = Mistake(
     "null spaces swapped",

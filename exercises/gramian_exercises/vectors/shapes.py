@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from gramian import Dimensions, Mistake, Problem, exercise
+from gramian_exercises.dimensions import CALLED_UNDEFINED, INNER_UNCHECKED, TRANSPOSED
+from gramian_exercises.small_numbers import pick
 from gramian_reference import Shape, product_shape, sum_shape
-
-from ..dimensions import CALLED_UNDEFINED, INNER_UNCHECKED, TRANSPOSED
-from ..small_numbers import pick
 
 TERMS_UNCHECKED = Mistake(
     "terms of different shapes",

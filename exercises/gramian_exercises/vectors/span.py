@@ -6,11 +6,10 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import Choice, Mistake, Numeric, Problem, exercise, require, tex
+from gramian_exercises.small_numbers import nonzero
+from gramian_exercises.typesetting import combination, products, row
+from gramian_exercises.vectors.dot_products import with_unknown
 from gramian_reference import Array
-
-from ..small_numbers import nonzero
-from ..typesetting import combination, products, row
-from .dot_products import with_unknown
 
 WEIGHTS_SWAPPED = Mistake(
     "weights in the other order",

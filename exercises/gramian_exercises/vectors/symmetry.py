@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from gramian import Mistake, Problem, TrueFalse, Written, exercise
-
-from ..twins import Twins, draw_twins, stated
+from gramian_exercises.twins import Twins, draw_twins, stated
 
 SHIFT = r"\begin{bmatrix} 0 & 1 \\ 0 & 0 \end{bmatrix}"
 SYMMETRY = {
