@@ -34,7 +34,7 @@ TESTS = {
     "q4": doctests("q4", ">>> round(drawn, 4)\n0.3745", ">>> round(again, 4)\n0.3745"),
     "q5": doctests("five", ">>> late\n1"),
     "q6": doctests("q6", ">>> y\n1", {"code": ">>> y\n2", "points": 0}),
-    "q10": doctests("q10", ">>> kept\n1"),
+    "q10": doctests("q10", ">>> kept\n1\n>>> _ + 1\n2"),
 }
 SENT = notebook(
     "import otter, numpy as np\ngrader = otter.Notebook()",

@@ -12,6 +12,14 @@ from ..running.limits import Limits
 from .gradebook import Gradebook, Run
 from .marker import Observer, missing_modules
 
+# Raise it with any fix that changes what a notebook does, and the next regrade runs them again.
+RUNNER = 1
+
+
+def _lacked_what_is_here(seen: Observation) -> bool:
+    """Looking for a submodule would import its package, at a student's word."""
+    return any("." not in name and find_spec(name) for name in missing_modules(seen))
+
 
 def _asked(job: Job) -> list[str]:
     calls = (sha256(json.dumps(part).encode()).hexdigest()[:16] for part in job.parts.items())
@@ -29,11 +37,11 @@ class Answers:
 
     def observe(self, job: Job) -> Observation:
         notebook, asked = job.fingerprint(), _asked(job)
-        limits = json.dumps([vars(self.limits), self.packages])
+        limits = json.dumps([vars(self.limits), self.packages, RUNNER])
         kept = next((r for r in self.book.runs(notebook) if set(asked) <= set(r.asked)), None)
         if kept and not self.run:
             return kept.seen
-        if kept and kept.limits == limits and not any(map(find_spec, missing_modules(kept.seen))):
+        if kept and kept.limits == limits and not _lacked_what_is_here(kept.seen):
             return kept.seen
         if not self.run:
             folder = self.book.path.parent

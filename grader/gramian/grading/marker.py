@@ -98,7 +98,7 @@ def _calls(section: Section) -> dict[str, Sequence[str]]:
 def missing_modules(seen: Observation) -> list[str]:
     cases = [case.message for answer in seen.answers.values() for case in answer.cases]
     said = " ".join([*(fault.message for fault in seen.errors.values()), *cases])
-    return sorted(set(re.findall(r"No module named '(?!__)(\w+)", said)))
+    return sorted(set(re.findall(r"No module named '(?!__)([\w.]+)", said)))
 
 
 def _notes(
@@ -134,7 +134,7 @@ def _notes(
         # A misspelling is the student's to answer for. A well-known library is not.
         is_ours = name in COMMON and any(part.stop and name in part.stop.message for part in parts)
         # What an imported assignment may use is not known, apart from Colab's own helpers.
-        if suite and name != "google":
+        if suite and name.partition(".")[0] != "google":
             is_ours = any(part.score != part.item.points for part in parts)
         yield Note(f"no-module:{name}", text, review=is_ours)
     if suite and (replaced := [n for n in seen.replaced if n not in suite.options.may_replace]):

@@ -4,12 +4,14 @@ It is handed descriptors and never reads them, so no key, hidden input or classm
 the memory that a notebook inherits. When the grader goes, however it goes, the server cleans up.
 """
 
+import builtins
 import gc
 import json
 import os
 import select
 import signal
 import socket
+import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -126,12 +128,14 @@ def _warm_up(shell: Shell) -> None:
     limits = {"answer_entries": 1000, "answer_depth": 8}
     calls = {"w": [], "design": ["np.array([1.0, 2.0])", "pd.Series([1, 2])"] * 5}
     job = {"cells": cells, "parts": calls, "given": ["x"], "skip": {}, "limits": limits}
+    before = dict(shell.user_ns)
     with open(os.devnull, "wb") as nowhere:
         report = child.Session(shell, job, nowhere.fileno()).report()
     assert not report.errors, report.errors
     child.encoded(report)
-    for name in set(shell.user_ns) - set(shell.user_ns_hidden):
-        del shell.user_ns[name]
+    shell.user_ns.clear()
+    shell.user_ns.update(before)
+    vars(builtins)["_"] = ""
 
 
 def serve(control: socket.socket, home: Path) -> None:
@@ -139,6 +143,8 @@ def serve(control: socket.socket, home: Path) -> None:
     allowances.prefer_bash()
     allowances.use_unnamed_semaphores()
     _warm_up(shell)
+    # pickle and unittest ask every module for names, and a notebook cannot load Gramian's.
+    del vars(sys.modules["gramian"])["__getattr__"]
     while (received := _receive(control))[0]:
         setup, [descriptor] = received
         # Here, so that all the workers that need a library share one copy of it.

@@ -21,11 +21,11 @@ _ORIGINAL_BUILTINS = {k: v for k, v in _BUILTINS.items() if k.islower() and k no
 
 
 class _LastValue(DisplayHook):
-    """Keeps a cell's result as `_`, without the cost of formatting it."""
+    """Keeps a cell's result as `_`, unformatted. As a built-in, it gives way to a doctest's own."""
 
     def __call__(self, result: object = None) -> None:
-        if result is not None and self.shell:
-            self.shell.user_ns["_"] = result
+        if result is not None:
+            _BUILTINS["_"] = result
 
 
 class Shell(InteractiveShell):
@@ -38,6 +38,8 @@ class Shell(InteractiveShell):
         """None unless IPython would leave the cell as it is. A bare `ls -l` is a magic."""
         if (
             "await" in source
+            or self.events.callbacks["pre_run_cell"]
+            or self.events.callbacks["post_run_cell"]
             or "async" in source
             or ("\n" not in source.strip() and self.find_line_magic(re.split(r"\W", source)[0]))
         ):
@@ -105,6 +107,7 @@ def start_shell(folder: str) -> Shell:
     register(lambda line, *cell: timeit(f"-n1 -r1 {line}", *cell), "line_cell", "timeit")
     # %cd and %store would write to IPython's own folder.
     shell.db = {}
+    _BUILTINS["_"] = shell.user_ns.pop("_")
     builtins.input = _nobody_types
     # For good, where IPython would set and clear them around each cell.
     shell.builtin_trap.__enter__()
