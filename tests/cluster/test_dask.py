@@ -161,4 +161,4 @@ def test_local_grading_never_imports_dask(course):
     command = [sys.executable, "-c", without, "grade", course.folder, course.inbox]
     subprocess.run(command, check=True, capture_output=True)
     done = subprocess.run([*command, "--scheduler", "127.0.0.1:1"], capture_output=True, text=True)
-    assert done.stderr == "error: --scheduler needs Dask; run `pip install 'gramian[dask]'`\n"
+    assert done.stderr == "error: --scheduler needs Dask; run `pip install distributed`\n"

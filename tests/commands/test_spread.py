@@ -2,6 +2,7 @@
 
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -38,3 +39,12 @@ def test_a_process_that_is_killed_is_reported_and_not_waited_for():
         in_forks(lambda _: os.kill(os.getpid(), signal.SIGKILL), range(4), 2) as results,
     ):
         list(results)
+
+
+def test_forks_can_be_made_from_a_pool_of_threads():
+    def spread():
+        with in_forks(abs, [-1, -2], 2) as results:
+            return sorted(results)
+
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(spread).result() == [1, 2]

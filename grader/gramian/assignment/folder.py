@@ -113,7 +113,7 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def check_class(settings_id: str, issued: Issued) -> None:
+def _check_class(settings_id: str, issued: Issued) -> None:
     if settings_id and settings_id != issued.class_id:
         raise GramianError(
             f'{SETTINGS} is for class "{settings_id}" but {ISSUED} is for "{issued.class_id}"; '
@@ -133,7 +133,7 @@ def open_assignment(folder: Path, *, built: bool = False) -> Iterator[Assignment
                 f"run `gramian pack` where they are, then `gramian unpack {folder} PACK`"
             )
         with Issued(folder / ISSUED) as issued:
-            check_class(settings.class_id, issued)
+            _check_class(settings.class_id, issued)
             if built and not issued.is_built and not settings.otter:
                 raise GramianError(f"nothing has been issued yet; run `gramian build {folder}`")
             graded, listed = (folder / GRADEBOOK).exists(), roster.exists() and read_roster(roster)

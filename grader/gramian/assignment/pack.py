@@ -15,7 +15,6 @@ from .folder import (
     ISSUED,
     PRIVATE,
     SETTINGS,
-    check_class,
     locked,
     open_assignment,
 )
@@ -64,7 +63,10 @@ def unpack(folder: Path, source: Path) -> Path | None:
         except zipfile.BadZipFile as error:
             raise GramianError(f"{source} is damaged: {error}") from None
         with Issued(draft / ISSUED) as issued:
-            check_class(read_settings(folder / SETTINGS)[0].class_id, issued)
+            if (ours := read_settings(folder / SETTINGS)[0].class_id) not in ("", issued.class_id):
+                raise GramianError(
+                    f'{source} is for class "{issued.class_id}", but {folder} is for "{ours}"'
+                )
         names = [*PRIVATE, f"{ISSUED}-journal", f"{GRADEBOOK}-journal"]
         aside = folder / f".{datetime.now():%Y-%m-%d-%H%M%S-%f}.old"
         # The secret leaves first and arrives last, so a folder that is half done is refused.

@@ -5,7 +5,7 @@ from pathlib import Path
 from .. import exports, lms
 from ..assignment.folder import EXPORTS, open_assignment
 from ..assignment.roster import roster_path
-from ..choices import module_in
+from ..choices import module_in, names_in
 from ..errors import GramianError
 from ..files import replacing_file
 from ..grading.term import enrolled
@@ -15,11 +15,10 @@ MAX_LISTED = 8
 
 
 def _summary(export: Export, target: Path) -> list[str]:
-    lines = [f"Wrote {target}, with {export.written} final scores."]
+    wrote, scores = f"Wrote {target}, with {export.written}", "score" + "s" * (export.written != 1)
+    lines = [f"{wrote} final {scores}."]
     if export.rehearsal:
-        lines = [
-            f"Wrote {target}, with {export.written} scores. It is a rehearsal: do not upload it."
-        ]
+        lines = [f"{wrote} {scores}. It is a rehearsal: do not upload it."]
     if not export.penalised:
         lines.append("No late penalties are included, since none of these scores has one.")
     elif export.penalties:
@@ -55,9 +54,14 @@ def export(
         usual = folder / EXPORTS / f"{name}{'-rehearsal' * rehearsal}{chosen.SUFFIX}"
         if out and out.exists():
             raise GramianError(f"{out} exists already; remove it, or choose another name")
+        sheet = sheet or (roster_path(folder) if assignment.roster else None)
+        if not sheet and to in names_in(lms):
+            raise GramianError(
+                f"{to} needs to know who the students are; save its list of the class as "
+                f"{roster_path(folder)}, and grade the submissions again"
+            )
         target = out or usual
         target.parent.mkdir(parents=True, exist_ok=True)
-        sheet = sheet or (roster_path(folder) if assignment.roster else None)
         job = Export(enrolled(assignment), sheet, penalties, rehearsal, keys, column)
         with replacing_file(target) as draft:
             draft.touch(mode=0o600)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..assignment.deadline import Late
 from ..grading.changes import in_brief
-from ..grading.gradebook import CASE, EXTENSION, TIME, Decision, Gradebook, Receipt
+from ..grading.gradebook import CASE, EXTENSION, SENDER, TIME, Decision, Gradebook, Receipt
 from ..grading.late import WAIVED
 from ..grading.register import Entry
 from ..grading.result import figure
@@ -31,6 +31,8 @@ def _decided(decision: Decision, policy: Late) -> str:
     elif subject == CASE:
         number, as_made = value["reading"]
         what = f"accepted notebook {number + 1}{' on the variant it was made for' * as_made}"
+    elif subject == SENDER:
+        what = f'moved here what was filed under "{value}"'
     elif value == WAIVED:
         what = "waived the late penalty"
     elif subject in (EXTENSION, TIME):

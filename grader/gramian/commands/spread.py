@@ -60,7 +60,8 @@ def _serve(work: Callable[[Item], object], items: Sequence[Item], taken: Any, pi
         with taken:
             number, taken.value = taken.value, taken.value + 1
         if number >= len(items):
-            return
+            # Returning would run the parent's exit hooks, such as that of a pool of threads.
+            os._exit(0)
         reply: tuple[object, object]
         try:
             reply = work(items[number]), None

@@ -34,7 +34,7 @@ class Standby:
 
     def __post_init__(self) -> None:
         if self.scheduler is not None and not find_spec("distributed"):
-            raise GramianError("--scheduler needs Dask; run `pip install 'gramian[dask]'`")
+            raise GramianError("--scheduler needs Dask; run `pip install distributed`")
 
     @property
     def _private(self) -> Sequence[Path]:

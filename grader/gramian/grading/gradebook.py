@@ -16,6 +16,8 @@ from ..running.job import Observation
 
 # What a decision can be about, besides a part. No part can have one of these names.
 TOTAL, CASE, EXTENSION, TIME = "the total", "the case", "the due date", "the time"
+# That a student sent what was filed under a stranger's id, which is its value.
+SENDER = "the sender"
 
 
 def timestamp() -> str:
@@ -129,7 +131,10 @@ class Gradebook(Database):
         listed = "SELECT student, email, decision FROM decisions ORDER BY number"
         for student, email, stored in self.run(listed):
             owner = filed(Student(student, email=email), directory)
-            found[owner].append(Decision(**json.loads(stored)))
+            found[owner].append(decision := Decision(**json.loads(stored)))
+            if decision.subject == SENDER:
+                inherited = [d for d in found[decision.value] if d not in found[owner]]
+                found[owner] = sorted(found[owner] + inherited, key=lambda d: d.at)
         return found
 
     def keep_standing(self, student: str, standing: dict[str, Any], why: list[str]) -> None:

@@ -12,9 +12,10 @@ from ..assignment.roster import Student
 from ..intake.parcel import Batch
 from ..intake.submission import Submission, read_submission
 from ..variants.stamp import alias, read_stamp
-from .gradebook import TIME, Decision, Gradebook, Receipt, filed
+from .gradebook import SENDER, TIME, Decision, Gradebook, Receipt, filed
 from .ownership import Submitter, handout_of
 from .result import Note
+from .strangers import identify, settled
 
 
 class Entry(NamedTuple):
@@ -56,6 +57,7 @@ def receive(batch: Batch, assignment: Assignment, book: Gradebook) -> None:
     unnamed = re.compile(
         rf"{re.escape(assignment.settings.name)}([\W_\d]|copy|spare|(?<=\d)T)*", re.I
     )
+    before, arrived = book.receipts(), []
     for parcel in batch.parcels:
         submission = read_submission(parcel.files(), assignment)
         for sender in parcel.senders:
@@ -65,6 +67,8 @@ def receive(batch: Batch, assignment: Assignment, book: Gradebook) -> None:
                 if owner and owner not in taken:
                     taken.add(sender := owner)
             book.receive(sender, parcel.envelope, submission)
+            arrived.append((sender, submission.digest, parcel.as_strangers.get(sender, "")))
+    identify(assignment, book, before, arrived)
     book.commit()
 
 
@@ -123,6 +127,8 @@ def _entry(
 ) -> Entry:
     receipts = _timed(receipts, decisions)
     counting, notes = _counting(receipts, book) if receipts else (None, [])
+    for decision in (d for d in decisions if d.subject == SENDER and d.comment):
+        notes.append(Note("renamed", "This first came under another name.", decision.comment))
     # The id that it was received under still counts if the roster's has since been corrected.
     names = [student.id, *([counting.sender.id, *counting.envelope.names] if counting else ())]
     return Entry(student, Submitter.named(assignment, names), counting, notes, receipts, decisions)
@@ -134,24 +140,15 @@ def entries(assignment: Assignment, book: Gradebook) -> Iterator[Entry]:
     for receipt in book.receipts():
         received[filed(receipt.sender, assignment.directory)].append(receipt)
     decided = book.decisions(assignment.directory)
-    claimed: dict[str, set[str]] = defaultdict(set)
     for student in assignment.roster:
         receipts = received.pop(student.id.casefold(), [])
-        for receipt in receipts:
-            if receipt.readable:
-                claimed[receipt.digest].add(student.id)
         yield _entry(student, receipts, decided[student.id.casefold()], assignment, book)
+    known = settled(decided)
     for name, receipts in received.items():
-        entry = _entry(receipts[-1].sender, receipts, decided[name], assignment, book)
-        doubt, owners = receipts[-1].envelope.ambiguous, claimed[receipts[-1].digest]
-        # A file that has since been renamed counts for its sender, and needs no row of its own.
-        if (
-            not receipts[-1].envelope.names
-            and not entry.submitter.variants
-            and (owners.intersection(doubt) if doubt else owners)
-        ):
+        if (name, receipts[-1].digest) in known:
             continue
-        if doubt:
+        entry = _entry(receipts[-1].sender, receipts, decided[name], assignment, book)
+        if doubt := receipts[-1].envelope.ambiguous:
             text = "It is not certain who sent this, so staff will look at it."
             staff = (
                 f"This may be from {' or '.join(doubt)}, and counts for nobody yet. Correct the "

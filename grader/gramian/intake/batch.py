@@ -12,6 +12,7 @@ from .archive import File, UnreadableError, in_zip, is_clutter, on_disk
 from .parcel import Batch, Entry, by_name, sender_of
 
 MAX_WRAPPING = 8
+NOTEBOOKS = (".ipynb", ".zip")
 # Gives None unless the entries are its platform's download.
 Reader = Callable[[list[Entry], Directory], Batch | None]
 
@@ -53,9 +54,22 @@ def _top(source: Path, directory: Directory) -> list[Entry]:
     return _in_zip(in_zip(source))
 
 
+def _is_one_persons(entries: list[Entry], directory: Directory) -> bool:
+    """A lone file, or a notebook with its modules and data, under no student's name."""
+    files = [entry for entry in entries if not entry.inside]
+    if len(files) != 1 or len(entries) != 1:
+        files = [entry for entry in files if entry.name.lower().endswith(NOTEBOOKS)]
+    below = (file for entry in entries if entry.inside for file in entry.files())
+    return (
+        len(files) == 1
+        and not any(directory.find(sender_of(entry.name)) for entry in entries)
+        and not any(file.path.name.lower().endswith(NOTEBOOKS) for file in below)
+    )
+
+
 def read_batch(source: Path, directory: Directory, readers: Sequence[Reader]) -> Batch:
     try:
-        entries = _top(source, directory)
+        entries = top = _top(source, directory)
         for _ in range(MAX_WRAPPING):
             for read in readers:
                 if batch := read(entries, directory):
@@ -63,14 +77,15 @@ def read_batch(source: Path, directory: Directory, readers: Sequence[Reader]) ->
             # A lone folder that is nobody's is one that the whole class was put in.
             if len(entries) != 1 or not entries[0].inside or directory.find(entries[0].name):
                 break
-            inside = entries[0].inside()
-            if (
-                len(inside) == 1
-                and not inside[0].inside
-                and not directory.find(sender_of(inside[0].name))
-            ):
+            if _is_one_persons(inside := entries[0].inside(), directory):
                 break
             entries = inside
+        is_zip = source.is_file() and source.suffix.lower() == ".zip"
+        if is_zip and not directory.roster and _is_one_persons(top, directory):
+            raise UnreadableError(
+                "it holds one submission, and with no roster either the zip or the file in it "
+                "could bear the student's name; put the one that does in a folder, and give that"
+            )
     except UnreadableError as error:
         raise GramianError(f"{source}: {error}") from None
     return by_name(entries, directory)

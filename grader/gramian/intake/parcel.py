@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import chain
@@ -51,6 +51,8 @@ class Parcel:
     senders: Sequence[Student]
     entries: Sequence[Entry]
     envelope: Envelope = field(default_factory=Envelope)
+    # The id that each sender would be given if the roster lacked them, as it may have before.
+    as_strangers: Mapping[Student, str] = field(default_factory=dict)
 
     def files(self) -> Iterator[File]:
         return chain.from_iterable(entry.files() for entry in self.entries)

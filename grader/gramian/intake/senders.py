@@ -59,6 +59,7 @@ def labelled_batch(
             senders, candidates = [], senders
         envelope = Envelope(marked_late=label.late, ambiguous=[s.id for s in candidates])
         stranger = Student(f"{label.name}_{label.number}")
-        parcels.append(Parcel(senders or [stranger], sent[label], envelope))
+        otherwise = dict.fromkeys(senders, stranger.id)
+        parcels.append(Parcel(senders or [stranger], sent[label], envelope, otherwise))
     added = by_name(rest, directory)
     return Batch([*parcels, *added.parcels], added.ignored)

@@ -50,7 +50,7 @@ def _time(written: str) -> str:
 
 
 def _parcels(entry: Entry, record: Any, directory: Directory) -> Iterator[Parcel]:
-    senders, doubtful = [], []
+    senders, doubtful = {}, []
     names: list[str] = []
     for person in _field(record, "submitters", list):
         name, email, sid = (_field(person, key) for key in ("name", "email", "sid"))
@@ -58,7 +58,8 @@ def _parcels(entry: Entry, record: Any, directory: Directory) -> Iterator[Parcel
             doubtful += [student.id for student in found]
         else:
             names += filter(None, (email, sid))
-            senders += found or [Student(email or sid or entry.name, name, email)]
+            stranger = Student(email or sid or entry.name, name, email)
+            senders[found[0] if found else stranger] = stranger.id
     results = _field(record, "results", dict)
     parts = [_field(test, "extra_data", dict) for test in _field(results, "tests", list)]
     envelope = Envelope(
@@ -69,7 +70,7 @@ def _parcels(entry: Entry, record: Any, directory: Directory) -> Iterator[Parcel
         due=_time(_field(_field(results, "extra_data", dict), "extension")),
     )
     if senders:
-        yield Parcel(senders, [entry], envelope)
+        yield Parcel(list(senders), [entry], envelope, senders)
     if doubtful or not senders:
         yield Parcel(
             [Student(entry.name)], [entry], replace(envelope, names=[], ambiguous=doubtful)

@@ -28,6 +28,7 @@ HEADINGS = {
     "override": "A mark was set by staff",
     "over-attempts": "Sent after the last attempt allowed",
     "provisional-on-gradescope": "The score on Gradescope is provisional",
+    "renamed": "First came under another name",
     "replaced-library": "Changed or searched the code that its tests stand on",
     "several-notebooks": "Sent several different notebooks",
     "submission-changed": "The submission changed after staff had decided on it",
