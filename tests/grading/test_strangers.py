@@ -52,16 +52,45 @@ def test_a_mark_follows_its_student_onto_a_roster_that_is_added_later(course, st
     assert scores(course) == {"101": 0.5, "102": 0.5}
 
 
-def test_a_stranger_with_a_students_very_code_keeps_a_row_until_the_file_is_renamed(course):
+def test_work_sent_before_the_roster_still_stands_behind_a_damaged_file(course):
+    put(course, DOWNLOADS["leeann_11"])
+    scores(course)
     (course.folder / "roster.csv").write_text(ROSTER)
-    course.submit(**{"101": HALF, "rob": HALF})
-    assert scores(course) == {"101": 0.5, "rob": 0.5}
-    gramian.override(course.folder, "rob", "q1", 0.75, reason="Seen")
-    (course.inbox / "rob.ipynb").unlink()
-    assert scores(course) == {"101": 0.5, "rob": 0.75}
-    course.submit(**{"102": HALF})
-    assert scores(course) == {"101": 0.5, "102": 0.75}
-    assert "renamed" in course.grades()["102"]["flags"]
+    put(course, {"roebob_12_901_hw.ipynb": b"{"})
+    assert scores(course) == {"101": 0.5, "102": 0.5}
+    assert course.grades()["102"]["flags"] == "later-unreadable"
+
+
+def test_a_file_is_taken_to_be_renamed_until_both_come_together(course):
+    (course.folder / "roster.csv").write_text(ROSTER)
+    course.submit(rob=HALF)
+    assert scores(course) == {"rob": 0.5}
+    (course.inbox / "rob.ipynb").rename(course.inbox / "102.ipynb")
+    assert (scores(course), course.grades()["102"]["flags"]) == ({"102": 0.5}, "renamed")
+    course.submit(rob=HALF)
+    assert (scores(course), course.grades()["102"]["flags"]) == ({"102": 0.5, "rob": 0.5}, "")
+
+
+def test_equal_code_moves_no_mark_and_hides_no_student_who_has_left(course):
+    (course.folder / "roster.csv").write_text(f"{ROSTER}103,Cy Wu,cy@x.edu\n")
+    other = notebook("b = 1")
+    course.submit(rob=HALF, **{"103": other})
+    scores(course)
+    gramian.override(course.folder, "rob", "total", 0, reason="Copied")
+    (course.folder / "roster.csv").write_text(ROSTER)
+    (course.inbox / "rob.ipynb").rename(course.inbox / "102.ipynb")
+    (course.inbox / "103.ipynb").rename(course.inbox / "101.ipynb")
+    assert scores(course) == {"101": 0.5, "102": 0.5, "103": 0.5, "rob": 0}
+
+
+def test_times_need_no_roster_and_a_renamed_file_stays_late(course, tmp_path):
+    course.add("assignment.toml", '\n[late]\ndue = "2027-01-01 12:00Z"\npercent_per_day = 10\n')
+    put(course, {"ann.ipynb": notebook("b = 1"), "zed_LATE_9_900_hw.ipynb": HALF})
+    (times := tmp_path / "times.csv").write_text("id,time\nann,2027-01-01 13:00Z\n")
+    assert gramian.grade(course.folder, course.inbox, times=times).score["ann"] == 0.4
+    (course.folder / "roster.csv").write_text(ROSTER)
+    (course.inbox / "zed_LATE_9_900_hw.ipynb").rename(course.inbox / "102.ipynb")
+    assert course.grade()["102"]["flags"] == "renamed late-unknown"
 
 
 def test_without_a_roster_one_students_folder_or_zip_is_not_taken_for_a_class(course, tmp_path):

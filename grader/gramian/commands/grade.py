@@ -1,18 +1,20 @@
 """`gramian grade` and `regrade`: take in what is new, then bring all results up to date."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
 from .. import lms
 from ..assignment.folder import GRADEBOOK, Assignment, open_assignment
-from ..assignment.roster import Student
+from ..assignment.roster import Directory, Student
 from ..choices import module_in, names_in
 from ..database import settle
 from ..grading.gradebook import EXTENSION, Decision, Gradebook
 from ..grading.late import extensions
 from ..grading.register import receive, receive_times
 from ..intake.batch import read_batch
+from ..intake.parcel import Parcel
 from ..intake.times import read_times
 from .publish import Graded, Publisher, publishing
 from .standby import Standby
@@ -31,8 +33,18 @@ def _start_over(assignment: Assignment) -> None:
         book.commit()
 
 
-def _times(path: Path | None, assignment: Assignment) -> dict[str, datetime]:
-    return read_times(path, assignment.directory, assignment.settings.late.zone) if path else {}
+def _times(
+    path: Path | None, assignment: Assignment, parcels: Sequence[Parcel] = ()
+) -> dict[str, datetime]:
+    """Without a roster, a time can be for anybody who has sent something, now or before."""
+    if not path:
+        return {}
+    senders = [sender for parcel in parcels for sender in parcel.senders]
+    if not assignment.roster and (assignment.folder / GRADEBOOK).exists():
+        with Gradebook(assignment.folder / GRADEBOOK) as book:
+            senders += [receipt.sender for receipt in book.receipts()]
+    directory = Directory(assignment.roster or senders)
+    return read_times(path, directory, assignment.settings.late.zone)
 
 
 def grade(
@@ -53,7 +65,7 @@ def grade(
                 standby.open()
             readers = [module_in(name, lms).read for name in names_in(lms)]
             batch = read_batch(submissions, assignment.directory, readers)
-            sent = _times(times, assignment)
+            sent = _times(times, assignment, batch.parcels)
             if start_over:
                 standby.probe()
                 _start_over(assignment)

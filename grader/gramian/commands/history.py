@@ -26,13 +26,13 @@ def _received(receipt: Receipt, book: Gradebook, policy: Late) -> str:
 
 def _decided(decision: Decision, policy: Late) -> str:
     subject, value = decision.subject, decision.value
-    if value is None:
+    if subject == SENDER:
+        what = f'{"moved here" if value else "gave back"} the work of "{decision.basis[0]}"'
+    elif value is None:
         what = f"withdrew the decision on {subject}"
     elif subject == CASE:
         number, as_made = value["reading"]
         what = f"accepted notebook {number + 1}{' on the variant it was made for' * as_made}"
-    elif subject == SENDER:
-        what = f'moved here what was filed under "{value}"'
     elif value == WAIVED:
         what = "waived the late penalty"
     elif subject in (EXTENSION, TIME):

@@ -16,8 +16,8 @@ from ..running.job import Observation
 
 # What a decision can be about, besides a part. No part can have one of these names.
 TOTAL, CASE, EXTENSION, TIME = "the total", "the case", "the due date", "the time"
-# That a student sent what was filed under a stranger's id, which is its value.
-SENDER = "the sender"
+# That a student is somebody who once matched nobody: see strangers.py.
+SENDER, CERTAIN = "the sender", "certain"
 
 
 def timestamp() -> str:
@@ -132,8 +132,8 @@ class Gradebook(Database):
         for student, email, stored in self.run(listed):
             owner = filed(Student(student, email=email), directory)
             found[owner].append(decision := Decision(**json.loads(stored)))
-            if decision.subject == SENDER:
-                inherited = [d for d in found[decision.value] if d not in found[owner]]
+            if (decision.subject, decision.value) == (SENDER, CERTAIN):
+                inherited = found.get(decision.basis[0], [])
                 found[owner] = sorted(found[owner] + inherited, key=lambda d: d.at)
         return found
 

@@ -12,10 +12,10 @@ from ..assignment.roster import Student
 from ..intake.parcel import Batch
 from ..intake.submission import Submission, read_submission
 from ..variants.stamp import alias, read_stamp
-from .gradebook import SENDER, TIME, Decision, Gradebook, Receipt, filed
+from .gradebook import TIME, Decision, Gradebook, Receipt, filed
 from .ownership import Submitter, handout_of
 from .result import Note
-from .strangers import identify, settled
+from .strangers import Arrival, identify, moved
 
 
 class Entry(NamedTuple):
@@ -67,8 +67,8 @@ def receive(batch: Batch, assignment: Assignment, book: Gradebook) -> None:
                 if owner and owner not in taken:
                     taken.add(sender := owner)
             book.receive(sender, parcel.envelope, submission)
-            arrived.append((sender, submission.digest, parcel.as_strangers.get(sender, "")))
-    identify(assignment, book, before, arrived)
+            arrived.append(Arrival(sender, submission.digest, parcel.as_strangers.get(sender, "")))
+    identify(assignment.directory, book, before, arrived)
     book.commit()
 
 
@@ -90,9 +90,10 @@ def _timed(receipts: list[Receipt], decisions: list[Decision]) -> list[Receipt]:
     given = {d.basis[0]: d.value for d in decisions if d.subject == TIME}
     known = {r.digest: r.envelope.time for r in receipts if r.envelope.time}
     times = [given.get(r.digest) or r.envelope.time or known.get(r.digest, "") for r in receipts]
+    late = {r.digest for r in receipts if r.envelope.marked_late}
     timed = [
-        receipt._replace(envelope=replace(receipt.envelope, time=time))
-        for receipt, time in zip(receipts, times, strict=True)
+        r._replace(envelope=replace(r.envelope, time=time, marked_late=r.digest in late))
+        for r, time in zip(receipts, times, strict=True)
     ]
     if not all(times):
         return timed
@@ -127,8 +128,6 @@ def _entry(
 ) -> Entry:
     receipts = _timed(receipts, decisions)
     counting, notes = _counting(receipts, book) if receipts else (None, [])
-    for decision in (d for d in decisions if d.subject == SENDER and d.comment):
-        notes.append(Note("renamed", "This first came under another name.", decision.comment))
     # The id that it was received under still counts if the roster's has since been corrected.
     names = [student.id, *([counting.sender.id, *counting.envelope.names] if counting else ())]
     return Entry(student, Submitter.named(assignment, names), counting, notes, receipts, decisions)
@@ -140,13 +139,15 @@ def entries(assignment: Assignment, book: Gradebook) -> Iterator[Entry]:
     for receipt in book.receipts():
         received[filed(receipt.sender, assignment.directory)].append(receipt)
     decided = book.decisions(assignment.directory)
+    received, renamed = moved(received, decided, assignment.directory)
     for student in assignment.roster:
-        receipts = received.pop(student.id.casefold(), [])
-        yield _entry(student, receipts, decided[student.id.casefold()], assignment, book)
-    known = settled(decided)
+        name = student.id.casefold()
+        entry = _entry(student, received.pop(name, []), decided[name], assignment, book)
+        if name in renamed:
+            staff = f'The same code came as "{renamed[name]}", which is taken to be renamed.'
+            entry.notes.append(Note("renamed", "This first came under another name.", staff))
+        yield entry
     for name, receipts in received.items():
-        if (name, receipts[-1].digest) in known:
-            continue
         entry = _entry(receipts[-1].sender, receipts, decided[name], assignment, book)
         if doubt := receipts[-1].envelope.ambiguous:
             text = "It is not certain who sent this, so staff will look at it."

@@ -1,46 +1,99 @@
-"""Senders who matched nobody, until the roster was corrected or their file was renamed."""
+"""Senders who matched nobody, until the roster was corrected or their file was renamed.
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+A link is a decision filed under the student, whose basis is the stranger's id. Its value is CERTAIN
+where a platform's account shows them to be one person, and otherwise the digest of their one work.
+"""
 
-from ..assignment.folder import Assignment
-from ..assignment.roster import Student
-from .gradebook import SENDER, Decision, Gradebook, Receipt, filed
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..assignment.roster import Directory, Student
+from .gradebook import CERTAIN, SENDER, Decision, Gradebook, Receipt, filed
+
+BY = "the grader"
 
 
-def settled(decided: Mapping[str, Sequence[Decision]]) -> set[tuple[str, str]]:
-    """Each stranger whose work now counts for a student, with that work's digest."""
-    return {(d.value, d.basis[0]) for own in decided.values() for d in own if d.subject == SENDER}
+class Arrival(NamedTuple):
+    sender: Student
+    digest: str
+    # The id that the platform's account would be given if the roster lacked them.
+    as_stranger: str
+
+
+def links(decided: Mapping[str, Sequence[Decision]]) -> dict[tuple[str, str], str]:
+    """Those in force, by student and stranger."""
+    latest = {
+        (name, decision.basis[0]): decision.value
+        for name, own in decided.items()
+        for decision in own
+        if decision.subject == SENDER
+    }
+    return {pair: value for pair, value in latest.items() if value}
+
+
+def _renamed(
+    gone: Sequence[Receipt], known: Sequence[tuple[Arrival, bool]]
+) -> list[tuple[Student, Receipt]]:
+    """Where one file has gone, and its code has come from one student who could have sent it."""
+    alike, copies = defaultdict(list), Counter(receipt.digest for receipt in gone)
+    for arrival, is_new in known:
+        alike[arrival.digest].append((arrival.sender, is_new))
+    found = []
+    for receipt in gone:
+        doubt = receipt.envelope.ambiguous
+        owners = [s for s, new in alike[receipt.digest] if (s.id in doubt if doubt else new)]
+        # Somebody with a name, from a platform or an earlier roster, is more than a file's name.
+        is_named = receipt.sender.name or receipt.sender.email or receipt.envelope.names
+        if receipt.readable and not is_named and len(owners) == copies[receipt.digest] == 1:
+            found.append((owners[0], receipt))
+    return found
 
 
 def identify(
-    assignment: Assignment,
-    book: Gradebook,
-    before: Sequence[Receipt],
-    senders: Iterable[tuple[Student, str, str]],
+    directory: Directory, book: Gradebook, before: Sequence[Receipt], arrivals: Sequence[Arrival]
 ) -> None:
-    """Hand a stranger's row, with staff's decisions, to whoever a new batch shows them to be.
-
-    Each of its `senders` comes with their work's digest, and the id they would have as a stranger.
-    """
-    directory = assignment.directory
+    """Link strangers to the students whom a new batch shows them to be."""
+    decided, earlier = book.decisions(directory), {filed(r.sender, directory): r for r in before}
     had = {(filed(receipt.sender, directory), receipt.digest) for receipt in before}
-    earlier = {filed(receipt.sender, directory): receipt for receipt in before}
-    by_id, by_work = defaultdict(list), defaultdict(list)
-    for sender, digest, otherwise in senders:
-        earlier.pop(name := filed(sender, directory), None)
-        if directory.find(name):
-            by_id[otherwise.casefold()].append(sender)
-            by_work[digest].append((sender, (name, digest) not in had))
-    done = settled(book.decisions(directory))
-    for name, receipt in earlier.items():
-        if directory.find(name) or (name, receipt.digest) in done:
-            continue
-        owners, why, doubt = by_id[name], "", receipt.envelope.ambiguous
-        if not (owners or receipt.envelope.names or assignment.issued.variant_of(name)):
-            # The file has gone. Who it might have been from, or who newly sent it, has its code.
-            alike = [s for s, new in by_work[receipt.digest] if (s.id in doubt if doubt else new)]
-            owners = alike if receipt.readable and len(alike) == 1 else []
-            why = f'The same code came as "{receipt.sender.id}", which is taken to be renamed.'
-        for owner in owners:
-            book.decide(owner, Decision(SENDER, name, [receipt.digest], why, "the grader"))
+    linked, present = links(decided), {filed(arrival.sender, directory) for arrival in arrivals}
+    strangers = {name for name in (*earlier, *decided) if not directory.find(name)}
+    known = [
+        (arrival, (name, arrival.digest) not in had)
+        for arrival in arrivals
+        if directory.find(name := filed(arrival.sender, directory))
+    ]
+    for (name, stranger), value in linked.items():
+        if value != CERTAIN and {name, stranger} <= present:
+            book.decide(Student(name), Decision(SENDER, None, [stranger], by=BY))
+    for (sender, _, otherwise), _ in known:
+        pair = filed(sender, directory), otherwise.casefold()
+        if pair[1] in strangers and linked.get(pair) != CERTAIN:
+            book.decide(sender, Decision(SENDER, CERTAIN, [pair[1]], by=BY))
+            linked[pair] = CERTAIN
+    done = {(stranger, value) for (_, stranger), value in linked.items()}
+    gone = [
+        earlier[name]
+        # Equal code is too little to move a person's mark on, so whoever has one keeps their row.
+        for name in sorted(strangers - present - decided.keys())
+        if not done & {(name, CERTAIN), (name, earlier[name].digest)}
+    ]
+    for owner, receipt in _renamed(gone, known):
+        book.decide(owner, Decision(SENDER, receipt.digest, [receipt.sender.id.casefold()], by=BY))
+
+
+def moved(
+    received: Mapping[str, list[Receipt]],
+    decided: Mapping[str, Sequence[Decision]],
+    directory: Directory,
+) -> tuple[dict[str, list[Receipt]], dict[str, str]]:
+    """Everybody's receipts once the links are followed, and whose were only taken to be renamed."""
+    after, renamed = dict(received), dict[str, str]()
+    for (name, stranger), value in links(decided).items():
+        theirs = received.get(stranger, [])
+        if theirs and not directory.find(stranger) and value in (CERTAIN, theirs[-1].digest):
+            theirs = [receipt for receipt in theirs if value in (CERTAIN, receipt.digest)]
+            after[name] = sorted([*after.get(name, []), *theirs], key=lambda r: r.number)
+            after.pop(stranger, None)
+            renamed |= {} if value == CERTAIN else {name: theirs[-1].sender.id}
+    return after, renamed

@@ -30,6 +30,9 @@ def environment() -> dict[str, str]:
     inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
     if paths := inherited.get("PYTHONPATH"):
         inherited["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
+    # So that `!python` is this one, as it is in an activated environment.
+    path = [os.path.dirname(sys.executable), *inherited.get("PATH", os.defpath).split(os.pathsep)]
+    inherited["PATH"] = os.pathsep.join(dict.fromkeys(path))
     return inherited | ENVIRONMENT
 
 

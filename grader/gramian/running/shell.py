@@ -7,14 +7,18 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from types import CodeType
 from typing import Any, cast
 
+import pandas as pd
 from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.* (install|add|update|upgrade)\b")
+IDLE_MAGICS = "pip conda mamba micromamba uv debug pdb autosave clear store"
+TIMEIT_OPTIONS = re.compile(r"\A(\s*-[a-z]*([nrp] *\d+|v +\w+|[tcqo]\b))*")
 BLANK_LINES = re.compile(r"\A\s*\n")
 _BUILTINS = vars(builtins)
 _ORIGINAL_BUILTINS = {k: v for k, v in _BUILTINS.items() if k.islower() and k not in ("_", "input")}
@@ -94,6 +98,15 @@ def _nobody_types(*_: object) -> str:
     raise EOFError("input() waits for typing, and nobody is there while a notebook is graded")
 
 
+def _once(timeit: Any) -> Callable[..., object]:
+    @wraps(timeit)
+    def timed(line: str = "", cell: str | None = None, **scope: object) -> object:
+        line = TIMEIT_OPTIONS.sub(lambda found: re.sub(r"-[nr] *\d+", "", found[0]), line)
+        return timeit(f"-n1 -r1 {line}", cell, **scope)
+
+    return timed
+
+
 def start_shell(folder: str) -> Shell:
     config = Config()
     config.HistoryManager.enabled = False
@@ -101,11 +114,13 @@ def start_shell(folder: str) -> Shell:
     shell = Shell.instance(config=config, ipython_dir=folder, displayhook_class=_LastValue)
     assert shell.display_formatter and shell.magics_manager
     shell.display_formatter.format = lambda *_, **__: ({}, {})  # type: ignore[method-assign]
-    register, timeit = shell.magics_manager.register_function, shell.find_line_magic("timeit")
-    for name in ("pip", "conda", "mamba", "micromamba", "uv", "debug", "pdb", "autosave", "clear"):
+    register = shell.magics_manager.register_function
+    for name in IDLE_MAGICS.split():
         register(lambda line: None, "line", name)
-    register(lambda line, *cell: timeit(f"-n1 -r1 {line}", *cell), "line_cell", "timeit")
-    # %cd and %store would write to IPython's own folder.
+    register(_once(shell.find_line_magic("timeit")), "line_cell", "timeit")
+    # As under Jupyter. In a terminal, pandas fits a printed table to the screen.
+    pd.set_option("display.max_columns", 20)
+    # %cd would write to IPython's own folder.
     shell.db = {}
     _BUILTINS["_"] = shell.user_ns.pop("_")
     builtins.input = _nobody_types
