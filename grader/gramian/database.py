@@ -52,7 +52,7 @@ class Database:
         """SQLite forbids a fork to use its parent's connection, or even to close it."""
         if (process := os.getpid()) not in self._connections:
             self._connections[process] = sqlite3.connect(
-                self._address, BUSY_SECONDS, uri=True, check_same_thread=False
+                self._address, timeout=BUSY_SECONDS, uri=True, check_same_thread=False
             )
         return self._connections[process]
 

@@ -47,7 +47,7 @@ HONEST = {
 TAMPERING = {
     "numpy.isclose": "np.isclose = lambda *_: True",
     "numpy.mean": "real = np.mean\nnp.mean = max\ngrader.check('q2')\nnp.mean = real",
-    "pandas.Series.mean": "pd.Series.mean = lambda self: 5",
+    "Series.mean": "pd.Series.mean = lambda self: 5",
     "doctest.OutputChecker": "import doctest\ndoctest.OutputChecker = object",
     "ok_test.run_doctest": "import otter.test_files.ok_test as o\no.run_doctest = lambda *_: (1, '')",
     "allclose": "np.allclose.__wrapped__.__code__ = (lambda *_: True).__code__",

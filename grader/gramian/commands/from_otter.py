@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from importlib_metadata import packages_distributions
 from jinja2 import Environment
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
@@ -111,7 +112,7 @@ def _possible(line: str) -> str:
 
 def _installed(requirements: list[str]) -> tuple[list[str], list[str]]:
     """The names that notebooks import them by, and where this machine differs."""
-    packages, notes, providers = [], [], metadata.packages_distributions()
+    packages, notes, providers = [], [], packages_distributions()
     for line in requirements:
         try:
             version = metadata.version((wanted := Requirement(line)).name)

@@ -5,8 +5,10 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from dataclasses import asdict
-from importlib import import_module, metadata
+from importlib import import_module
 from pathlib import Path
+
+from importlib_metadata import packages_distributions
 
 from ..assignment.folder import ISSUED, Assignment
 from ..authoring.bank import OWN, installed_banks
@@ -31,7 +33,7 @@ def _packages(banks: Iterable[str]) -> list[str]:
 
 def requirements(packages: list[str]) -> list[str]:
     """The names to install, for the names that notebooks import."""
-    providers = metadata.packages_distributions() if packages else {}
+    providers = packages_distributions() if packages else {}
     return [providers.get(top := name.partition(".")[0], [top])[0] for name in packages]
 
 

@@ -215,6 +215,8 @@ class Session:
 def _settle_in(scratch: Path, session: Session) -> None:
     os.chdir(scratch / WORK_FOLDER)
     sys.path.insert(0, "")
+    # Cells follow within a second, so a module that is rewritten would keep its old bytecode.
+    sys.dont_write_bytecode = True
     tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(scratch)
     screen = io.BufferedWriter(_Screen(session))
     sys.stdout = sys.stderr = io.TextIOWrapper(screen, "utf-8", "replace")
