@@ -18,6 +18,10 @@ def names_in(*packages: ModuleType) -> dict[str, str]:
     }
 
 
+def modules_in(package: ModuleType) -> list[ModuleType]:
+    return list(map(import_module, names_in(package).values()))
+
+
 def module_in(name: str, *packages: ModuleType) -> ModuleType:
     if name not in (known := names_in(*packages)):
         raise GramianError(f'there is no "{name}" to choose{suggest(name, known)}')

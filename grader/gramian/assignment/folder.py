@@ -114,7 +114,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def _check_class(settings_id: str, issued: Issued) -> None:
-    if settings_id and settings_id != issued.class_id:
+    if not issued.is_for(settings_id):
         raise GramianError(
             f'{SETTINGS} is for class "{settings_id}" but {ISSUED} is for "{issued.class_id}"; '
             "unpack the right pack or, if you copied these settings from another assignment, "

@@ -63,7 +63,7 @@ def unpack(folder: Path, source: Path) -> Path | None:
         except zipfile.BadZipFile as error:
             raise GramianError(f"{source} is damaged: {error}") from None
         with Issued(draft / ISSUED) as issued:
-            if (ours := read_settings(folder / SETTINGS)[0].class_id) not in ("", issued.class_id):
+            if not issued.is_for(ours := read_settings(folder / SETTINGS)[0].class_id):
                 raise GramianError(
                     f'{source} is for class "{issued.class_id}", but {folder} is for "{ours}"'
                 )

@@ -5,13 +5,12 @@ import gc
 import io
 import os
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import click
 
 from .. import cli
-from ..choices import names_in
+from ..choices import modules_in
 from ..errors import GramianError
 
 PATH = click.Path(path_type=Path)
@@ -35,8 +34,8 @@ def run() -> None:
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    for module in names_in(cli).values():
-        import_module(module)
+    # Importing each adds its commands.
+    modules_in(cli)
     try:
         gramian(prog_name="gramian")
     except GramianError as error:

@@ -8,7 +8,7 @@ from pathlib import Path
 from .. import lms
 from ..assignment.folder import GRADEBOOK, Assignment, open_assignment
 from ..assignment.roster import Directory, Student
-from ..choices import module_in, names_in
+from ..choices import modules_in
 from ..database import settle
 from ..grading.gradebook import EXTENSION, Decision, Gradebook
 from ..grading.late import extensions
@@ -63,7 +63,7 @@ def grade(
         with closing(Standby(assignment, limits, confined, scheduler, submissions)) as standby:
             if scheduler is None:
                 standby.open()
-            readers = [module_in(name, lms).read for name in names_in(lms)]
+            readers = [platform.read for platform in modules_in(lms)]
             batch = read_batch(submissions, assignment.directory, readers)
             sent = _times(times, assignment, batch.parcels)
             if start_over:

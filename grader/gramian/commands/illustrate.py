@@ -14,6 +14,8 @@ Issue = tuple[Student, Paper]
 
 def _draw(held: list[Issue]) -> None:
     wanted = [(who, s, p) for who, paper in held for s in paper.sections for p in s.pictures]
+    if not wanted:
+        return
 
     def address(number: int) -> str:
         student, section, picture = wanted[number]
@@ -29,18 +31,19 @@ def _draw(held: list[Issue]) -> None:
         vars(picture)["address"] = drawn
 
 
-def illustrated(issues: Iterable[Issue]) -> Iterator[Issue]:
-    """The same, in order, with their pictures drawn."""
+def _batches(issues: Iterable[Issue]) -> Iterator[list[Issue]]:
     held, pictures = [], 0
     for issue in issues:
         held.append(issue)
         pictures += sum(len(section.pictures) for section in issue[1].sections)
-        if pictures >= TOGETHER:
-            _draw(held)
-        elif pictures:
-            continue
-        yield from held
-        held, pictures = [], 0
-    if held:
+        if not 0 < pictures < TOGETHER:
+            yield held
+            held, pictures = [], 0
+    yield held
+
+
+def illustrated(issues: Iterable[Issue]) -> Iterator[Issue]:
+    """The same, in order, with their pictures drawn."""
+    for held in _batches(issues):
         _draw(held)
-    yield from held
+        yield from held

@@ -100,11 +100,11 @@ class Publisher:
         _write(folder / "report.html", report)
 
     def publish(self, jobs: int | None = None) -> Graded:
-        todo = list(self.desk.entries.values())
+        entries = list(self.desk.entries.values())
         with replacing_folder(self.results) as draft, Memory(self.assignment) as memory:
             (draft / "feedback").mkdir()
             finish = partial(self._student, folder=draft)
-            rounds = Rounds(self.desk.term, todo, memory, self.standby, finish)
+            rounds = Rounds(self.desk.term, entries, memory, self.standby, finish)
             done = rounds.run(jobs or usable_cores())
             self.rows = {row.student.id: row for row, _ in done}
             changes = [change for pair in done if (change := self._record(*pair))]
@@ -115,7 +115,7 @@ class Publisher:
         self.book.commit()
         untimed = sum(
             not (entry.receipt.envelope.time or entry.receipt.envelope.marked_late)
-            for entry in todo
+            for entry in entries
             if entry.receipt and self.assignment.settings.late.penalises
         )
         ignored = self.book.fact("ignored") or []

@@ -57,7 +57,7 @@ def _top(source: Path, directory: Directory) -> list[Entry]:
 def _is_one_persons(entries: list[Entry], directory: Directory) -> bool:
     """A lone file, or a notebook with its modules and data, under no student's name."""
     files = [entry for entry in entries if not entry.inside]
-    if len(files) != 1 or len(entries) != 1:
+    if len(entries) > 1:
         files = [entry for entry in files if entry.name.lower().endswith(NOTEBOOKS)]
     below = (file for entry in entries if entry.inside for file in entry.files())
     return (

@@ -75,9 +75,9 @@ def grades_csv(rows: Sequence[Row], parts: Iterable[str]) -> str:
     writer = csv.writer(text := io.StringIO())
     writer.writerow([*COLUMNS, *map(as_text, names)])
     for row in rows:
-        who, flags = map(as_text, row.who), row.flags
+        who = map(as_text, row.who)
         scores = (figure(row.parts[name].score) if name in row.parts else "" for name in names)
         writer.writerow(
-            [*who, row.status.value, figure(row.score), figure(row.max_score), flags, *scores]
+            [*who, row.status.value, figure(row.score), figure(row.max_score), row.flags, *scores]
         )
     return text.getvalue()

@@ -9,12 +9,14 @@ from functools import lru_cache
 from ..answers.calls import Answer, Fault
 from .protocol import Cell, Tests
 
-# Support files are the same objects for the whole class, and bytes remember their own hash.
-_LARGE = lru_cache(16)(lambda data: hashlib.sha256(data).hexdigest())
-
 
 def _digest(data: bytes) -> str:
-    return (_LARGE if len(data) > 100_000 else _LARGE.__wrapped__)(data)
+    return hashlib.sha256(data).hexdigest()
+
+
+# Support files are the same objects for the whole class, and bytes remember their own hash.
+_remembered_digest = lru_cache(16)(_digest)
+LARGE = 100_000
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,10 @@ class Job:
 
     def fingerprint(self) -> str:
         """Of what is run, whatever is asked of it afterwards."""
-        files = {name: _digest(data) for name, data in self.files.items()}
+        files = {
+            name: _remembered_digest(data) if len(data) > LARGE else _digest(data)
+            for name, data in self.files.items()
+        }
         fields = [self.cells, files, self.tests]
         return hashlib.sha256(json.dumps(fields, default=vars, sort_keys=True).encode()).hexdigest()
 

@@ -42,9 +42,9 @@ class Shell(InteractiveShell):
         """None unless IPython would leave the cell as it is. A bare `ls -l` is a magic."""
         if (
             "await" in source
+            or "async" in source
             or self.events.callbacks["pre_run_cell"]
             or self.events.callbacks["post_run_cell"]
-            or "async" in source
             or ("\n" not in source.strip() and self.find_line_magic(re.split(r"\W", source)[0]))
         ):
             return None

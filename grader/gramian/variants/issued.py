@@ -49,6 +49,10 @@ class Issued(Database):
     def class_id(self) -> str:
         return str(self.value("SELECT id FROM class"))
 
+    def is_for(self, class_id: str) -> bool:
+        """Settings that name no class go with any."""
+        return class_id in ("", self.class_id)
+
     @property
     def is_built(self) -> bool:
         return self.value("SELECT 1 FROM latest") is not None
