@@ -8,6 +8,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from glob import glob
 
 import dask
 import psutil
@@ -66,7 +67,9 @@ class Campus:
         return json.loads(self.file.read_text())["address"]
 
     def waiting(self, name):
-        return [path.parent for path in (self.root / name).glob("gramian-*/*/work/waiting")]
+        # Path.glob raises if a worker removes a folder while it is being searched.
+        found = glob(f"{name}/gramian-*/*/work/waiting", root_dir=self.root)
+        return [(self.root / path).parent for path in found]
 
     def close(self):
         for process in self.started:
