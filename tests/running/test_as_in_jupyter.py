@@ -13,7 +13,10 @@ from gramian.running.runner import Runner
 CELLS = [
     "seen = {}",
     "41 + 1",
-    "seen['last'] = _",
+    "",
+    "%%time\n43",
+    "44;",
+    "seen['history'] = [_, __, ___, _2, sorted(Out.items()), In[:3], len(In)]",
     "if __name__ == '__main__':\n    seen['main'] = [__name__, __spec__, __package__]",
     "import copy, dataclasses, enum, inspect, pickle, sys, typing\nimport numpy as np, pandas as pd",
     "def double(n: 'int'):\n    '''\n    >>> double(2)\n    4\n    '''\n    return 2 * n",

@@ -13,7 +13,7 @@ from .gradebook import Gradebook, Run
 from .marker import Observer, missing_modules
 
 # Raise it with any fix that changes what a notebook does, and the next regrade runs them again.
-RUNNER = 1
+RUNNER = 2
 
 
 def _lacked_what_is_here(seen: Observation) -> bool:

@@ -4,7 +4,6 @@ It is handed descriptors and never reads them, so no key, hidden input or classm
 the memory that a notebook inherits. When the grader goes, however it goes, the server cleans up.
 """
 
-import builtins
 import gc
 import json
 import os
@@ -135,7 +134,7 @@ def _warm_up(shell: Shell) -> None:
     child.encoded(report)
     shell.user_ns.clear()
     shell.user_ns.update(before)
-    vars(builtins)["_"] = ""
+    shell.displayhook.begin()
 
 
 def serve(control: socket.socket, home: Path) -> None:

@@ -20,19 +20,34 @@ INSTALLS = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.* (install|add|up
 IDLE_MAGICS = "pip conda mamba micromamba uv debug pdb autosave clear store"
 TIMEIT_OPTIONS = re.compile(r"\A(\s*-[a-z]*([nrp] *\d+|v +\w+|[tcqo]\b))*")
 BLANK_LINES = re.compile(r"\A\s*\n")
+UNDERSCORES = "_", "__", "___"
 _BUILTINS = vars(builtins)
 _ORIGINAL_BUILTINS = {k: v for k, v in _BUILTINS.items() if k.islower() and k not in ("_", "input")}
 
 
-class _LastValue(DisplayHook):
-    """Keeps a cell's result as `_`, unformatted. As a built-in, it gives way to a doctest's own."""
+class _History(DisplayHook):
+    """`In`, `Out` and `_`, numbered as after "Restart and run all". Nothing is formatted.
+
+    The underscores are built-ins, so that they give way to a doctest's own and a notebook's own.
+    """
+
+    shell: "Shell"
+
+    def begin(self) -> None:
+        self.sources, self.results = [""], dict[int, object]()
+        self.shell.user_ns.update(In=self.sources, Out=self.results)
+        _BUILTINS.update(dict.fromkeys(UNDERSCORES, ""))
 
     def __call__(self, result: object = None) -> None:
-        if result is not None:
-            _BUILTINS["_"] = result
+        if result is not None and not self.sources[-1].endswith(";"):
+            latest = result, *map(_BUILTINS.get, UNDERSCORES)
+            _BUILTINS.update(zip(UNDERSCORES, latest, strict=False))
+            number = len(self.sources) - 1
+            self.results[number] = self.shell.user_ns[f"_{number}"] = result
 
 
 class Shell(InteractiveShell):
+    displayhook: _History
     # Called before each top-level statement. It returns whether to run it, or raises.
     before_statement: Callable[[CodeType], bool] = staticmethod(lambda code: True)
     # Called with whatever a statement raises, also where a magic then swallows it.
@@ -56,6 +71,8 @@ class Shell(InteractiveShell):
     def run(self, source: str) -> BaseException | None:
         """What the cell raised. Looking for magics would cost more than most cells do."""
         source = BLANK_LINES.sub("", source)
+        if source.strip():
+            self.displayhook.sources.append(source.rstrip())
         if (tree := self._as_python(source)) is None:
             result = self.run_cell(source)
         else:
@@ -111,7 +128,7 @@ def start_shell(folder: str) -> Shell:
     config = Config()
     config.HistoryManager.enabled = False
     config.InteractiveShell.display_page = True
-    shell = Shell.instance(config=config, ipython_dir=folder, displayhook_class=_LastValue)
+    shell = Shell.instance(config=config, ipython_dir=folder, displayhook_class=_History)
     assert shell.display_formatter and shell.magics_manager
     shell.display_formatter.format = lambda *_, **__: ({}, {})  # type: ignore[method-assign]
     register = shell.magics_manager.register_function
@@ -122,7 +139,9 @@ def start_shell(folder: str) -> Shell:
     pd.set_option("display.max_columns", 20)
     # %cd would write to IPython's own folder.
     shell.db = {}
-    _BUILTINS["_"] = shell.user_ns.pop("_")
+    for name in UNDERSCORES:
+        del shell.user_ns[name]
+    shell.displayhook.begin()
     builtins.input = _nobody_types
     # For good, where IPython would set and clear them around each cell.
     shell.builtin_trap.__enter__()
