@@ -6,14 +6,21 @@ from typing import Any
 import click
 
 from .. import exports, lms
-from ..choices import names_in
+from ..choices import module_in, names_in
 from .grading import say
 from .group import PATH, folder_argument, gramian
 
 
+class _Destination(click.types.StringParamType):
+    def get_metavar(self, *_: Any, **__: Any) -> str:
+        """Only this command's help pays for importing the platforms."""
+        found = {name: module_in(name, lms, exports) for name in names_in(lms, exports)}
+        return f"[{'|'.join(name for name in found if hasattr(found[name], 'write'))}]"
+
+
 @gramian.command()
 @folder_argument
-@click.option("--to", required=True, type=click.Choice([*names_in(lms, exports)], False))
+@click.option("--to", required=True, type=_Destination())
 @click.option("--out", type=PATH, metavar="FILE", help="[default: in DIR/exports]")
 @click.option(
     "--sheet",
@@ -29,5 +36,5 @@ def export(folder: Path, to: str, no_penalties: bool, **options: Any) -> None:
     """Write final grades for an LMS, or pack the feedback."""
     from ..commands.export import export
 
-    for line in export(folder, to, penalties=not no_penalties, **options):
+    for line in export(folder, to.lower(), penalties=not no_penalties, **options):
         say(line)
