@@ -22,7 +22,7 @@ from .commands import preview as previewing
 from .commands import rehearse as rehearsing
 from .commands import simulate as simulating
 from .errors import GramianError
-from .reports.grades import COLUMNS
+from .reports.grades import COLUMNS, part_headings
 
 Place = str | PathLike[str]
 
@@ -41,9 +41,10 @@ def _table(graded: publish.Graded) -> pd.DataFrame:
     rows = graded.rows
     ids = pd.Index([row.student.id for row in rows], name="id")
     cells = [[*row.who[1:], row.status.value, row.score, row.max_score, row.flags] for row in rows]
-    parts = [{name: part.score for name, part in row.parts.items()} for row in rows]
+    scores = [{name: part.score for name, part in row.parts.items()} for row in rows]
+    parts = pd.DataFrame(scores, ids, dtype=float)
     whole = pd.DataFrame(cells, ids, COLUMNS[1:]).astype({"score": float})
-    table = pd.concat([whole, pd.DataFrame(parts, ids, dtype=float)], axis=1)
+    table = pd.concat([whole, parts.set_axis(part_headings(parts.columns), axis=1)], axis=1)
     table.attrs["changes"] = list(map(str, graded.changes))
     return table
 

@@ -1,5 +1,6 @@
 """Senders who are not on the roster, in an imported assignment, where equal code proves nothing."""
 
+import pandas as pd
 import pytest
 import yaml
 
@@ -99,3 +100,29 @@ def test_without_a_roster_one_students_folder_or_zip_is_not_taken_for_a_class(co
     sent = write_zip(tmp_path / "bob.zip", {}, {"hw.ipynb": HALF})
     with pytest.raises(gramian.GramianError, match=r"bob\.zip: it holds one submission"):
         gramian.grade(course.folder, sent)
+
+
+def test_without_a_roster_a_lone_folder_of_two_notebooks_is_not_guessed_at(course):
+    put(course, {"ann/hw.ipynb": HALF, "ann/bob.ipynb": notebook("a = b = 1")})
+    with pytest.raises(gramian.GramianError, match='only "ann", which with no roster'):
+        gramian.grade(course.folder, course.inbox)
+    assert gramian.grade(course.folder, course.inbox / "ann").score.to_dict() == {
+        "bob": 1,
+        "hw": 0.5,
+    }
+
+
+def test_tests_named_like_the_fixed_columns_leave_them_alone(tmp_path):
+    tests = {name: doctests(name, f">>> {name}\n1") for name in ("score", "Status", "total")}
+    course = Imported(tmp_path, write_zip(tmp_path / "a.zip", tests))
+    course.submit(ann=notebook("total = Status = 1"))
+    with warm_server():
+        table = gramian.grade(course.folder, course.inbox)
+    assert list(table.columns[-3:]) == ["Status (part)", "score (part)", "total"]
+    assert (table.score["ann"], course.grades()["ann"]["score"]) == (2, "2")
+    gramian.export(course.folder, "parts", out=tmp_path / "parts.csv")
+    assert pd.read_csv(tmp_path / "parts.csv").loc[0, ["score", "score (part)"]].tolist() == [2, 0]
+    for part, score in (("total", 1.5), ("the total", 0.5)):
+        assert (
+            gramian.override(course.folder, "ann", part, 0.5, reason="Seen").score["ann"] == score
+        )

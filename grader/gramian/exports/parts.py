@@ -5,6 +5,7 @@ from pathlib import Path
 from ..grading.result import figure
 from ..grading.term import class_results
 from ..reports.export import Export, write_csv
+from ..reports.grades import part_headings
 
 SUFFIX = ".csv"
 HEADINGS = (
@@ -30,5 +31,5 @@ def write(export: Export, path: Path) -> list[str]:
         names |= dict.fromkeys(scores)
         rows.append((row, scores))
     body = ([*row, *(scores.get(name, "") for name in names)] for row, scores in rows)
-    write_csv(path, [[*HEADINGS, *names], *body])
+    write_csv(path, [[*HEADINGS, *part_headings(names, HEADINGS)], *body])
     return []

@@ -67,6 +67,23 @@ def _is_one_persons(entries: list[Entry], directory: Directory) -> bool:
     )
 
 
+def _check_whose(
+    source: Path, top: list[Entry], entries: list[Entry], directory: Directory
+) -> None:
+    """With no roster, a name could be a student's, a notebook's or the class's."""
+    is_zip = source.is_file() and source.suffix.lower() == ".zip"
+    if is_zip and _is_one_persons(top, directory):
+        raise UnreadableError(
+            "it holds one submission, and with no roster either the zip or the file in it "
+            "could bear the student's name; put the one that does in a folder, and give that"
+        )
+    if not is_zip and entries is not top:
+        raise UnreadableError(
+            f'it holds only "{top[0].name}", which with no roster could be a student or the '
+            "class; if it is the class, give that folder itself, and if not, replace it with a zip"
+        )
+
+
 def read_batch(source: Path, directory: Directory, readers: Sequence[Reader]) -> Batch:
     try:
         entries = top = _top(source, directory)
@@ -80,12 +97,8 @@ def read_batch(source: Path, directory: Directory, readers: Sequence[Reader]) ->
             if _is_one_persons(inside := entries[0].inside(), directory):
                 break
             entries = inside
-        is_zip = source.is_file() and source.suffix.lower() == ".zip"
-        if is_zip and not directory.roster and _is_one_persons(top, directory):
-            raise UnreadableError(
-                "it holds one submission, and with no roster either the zip or the file in it "
-                "could bear the student's name; put the one that does in a folder, and give that"
-            )
+        if not directory.roster:
+            _check_whose(source, top, entries, directory)
     except UnreadableError as error:
         raise GramianError(f"{source}: {error}") from None
     return by_name(entries, directory)

@@ -70,10 +70,15 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
+def part_headings(names: Iterable[str], fixed: Sequence[str] = COLUMNS) -> list[str]:
+    """Of two columns called `score`, a program that reads by name would take the wrong one."""
+    return [f"{name} (part)" if name.casefold() in fixed else name for name in names]
+
+
 def grades_csv(rows: Sequence[Row], parts: Iterable[str]) -> str:
     names = list(dict.fromkeys([*parts, *(name for row in rows for name in row.parts)]))
     writer = csv.writer(text := io.StringIO())
-    writer.writerow([*COLUMNS, *map(as_text, names)])
+    writer.writerow([*COLUMNS, *map(as_text, part_headings(names))])
     for row in rows:
         who = map(as_text, row.who)
         scores = (figure(row.parts[name].score) if name in row.parts else "" for name in names)
