@@ -1,5 +1,6 @@
 """An otter assignment's zip, and notebooks for it."""
 
+import io
 import json
 import zipfile
 
@@ -35,6 +36,13 @@ def write_zip(path, tests, members=(), **config):
         }.items():
             archive.writestr(name, source)
     return path
+
+
+def zipped(**members):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
 
 
 class Imported(Course):

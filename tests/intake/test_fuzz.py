@@ -36,7 +36,11 @@ def damaged(draw):
 
 
 ASSIGNMENT = SimpleNamespace(
-    issued=SimpleNamespace(class_id="00000000"), points={"answer": 1}, support_files={}, suite=None
+    settings=SimpleNamespace(name="hw1"),
+    issued=SimpleNamespace(class_id="00000000"),
+    points={"answer": 1},
+    support_files={},
+    suite=None,
 )
 
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from imported import Imported, doctests, notebook
+from imported import Imported, doctests, notebook, zipped
 
 FUNCTIONS = """
 from otter.test_files import test_case
@@ -46,6 +46,7 @@ SENT = notebook(
     ("kept = 0", {"tags": ["answer:q10"]}),
     ("y = kept = 1", {"otter": {"tests": ["q6"]}}),
     ("kept = 2", {"tags": ["otter_ignore"]}),
+    ("kept = 3", {"tags": ["skip-execution"]}),
     "y = 2\ngrader.check_all()\nlate = 1\ngrader.export()",
 )
 
@@ -54,21 +55,52 @@ def otter(*arguments, cwd):
     subprocess.run([sys.executable, "-m", "otter", *arguments], cwd=cwd, check=True, timeout=120)
 
 
-def test_every_test_and_the_scaled_total_score_as_in_otter(tmp_path):
-    config = json.dumps({"seed": 42, "points_possible": 50})
-    written = {f"tests/{name}.py": source for name, source in TESTS.items()}
-    written |= {"data/table.csv": "a\n1\n", "limits.py": "LARGE = 9", "otter_config.json": config}
-    for name, text in written.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
-    otter("generate", "data", "limits.py", cwd=tmp_path)
-    course = Imported(tmp_path, tmp_path / "autograder.zip").submit(ada=SENT)
-    otter("run", course.inbox / "ada.ipynb", cwd=tmp_path)
-    theirs, ours = json.loads((tmp_path / "results.json").read_text()), course.grade()["ada"]
+def both_ways(root, tests, files, sent, **config):
+    """Otter's results and scores, and our course once it has been graded."""
+    written = {f"tests/{name}.py": source for name, source in tests.items()}
+    for name, text in (written | files | {"otter_config.json": json.dumps(config)}).items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_text(text)
+    otter("generate", *{name.split("/")[0] for name in files}, cwd=root)
+    course = Imported(root, root / "autograder.zip")
+    (path := course.inbox / f"ada.{'zip' if sent[:2] == b'PK' else 'ipynb'}").write_bytes(sent)
+    otter("run", path, cwd=root)
+    theirs = json.loads((root / "results.json").read_text())
+    course.grade()
+    return theirs, {t["name"]: t["score"] for t in theirs["tests"] if "score" in t}, course
 
-    scores = {test["name"]: test["score"] for test in theirs["tests"] if "score" in test}
+
+def test_every_test_and_the_scaled_total_score_as_in_otter(tmp_path):
+    files = {"data/table.csv": "a\n1\n", "limits.py": "LARGE = 9"}
+    theirs, scores, course = both_ways(tmp_path, TESTS, files, SENT, seed=42, points_possible=50)
+    ours = course.grades()["ada"]
     assert scores == {"q1": 2, "q2": 2.5, "q3": 0, "q4": 1, "five": 1, "q6": 1, "q10": 1}
     assert {name: float(ours[name]) for name in list(ours)[7:]} == scores
     assert float(ours["score"]) == pytest.approx(theirs["score"], abs=1e-4)
     assert (ours["status"], ours["max_score"], ours["flags"]) == ("graded", "50", "")
     assert "The tests gave 8.5 of 18, which is scaled to 50." in course.feedback("ada")
+
+
+def test_a_notebook_finds_the_same_files_as_in_otter(tmp_path):
+    cases = {
+        "package": ">>> from mylib.ops import f; f\n'theirs'",
+        "module": ">>> from limits import f; f\n'ours'",
+        "worked_out": ">>> surveys\n['a', 'b']",
+        "opened_by_a_module": ">>> mine.STOP\n'the'",
+        "empty_folder": ">>> open('output/a.csv', 'w').write('a')\n1",
+        "itself": ">>> 'surveys' in open('lab.ipynb').read()\nTrue",
+        "preamble": ">>> sys.__name__\n'sys'",
+    }
+    files = {"mylib/ops.py": "f = 'ours'", "limits.py": "f = 'ours'", "output/.gitkeep": ""}
+    sent = {
+        "lab.ipynb": notebook("import mine\nsurveys = [open(f's{n}.csv').read() for n in (1, 2)]"),
+        "mine.py": "STOP = open('stop.txt').read()",
+        "s1.csv": "a",
+        "s2.csv": "b",
+        "stop.txt": "the",
+        **dict.fromkeys(("mylib/ops.py", "limits.py"), "f = 'theirs'"),
+    }
+    tests = {name: doctests(name, case) for name, case in cases.items()}
+    _, scores, course = both_ways(tmp_path, tests, files, zipped(**sent))
+    assert scores == dict.fromkeys(cases, 1)
+    assert {name: float(course.grades()["ada"][name]) for name in cases} == scores

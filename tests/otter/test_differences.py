@@ -1,15 +1,18 @@
 """Where an imported assignment is kinder to honest work than otter, and harder on the rest."""
 
-import io
-import zipfile
-
 import pytest
 
-from imported import Imported, doctests, notebook, write_zip
+from imported import Imported, doctests, notebook, write_zip, zipped
 
 SECRET = {"code": ">>> bool(np.isclose(half(8642), 4321))\nTrue", "hidden": True}
 TESTS = {
-    "q1": doctests("q1", ">>> half(2)\n1.0", ">>> half(-2)\n-1.0", SECRET, points=3),
+    "q1": doctests(
+        "q1",
+        ">>> half(2)\n1.0",
+        ">>> half(-2)\n-1.0\n>>> import math; math.pi > 3\nTrue",
+        SECRET,
+        points=3,
+    ),
     "q2": doctests(
         "q2",
         ">>> np.isclose(mean, 5)\nTrue",
@@ -42,6 +45,7 @@ HONEST = {
     "crashing_case": (failing("import os; os._exit(1)"), "4"),
     "exiting_case": (failing("raise SystemExit"), "4"),
     "other_folder": (solved("import os; os.mkdir('a'); os.chdir('a')"), "5"),
+    "marks_in_math": (solved("math = pd.Series([4, 6])\nnumpy = 0"), "5"),
     "additions": (solved("pd.DataFrame.mine = 1\npd.set_option('display.max_rows', 3)"), "5"),
 }
 TAMPERING = {
@@ -54,13 +58,6 @@ TAMPERING = {
     "np": "class np:\n    isclose = mean = lambda *_: True",
     "gc.get_objects": "import gc\ngc.get_objects()",
 }
-
-
-def zipped(**members):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from gramian.assignment.pack import pack, unpack
 from gramian.commands.from_otter import from_otter
 from gramian.commands.grade import regrade
 from gramian.errors import GramianError
-from imported import Imported, doctests, notebook, write_zip
+from imported import Imported, doctests, notebook, write_zip, zipped
 
 TESTS = {f"q{n}": doctests(f"q{n}", f">>> x{n}\n{n}") for n in (1, 2, 3, 4)}
 ENVIRONMENT = {
@@ -80,3 +80,20 @@ def test_a_module_is_graded_through_the_courses_notebook_and_its_seed_variable(t
     (course.inbox / "ada/lab.py").write_text("def f(n):\n    return n - 6\n")
     (course.inbox / "bo.py").write_text("")
     assert course.grade()["ada"]["q1"] == "1"
+
+
+def test_a_package_is_graded_through_the_courses_notebook(tmp_path):
+    files = {"files/lab.ipynb": notebook("from lab.one import x1"), "files/lab/one.py": "x1 = 0"}
+    course = Imported(tmp_path, write_zip(tmp_path / "a.zip", TESTS, files))
+    (course.inbox / "ada.zip").write_bytes(zipped(**{"lab/one.py": "x1 = 1"}))
+    assert course.grade()["ada"]["q1"] == "1"
+
+
+def test_marks_lost_for_want_of_a_file_that_was_sent_are_not_final(tmp_path):
+    course = Imported(tmp_path, write_zip(tmp_path / "a.zip", TESTS, {"files/data/a.csv": "1"}))
+    reads = "x1 = int(open('data/a.csv').read())", "x2 = len(open('big.csv').read(2))"
+    for name, size in (("ada", 2), ("bo", 21 * 2**20)):
+        members = {"a.ipynb": notebook(*reads), "big.csv": "0" * size, "data": "a file"}
+        (course.inbox / f"{name}.zip").write_bytes(zipped(**members))
+    rows = [(row["status"], row["score"], row["flags"]) for row in course.grade().values()]
+    assert rows == [("graded", "2", ""), ("review", "1", "file-left-out")]

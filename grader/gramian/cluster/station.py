@@ -64,7 +64,7 @@ class Station:
             if not pickled_job:
                 return b""
             job = pickle.loads(pickled_job)
-            return pickle.dumps(runner.observe(replace(job, files={**job.files, **self.files})))
+            return pickle.dumps(runner.observe(replace(job, files={**self.files, **job.files})))
         except Exception as error:
             return str(error) or type(error).__name__
 

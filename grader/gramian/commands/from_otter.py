@@ -52,7 +52,7 @@ class Imported:
 
 def _members(source: Path) -> dict[str, bytes]:
     """By their paths from the folder that holds the config, as unpacking and zipping moves it."""
-    listed = in_zip(source)
+    listed = in_zip(source, whole="files")
     if len(listed) > MAX_FILES or sum(file.size for file in listed) > MAX_SUPPORT_BYTES:
         raise UnreadableError(
             f"over the limit of {MAX_SUPPORT_BYTES >> 20} MB or {MAX_FILES:,} files"

@@ -95,7 +95,7 @@ class Rounds(Generic[Done]):
         def note(job: Job) -> Observation:
             # Each of a cluster's workers has these already.
             support = self._term.assignment.support_files
-            own = {name: data for name, data in job.files.items() if name not in support}
+            own = {name: data for name, data in job.files.items() if data != support.get(name)}
             wanted.append(replace(job, files=own))
             return Observation()
 

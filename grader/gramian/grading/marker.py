@@ -95,10 +95,23 @@ def _calls(section: Section) -> dict[str, Sequence[str]]:
     return recall(section, "calls", lambda: {i.name: i.part.calls if i.part else () for i in items})
 
 
+def _complaints(seen: Observation) -> str:
+    """Errors' messages and failed cases', but none from a function's calls on hidden inputs."""
+    cases = (case.message for answer in seen.answers.values() for case in answer.cases)
+    raised = (call.fault for answer in seen.answers.values() for call in answer.calls[:1])
+    faults = filter(None, [*seen.errors.values(), *raised])
+    return " ".join([*(fault.message for fault in faults), *cases])
+
+
 def missing_modules(seen: Observation) -> list[str]:
-    cases = [case.message for answer in seen.answers.values() for case in answer.cases]
-    said = " ".join([*(fault.message for fault in seen.errors.values()), *cases])
-    return sorted(set(re.findall(r"No module named '(?!__)([\w.]+)", said)))
+    return sorted(set(re.findall(r"No module named '(?!__)([\w.]+)", _complaints(seen))))
+
+
+def _left_out(notebook: Notebook, seen: Observation, parts: list[Marked]) -> Iterator[Note]:
+    missed = [name for name in notebook.left_out if name in _complaints(seen)]
+    if missed and any(part.score != part.item.points for part in parts):
+        text = f"{missed[0]} came with the notebook, but is a zip or too large to be put beside it"
+        yield Note("file-left-out", f"{text}, so staff will look at it.", review=True)
 
 
 def _notes(
@@ -144,11 +157,18 @@ def _notes(
         yield Note("replaced-library", f"{text}, so staff will look at it.", staff, review=True)
 
 
-def job_for(notebook: Notebook, paper: Paper, support_files: Mapping[str, bytes]) -> Job:
-    own = {name: base64.b64decode(data) for name, data in notebook.files.items()}
+def _job(
+    notebook: Notebook, paper: Paper, support: Mapping[str, bytes], suite: Suite | None
+) -> Job:
+    # Otter keeps a student's copy of a support folder, which may be a package for them to finish.
+    own = {
+        name: base64.b64decode(data)
+        for name, data in notebook.files.items()
+        if name not in support or (suite and "/" in name)
+    }
     parts = {name: calls for section in paper.sections for name, calls in _calls(section).items()}
     given = [name for section in paper.sections for name in _given(section)]
-    return Job(notebook.cells, parts, given, {**own, **support_files})
+    return Job(notebook.cells, parts, given, {**support, **own}, suite.tests if suite else None)
 
 
 def mark_notebook(
@@ -158,11 +178,12 @@ def mark_notebook(
     observe: Observer,
     suite: Suite | None = None,
 ) -> Script:
-    job = replace(job_for(notebook, paper, support_files), tests=suite.tests if suite else None)
+    job = _job(notebook, paper, support_files, suite)
     seen = observe(job)
     causes = Causes(notebook.cells, seen.errors, job.files)
     parts = [marked for section in paper.sections for marked in _marks(section, seen, causes)]
-    return Script(notebook, parts, list(_notes(paper, seen, parts, suite)), causes.first_errors())
+    notes = [*_notes(paper, seen, parts, suite), *_left_out(notebook, seen, parts)]
+    return Script(notebook, parts, notes, causes.first_errors())
 
 
 def noted(script: Script, *notes: Note) -> Script:

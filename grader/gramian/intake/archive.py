@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 MB = 2**20
@@ -61,7 +62,8 @@ def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         raise UnreadableError(f"the zip is damaged ({error})") from None
 
 
-def in_zip(source: Path | io.BytesIO, under: str = "") -> list[File]:
+def in_zip(source: Path | io.BytesIO, under: str = "", whole: str = "") -> list[File]:
+    """Clutter is left out, except below a folder that is called `whole`."""
     try:
         archive = zipfile.ZipFile(source)
     except Exception as error:
@@ -76,7 +78,8 @@ def in_zip(source: Path | io.BytesIO, under: str = "") -> list[File]:
         path = PurePosixPath(name.replace("\\", "/"))
         if path.is_absolute() or ".." in path.parts:
             raise UnreadableError(f"the zip has a path that leads outside it ({str(path)[:100]})")
-        if path.parts and member.filename[-1] not in "/\\" and not any(map(is_clutter, path.parts)):
+        is_wanted = not any(map(is_clutter, takewhile(whole.__ne__, path.parts)))
+        if path.parts and member.filename[-1] not in "/\\" and is_wanted:
             is_link = stat.S_ISLNK(member.external_attr >> 16)
             files.append(
                 File(under / path, member.file_size, partial(_member, archive, member), is_link)

@@ -29,8 +29,9 @@ class Notebook:
     cells: list[Cell]
     stamp: str = ""
     simulated: bool = False
-    # Files that came with it and that its code mentions, in base64.
+    # Files that came with it, in base64, and the names of those that could not be kept.
     files: dict[str, str] = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)
     # The assignment that otter wrote it for.
     otter_name: str = ""
 
@@ -69,8 +70,8 @@ def _code_cells(listed: list[Any]) -> list[Cell]:
         tests = () if is_ignored else tuple(map(text, _within(otter, "tests", list)[:100]))
         if _within(cell, "cell_type", str) != "code":
             cells[-1:] = [replace(c, tests=(*c.tests, *tests)[:200]) for c in cells[-1:]]
-        elif is_ignored:
-            cells.append(Cell("", seeded=False))
+        elif is_ignored or "skip-execution" in tags:
+            cells.append(Cell("", tests=tests, seeded=False))
         else:
             source = _within(cell, "source", str) or "".join(
                 map(str, _within(cell, "source", list))

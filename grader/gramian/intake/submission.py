@@ -1,22 +1,21 @@
 """What one student sent: the notebooks in it that could be their answer to this assignment."""
 
-import base64
 import hashlib
 import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from ..answers.values import text
 from ..assignment.folder import Assignment
 from ..variants.stamp import read_stamp
-from .archive import MB, File, UnreadableError, contents
+from .archive import File, UnreadableError, contents
+from .belongings import MAX_BYTES, with_belongings
 from .notebook import Notebook, looks_like_notebook, read_notebook, read_script, why_not_a_notebook
 
 MAX_NOTEBOOKS = 8
-MAX_EXTRA_BYTES = 20 * MB
 DEFINED = re.compile(r"^\s*?(?:def +)?(\w+) *[=(]", re.MULTILINE)
 
 
@@ -48,28 +47,25 @@ def _why_foreign(notebook: Notebook, assignment: Assignment) -> str | None:
     return "it answers none of the questions, and seems to be for another assignment"
 
 
-def _with_files(notebook: Notebook, others: dict[PurePosixPath, bytes], tests: str) -> Notebook:
-    home, code = PurePosixPath(notebook.name).parent, notebook.code + tests
-    files, room = {}, MAX_EXTRA_BYTES
-    for path, data in others.items():
-        wanted = path.suffix == ".py" or path.name in code
-        fits = len(data) <= room and len(str(path)) < 200 and str(path).isprintable()
-        if wanted and fits and path.is_relative_to(home) and str(path) != notebook.name:
-            room -= len(data)
-            files[str(path.relative_to(home))] = base64.b64encode(data).decode()
-    return replace(notebook, files=files)
-
-
 def _is_course_file(path: PurePosixPath, assignment: Assignment) -> bool:
     """Students send back the modules and public tests that they were given."""
     return path.name in assignment.support_files or path.parent.name == "tests"
 
 
-def _driver(assignment: Assignment, script: Notebook, sent: list[Notebook]) -> Notebook | None:
+def _driver(
+    assignment: Assignment, scripts: list[Notebook], sent: list[Notebook]
+) -> Notebook | None:
     """Where students write a module, otter runs the notebook among the support files on it."""
     given = [name for name in assignment.support_files if re.fullmatch(r"[^/]+\.ipynb", name)]
     if assignment.suite and len(given) == 1 and all(n.name.endswith(given[0]) for n in sent):
-        beside = str(PurePosixPath(script.name).with_name(given[0]))
+        # A module in a package of the course's shows where the top of the student's folder is.
+        packaged = (
+            script.name.removesuffix(name) + given[0]
+            for script in scripts
+            for name in assignment.support_files
+            if f"/{script.name}".endswith(f"/{name}")
+        )
+        beside = next(packaged, str(PurePosixPath(scripts[0].name).with_name(given[0])))
         with suppress(UnreadableError):
             return read_notebook(beside, assignment.support_files[given[0]])
     return None
@@ -80,25 +76,23 @@ def read_submission(files: Iterable[File], assignment: Assignment) -> Submission
     found: list[Notebook] = []
     # A script without a stamp, beside a notebook, is a module that the notebook imports.
     scripts: list[Notebook] = []
-    others: dict[PurePosixPath, bytes] = {}
+    sent: dict[PurePosixPath, bytes | None] = {}
     damaged: list[str] = []
     passed_over: list[str] = []
     foreign: list[str] = []
     try:
         for path, data in contents(files):
             name, suffix = text(path), path.suffix.lower()
+            sent[path] = data if len(data) <= MAX_BYTES else None
+            is_notebook = suffix == ".ipynb" or looks_like_notebook(data)
             try:
-                if suffix == ".ipynb" or looks_like_notebook(data):
-                    notebook = read_notebook(name, data)
-                else:
-                    others[path] = data if len(data) <= MAX_EXTRA_BYTES else b""
-                    if suffix != ".py" or _is_course_file(path, assignment):
-                        raise UnreadableError(why_not_a_notebook(data))
-                    notebook = read_script(name, data)
+                if not is_notebook and (suffix != ".py" or _is_course_file(path, assignment)):
+                    raise UnreadableError(why_not_a_notebook(data))
+                notebook = (read_notebook if is_notebook else read_script)(name, data)
             except UnreadableError as error:
-                (passed_over if path in others else damaged).append(f"{name}: {error}")
+                (damaged if is_notebook else passed_over).append(f"{name}: {error}")
                 continue
-            kind = scripts if path in others and not notebook.stamp else found
+            kind = found if is_notebook or notebook.stamp else scripts
             if reason := _why_foreign(notebook, assignment):
                 (passed_over if kind is scripts else foreign).insert(0, f"{name}: {reason}")
             elif len(kind) <= MAX_NOTEBOOKS and all(notebook.cells != n.cells for n in kind):
@@ -107,7 +101,7 @@ def read_submission(files: Iterable[File], assignment: Assignment) -> Submission
         return Submission(problem=text(error))
     except OSError as error:
         return Submission(problem=f"a file cannot be opened ({error.strerror})")
-    if scripts and (driver := _driver(assignment, scripts[0], found)):
+    if scripts and (driver := _driver(assignment, scripts, found)):
         found = [driver]
     # Any script would pass for an answer to otter's tests, so none stands in for a lost notebook.
     if not found and not (assignment.suite and (damaged or foreign)):
@@ -117,5 +111,4 @@ def read_submission(files: Iterable[File], assignment: Assignment) -> Submission
     if not found:
         causes = [*damaged, *foreign, *passed_over]
         return Submission(problem="; ".join(causes[:3]) or "it holds no files")
-    tests = "".join(assignment.suite.tests.sources.values()) if assignment.suite else ""
-    return Submission([_with_files(n, others, tests) for n in found], "; ".join(damaged[:3]))
+    return Submission([with_belongings(n, sent, assignment) for n in found], "; ".join(damaged[:3]))

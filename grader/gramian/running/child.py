@@ -29,6 +29,7 @@ from ..answers.calls import (
 )
 from ..answers.values import BLANK, FUNCTION, TOO_LARGE, Bounds, Plain, digest, is_blank
 from . import libraries
+from .figures import BACKEND, NEEDS_DRAWING
 from .protocol import MB, PLACE_FILE, PLACE_SIZE, PREFIX, WORK_FOLDER, Cell, Report
 from .shell import Shell
 
@@ -83,6 +84,7 @@ class Session:
         sys.modules.update(otter=libraries.OTTER, public_checks=libraries.CHECKS)
         libraries.Notebook.listeners.append(self.check)
         shell.user_ns["grader"] = libraries.Notebook()
+        BACKEND.draws = any(NEEDS_DRAWING.search(cell.source) for cell in self.cells)
 
     def _write_place(self, note: str) -> None:
         """Exits in a fork of this process, or where the notebook has closed our descriptors."""
@@ -166,7 +168,7 @@ class Session:
                 error = self.shell.run(cell.source)
                 if error and not isinstance(error, _SkippedError):
                     errors[self.cell] = self._fault(error, self.cell)
-                libraries.close_figures()
+                BACKEND.show()
             self.after_cell(cell)
         return errors
 

@@ -1,6 +1,5 @@
 """Libraries that are imported and exercised once, before any notebook is forked."""
 
-import io
 import re
 import sys
 from collections.abc import Callable
@@ -10,22 +9,11 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, ClassVar
 
+from . import figures
+
 
 def _nothing(*_: object, **__: object) -> None:
     pass
-
-
-def _matplotlib() -> None:
-    plt = import_module("matplotlib.pyplot")
-    series = import_module("pandas").Series([0.0, 1.0])
-    plt.scatter(series, series, label="a")
-    series.plot(title="a", xlabel="b")
-    plt.legend()
-    plt.savefig(io.BytesIO())
-    plt.close("all")
-    # As under Jupyter's inline backend: no window opens, and showing a figure finishes it.
-    vars(plt)["show"] = lambda *_, **__: plt.close("all")
-    vars(import_module("matplotlib"))["use"] = _nothing
 
 
 def _plotly() -> None:
@@ -44,7 +32,10 @@ def _sklearn() -> None:
 
 # For each library: what gives away that a notebook uses it, and how to make it ready.
 COMMON: dict[str, tuple[str, Callable[[], object]]] = {
-    "matplotlib": (r"matplotlib|seaborn|pylab|datascience|\.(plot|hist|boxplot)\b", _matplotlib),
+    "matplotlib": (
+        r"matplotlib|seaborn|pylab|datascience|\.(plot|hist|boxplot)\b",
+        figures.get_ready,
+    ),
     "seaborn": ("seaborn", lambda: import_module("seaborn")),
     "plotly": ("plotly", _plotly),
     "sklearn": ("sklearn", _sklearn),
@@ -77,12 +68,6 @@ def prepare(names: list[str]) -> None:
             _prepare(name)
     if "otter" in names:
         import_module(f"{__package__}.otter.session").get_ready()
-
-
-def close_figures() -> None:
-    if plt := sys.modules.get("matplotlib.pyplot"):
-        with suppress(Exception):
-            plt.close("all")
 
 
 class Notebook:

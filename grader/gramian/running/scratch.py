@@ -18,8 +18,10 @@ def furnish(scratch: Path, files: Mapping[str, bytes]) -> None:
     (scratch / PLACE_FILE).touch()
     for name, contents in files.items():
         path = scratch / WORK_FOLDER / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(contents)
+        # Of a file and a folder with one name, the first stays, and the course's come first.
+        with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(contents)
 
 
 def empty(scratch: Path) -> None:

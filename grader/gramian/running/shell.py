@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import io
 import re
 import subprocess
 import sys
@@ -15,6 +16,8 @@ import pandas as pd
 from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
+
+from .figures import BACKEND
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.* (install|add|update|upgrade)\b")
 IDLE_MAGICS = "pip conda mamba micromamba uv debug pdb autosave clear store"
@@ -99,9 +102,13 @@ class Shell(InteractiveShell):
 
     def system(self, cmd: str) -> None:
         if not INSTALLS.search(cmd):
-            self.user_ns["_exit_code"] = subprocess.call(self.var_expand(cmd, 1), shell=True)
+            pipe = subprocess.PIPE if isinstance(sys.stdout, io.StringIO) else None
+            done = subprocess.run(self.var_expand(cmd, 1), shell=True, stdout=pipe, check=False)
+            print((done.stdout or b"").decode(errors="replace"), end="")
+            self.user_ns["_exit_code"] = done.returncode
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        BACKEND.use(gui)
         return None, "inline"
 
     def enable_gui(self, gui: str | None = None) -> None:
@@ -130,7 +137,13 @@ def start_shell(folder: str) -> Shell:
     config.InteractiveShell.display_page = True
     shell = Shell.instance(config=config, ipython_dir=folder, displayhook_class=_History)
     assert shell.display_formatter and shell.magics_manager
-    shell.display_formatter.format = lambda *_, **__: ({}, {})  # type: ignore[method-assign]
+    formats: Callable[..., object] = shell.display_formatter.format
+    screen = shell.display_pub
+    vars(screen).update(publish=lambda *_, **__: None, clear_output=lambda *_, **__: None)
+    # Only %%capture, which has a publisher of its own, keeps what is displayed.
+    vars(shell.display_formatter)["format"] = lambda *shown, **options: (
+        ({}, {}) if shell.display_pub is screen else formats(*shown, **options)
+    )
     register = shell.magics_manager.register_function
     for name in IDLE_MAGICS.split():
         register(lambda line: None, "line", name)

@@ -12,6 +12,7 @@ import numpy as np
 from ...answers.calls import Answer, Case, error_message
 from ...answers.values import text
 from ..child import Session
+from ..figures import BACKEND, NEEDS_DRAWING
 from ..protocol import MESSAGE_LENGTH, Cell, Report, Tests
 from ..shell import Shell
 from .files import load
@@ -34,6 +35,9 @@ class OtterSession(Session):
         super().__init__(shell, job, place_file)
         self.tests, self.checks = Tests(**job["tests"]), 0
         self.results: dict[str, Answer] = {}
+        BACKEND.draws |= any(map(NEEDS_DRAWING.search, self.tests.sources.values()))
+        # Otter's own first cell leaves it there, and tests have come to count on it.
+        shell.user_ns["sys"] = sys
 
     def _case(self, test: Any, case: Any, variables: dict[str, Any]) -> Case:
         """One at a time, so that a hang or a crash costs only the case that it struck."""
@@ -53,6 +57,8 @@ class OtterSession(Session):
             else:
                 try:
                     if step:
+                        body, whole = cases[step - 1].body, self.tests.sources[stem]
+                        self.tripwire.mind_aliases(variables, body if type(body) is str else whole)
                         yield self._case(test, cases[step - 1], variables)
                     else:
                         cases = (test := load(stem, self.tests.sources[stem])).test_cases
@@ -65,7 +71,7 @@ class OtterSession(Session):
         if not isinstance(name, str) or name not in self.tests.sources or self.place[:4] == "case":
             return
         place, printed, self.checks = self.place, self.printed, self.checks + 1
-        self.tripwire.sweep(variables, self.tests.sources[name])
+        self.tripwire.sweep()
         self.results[self.tests.parts[name]] = Answer(None, cases=(*self._cases(name, variables),))
         self.enter(place)
         self.printed = printed
@@ -95,7 +101,7 @@ class OtterSession(Session):
         for stem in sorted(self.tests.sources, key="{}.py".format):
             if self.tests.parts[stem] not in self.results:
                 self.check(stem, self.shell.user_ns)
-        self.tripwire.sweep({}, "")
+        self.tripwire.sweep()
         # Its own parts, if it has any, are variables that hold outlines of tests.
         answers = {n: self.results.get(n) or self.choose(n) for n in self.job["parts"]}
         return Report(answers, errors, replaced=tuple(sorted(self.tripwire.found)))

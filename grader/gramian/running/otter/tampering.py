@@ -3,6 +3,7 @@
 It is a tripwire and no wall: it shares a process with the code that it watches.
 """
 
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from importlib import import_module
@@ -11,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 WATCHED = ("numpy", "pandas", "doctest", "otter", "math", "gramian")
-ALIASES = ("np", "pd", "numpy", "pandas", "math")
+ALIASES = {"np": "numpy", "pd": "pandas", "numpy": "numpy", "pandas": "pandas", "math": "math"}
 # What lets code find the tests in memory.
 SEARCHES = ("gc.get_objects", "gc.get_referrers")
 _IMMUTABLE = 1 << 8
@@ -59,7 +60,7 @@ class Tripwire:
 
         sys.addaudithook(hear)
 
-    def sweep(self, variables: Mapping[str, Any], test: str) -> None:
+    def sweep(self) -> None:
         for name, space, keys, values in self._spaces:
             if len(space) != len(keys) or not all(map(is_, space.values(), values)):
                 self.found.update(
@@ -68,9 +69,14 @@ class Tripwire:
                     if space.get(key) is not value and _is_code(value)
                 )
         self.found.update(n for n, real in self._modules.items() if sys.modules.get(n) is not real)
-        # A doctest takes these names from the notebook.
-        for alias in ALIASES:
-            if alias in variables and f"{alias}." in test:
-                found = variables[alias]
-                if type(found) is not ModuleType or not found.__spec__:
+
+    def mind_aliases(self, variables: Mapping[str, Any], test: str) -> None:
+        """A test takes these names from the notebook, where `math` may also be somebody's marks."""
+        for alias in ALIASES.keys() & variables.keys():
+            found, real = variables[alias], self._modules[ALIASES[alias]]
+            if type(found) is not ModuleType or not found.__spec__:
+                is_used = any(
+                    hasattr(real, name) for name in re.findall(rf"\b{alias}\.(\w+)", test)
+                )
+                if is_used and not re.search(rf"\bimport [\w, ]*\b{alias}\b", test):
                     self.found.add(alias)

@@ -1,0 +1,47 @@
+"""matplotlib as under Jupyter's inline backend, except that nothing is rendered."""
+
+import io
+import re
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+
+FILE_BACKENDS = ("agg", "cairo", "pdf", "pgf", "ps", "svg")
+# What matplotlib works out only when a figure is drawn.
+NEEDS_DRAWING = re.compile(r"\.get_\w*(color|extent|bbox|position|offset_text)")
+
+
+@dataclass
+class Backend:
+    """Inline, a figure is finished by `show` or the end of its cell. Otherwise it stays open."""
+
+    is_inline: bool = True
+    draws: bool = False
+
+    def use(self, backend: object, *_: object, **__: object) -> None:
+        self.is_inline = str(backend).lower() not in FILE_BACKENDS
+
+    def show(self, *_: object, **__: object) -> None:
+        if self.is_inline and (plt := sys.modules.get("matplotlib.pyplot")):
+            with suppress(Exception):
+                for number in plt.get_fignums() if self.draws else ():
+                    plt.figure(number).draw_without_rendering()
+            with suppress(Exception):
+                plt.close("all")
+
+
+BACKEND = Backend()
+
+
+def get_ready() -> None:
+    plt = import_module("matplotlib.pyplot")
+    series = import_module("pandas").Series([0.0, 1.0])
+    plt.scatter(series, series, label="a")
+    series.plot(title="a", xlabel="b")
+    plt.legend()
+    plt.savefig(io.BytesIO())
+    plt.close("all")
+    # matplotlib sets attributes on these, which a method would not allow.
+    vars(plt)["show"] = lambda *_, **__: BACKEND.show()
+    vars(plt)["switch_backend"] = vars(import_module("matplotlib"))["use"] = BACKEND.use
