@@ -155,3 +155,24 @@ def test_nothing_follows_from_an_answer_that_breaks_the_recomputation():
     singular = Answer([[2.0, 4.0], [1.0, 2.0]])
     earlier = {"M": (singular, first.mark(singular, {}))}
     assert second.mark(Answer([[1.0, 2.0], [3.0, 4.0]]), earlier).outcome.value == "wrong"
+
+
+def followed(key, rule, first, second):
+    one, two = Problem("", [Numeric("a", "", key), Numeric("b", "", rule)]).parts
+    earlier = {"a": (Answer(plain(first)), one.mark(Answer(plain(first)), {}))}
+    return two.mark(Answer(plain(second)), earlier).credit
+
+
+@pytest.mark.parametrize(
+    ("key", "rule", "first", "right", "wrong"),
+    [
+        ([[9, 20], [20, 60]], np.linalg.inv, [[10, 10], [10, 11]], [[1.1, -1], [-1, 1]], [[0, 0], [0, 0]]),
+        ([[9.3, 20], [20, 60]], np.linalg.inv, [[10, 10], [10, 11]], [[1.1, -1], [-1, 1]], [[1, -0.8], [-0.8, 0.8]]),
+        ([3, 13, 7], lambda a: a[1] - a[0] ** 2 + a[2], [3, 13, 8], 12, 12.3),
+        ([2.5, 7.25], lambda a: 100 * a[0] + a[1], [2.5, 8.25], 258.25, 261),
+        ([-5, -1], lambda a: a + 10, [-5, 0], [5, 10], [5, 10.2]),
+        (-2, lambda a: 7 * a, -1, -7, -7.2),
+    ],
+)  # fmt: skip
+def test_rounding_excuses_only_what_it_could_have_caused(key, rule, first, right, wrong):
+    assert [followed(key, lambda a: rule(a), first, b) for b in (right, wrong)] == [1, 0]

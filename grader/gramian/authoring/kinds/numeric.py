@@ -198,9 +198,9 @@ def numeric_parts(part: Part, names: Sequence[str]) -> list[Numeric]:
     return [found for name in names if isinstance(found := part.scope.get(name), Numeric)]
 
 
-def bases(parts: Sequence[Numeric], earlier: Earlier) -> tuple[Basis, Basis, list[str]]:
-    """Earlier answers as typed, the same before any rounding, and those known only as typed."""
-    typed, unrounded, inexact = {}, {}, []
+def bases(parts: Sequence[Numeric], earlier: Earlier) -> tuple[Basis, Basis, Basis]:
+    """Earlier answers as typed, the same before rounding, and keys of any known only as typed."""
+    typed, unrounded, inexact = {}, {}, {}
     for part in parts:
         if part.name not in earlier:
             continue
@@ -218,5 +218,5 @@ def bases(parts: Sequence[Numeric], earlier: Earlier) -> tuple[Basis, Basis, lis
             if named is not None and is_close(value, named, part.tolerance):
                 unrounded[part.name] = named.reshape(part.key.shape)
             else:
-                inexact.append(part.name)
+                inexact[part.name] = part.key
     return typed, unrounded, inexact
