@@ -162,3 +162,18 @@ def test_a_figure_survives_the_wire_unchanged_and_is_bounded():
 def test_what_is_no_figure_is_the_wrong_form(value):
     assert mark(LINE, value).outcome is Outcome.WRONG_FORM
     assert "Markers at 5 places" in feedback(LINE, value)["Expected"]
+
+
+def test_only_lines_in_the_panel_of_the_markers_count(plt):
+    import seaborn
+
+    assert mark(LINE, seaborn.jointplot(x=X, y=Y, kind="reg")).credit == 1
+    figure, (left, right) = plt.subplots(1, 2)
+    left.scatter(X, Y)
+    right.plot(X, FIT)
+    assert mark(LINE, figure).credit == 0
+    left.twinx().plot(X, FIT)
+    assert mark(LINE, figure).credit == 1
+    dots = px.scatter(x=X, y=Y)
+    assert mark(LINE, dots.add_scatter(x=X, y=FIT, mode="lines", xaxis="x2")).credit == 0
+    assert mark(LINE, dots.add_scatter(x=X, y=FIT, mode="lines")).credit == 1

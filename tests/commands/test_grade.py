@@ -164,3 +164,10 @@ def test_where_code_cannot_be_confined_only_the_flag_grades_it(course, monkeypat
     with pytest.raises(GramianError, match=r"cannot be confined.*--unconfined"):
         course.grade()
     assert course.grade(confined=False)["s01"]["score"] == "11"
+
+
+def test_marks_lost_for_want_of_a_well_known_library_are_not_final(course):
+    course.build()
+    for student, name in (("s01", "babypandas"), ("s02", "nompy")):
+        course.submit(student, course.solution(student).answer(prediction=f"import {name}"))
+    assert [row["status"] for row in course.grade().values()][:2] == ["review", "graded"]

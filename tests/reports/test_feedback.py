@@ -107,6 +107,21 @@ def test_without_keys_a_page_names_mistakes_and_gives_nothing_away(assignment):
     assert markdown(result.parts[6].mark.mistake.feedback) in held
 
 
+def test_without_keys_a_page_does_not_say_what_is_wrong_with_an_option(assignment):
+    options = part_of(assignment, "norm_expression").options
+    letter, mistake = next((k, o.mark.mistake) for k, o in options.items() if o.mark.mistake)
+    result = result_of(assignment, norm_expression=letter)
+    full, held = (feedback_page("T", result, keys=keys).lower() for keys in (True, False))
+    assert (mistake.name.lower() in full, mistake.name.lower() in held) == (True, False)
+    assert "another option" in held
+
+
+def test_a_worked_solution_takes_the_statements_in_the_students_order(assignment):
+    part = part_of(assignment, "equal_inputs_claims")
+    lines = zip(part.why.splitlines(), part.listed.splitlines(), strict=True)
+    assert all(explained.startswith(asked) for explained, asked in lines)
+
+
 def test_penalties_and_peoples_marks_are_shown_to_two_decimals(assignment):
     result = result_of(assignment, w_star=[1, 1])
     result.parts[6] = replace(result.parts[6], override=Override(4 / 3, "Fair <b>try", "Ada"))

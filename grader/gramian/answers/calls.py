@@ -88,14 +88,20 @@ def _is_stub(value: object) -> bool:
     )
 
 
+def _is_data(name: str, value: object) -> bool:
+    """A tolerance, or a constant such as `MAX_STEPS`, is fair for a function to read."""
+    if isinstance(value, int | float):
+        return not (0 < abs(value) < 1e-3 or (len(name) > 1 and name.isupper()))
+    return isinstance(value, np.ndarray | pd.Series | pd.DataFrame | list)
+
+
 def globals_read(function: object) -> tuple[str, ...]:
     """The notebook's own data that a function reaches for, beyond its arguments."""
     if not isinstance(function, types.FunctionType):
         return ()
-    data = (np.ndarray, pd.Series, pd.DataFrame, list, int, float)
 
     def loads(code: types.CodeType) -> Iterator[str]:
-        if names := {n for n in code.co_names if isinstance(function.__globals__.get(n), data)}:
+        if names := {n for n in code.co_names if _is_data(n, function.__globals__.get(n))}:
             steps = dis.get_instructions(code)
             yield from names & {s.argval for s in steps if s.opname == "LOAD_GLOBAL"}
         for constant in code.co_consts:

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ FUNCTION = {"type": "function"}
 TOO_LARGE = {"type": "too large"}
 # A figure becomes [FIGURE, its sets of markers, its lines], each a list of [x, y].
 FIGURE = "a figure"
+# Its panel, whether it is a line, and its points.
+Drawn = tuple[object, bool, Any]
 PLACEHOLDER = "Write your answer here. It can use Markdown, and LaTeX such as $\\frac{1}{n}$."
 
 
@@ -71,9 +74,11 @@ def plain(value: object, bounds: Bounds = BOUNDS) -> Plain:
         if library in ("fractions", "decimal", "sympy"):
             return reduce(item.tolist(), depth + 1) if hasattr(item, "tolist") else _number(item)
         if library in ("matplotlib", "seaborn"):
-            return reduce(_matplotlib(item.figure if library == "seaborn" else item), depth + 1)
+            return reduce(
+                _figure(_matplotlib(item.figure if library == "seaborn" else item)), depth + 1
+            )
         if library == "plotly":
-            return reduce(_plotly(item), depth + 1)
+            return reduce(_figure(_plotly(item)), depth + 1)
         if isinstance(item, dict) and list(item) == ["type"]:
             return {"type": text(item["type"], 80)}
         return FUNCTION if callable(item) else {"type": text(type(item).__name__, 80)}
@@ -86,14 +91,22 @@ def plain(value: object, bounds: Bounds = BOUNDS) -> Plain:
         return {"type": text(type(value).__name__, 80)}
 
 
-def _matplotlib(item: Any) -> list[Any]:
+def _figure(drawn: Iterable[Drawn]) -> list[Any]:
+    """Lines in a panel without markers, such as a density in the margin, are another plot's."""
+    listed = list(drawn)
+    panels = {panel for panel, is_line, _ in listed if not is_line}
+    markers = [points for _, is_line, points in listed if not is_line]
+    lines = [points for panel, is_line, points in listed if is_line and panel in panels]
+    return [FIGURE, markers, lines]
+
+
+def _matplotlib(item: Any) -> Iterator[Drawn]:
     """A figure, one of its axes or anything drawn on them. Closing a figure leaves it intact."""
-    markers, lines = [], []
     for axes in np.ravel(item.axes):
-        limits = np.array(axes.get_xlim())
+        limits, panel = np.array(axes.get_xlim()), axes.get_position(original=True).bounds
         for dots in axes.collections:
             if type(dots).__name__ == "PathCollection" and dots.get_visible():
-                markers.append(np.ma.filled(dots.get_offsets().astype(float), np.nan))
+                yield panel, False, np.ma.filled(dots.get_offsets().astype(float), np.nan)
         for line in (line for line in axes.lines if line.get_visible()):
             points = (line.get_transform() - axes.transData).transform(line.get_xydata())
             # An endless line reports only the stretch that is in view.
@@ -101,27 +114,22 @@ def _matplotlib(item: Any) -> list[Any]:
                 (x, y), (run, rise) = points[0], points[1] - points[0]
                 points = np.column_stack([limits, y + (limits - x) * rise / run])
             if line.get_linestyle() != "None":
-                lines.append(points)
+                yield panel, True, points
             elif str(line.get_marker()).strip().lower() not in ("none", ""):
-                markers.append(points)
-    return [FIGURE, markers, lines]
+                yield panel, False, points
 
 
-def _plotly(figure: Any) -> list[Any]:
-    markers, lines = [], []
+def _plotly(figure: Any) -> Iterator[Drawn]:
     for trace in figure.data:
         if trace.type in ("scatter", "scattergl") and trace.visible in (None, True):
             y = np.ravel(np.array(() if trace.y is None else trace.y, dtype=float))
             x = np.ravel(np.array(range(len(y)) if trace.x is None else trace.x, dtype=float))
-            points = np.column_stack([x[: len(y)], y[: len(x)]])
-            if "lines" in (trace.mode or "lines"):
-                lines.append(points)
-            elif "markers" in trace.mode:
-                markers.append(points)
+            is_line = "lines" in (trace.mode or "lines")
+            if is_line or "markers" in trace.mode:
+                yield trace.xaxis or "x", is_line, np.column_stack([x[: len(y)], y[: len(x)]])
     for shape in figure.layout.shapes:
         if shape.type == "line" and shape.xref in (None, "x") and shape.yref in (None, "y"):
-            lines.append(np.array([[shape.x0, shape.y0], [shape.x1, shape.y1]], dtype=float))
-    return [FIGURE, markers, lines]
+            yield "x", True, np.array([[shape.x0, shape.y0], [shape.x1, shape.y1]], dtype=float)
 
 
 def _number(value: Any) -> float:

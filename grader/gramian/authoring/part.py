@@ -13,7 +13,7 @@ from ..answers.forms import Form, WrongFormError
 from ..answers.values import TOO_LARGE, Plain, is_blank
 from .marks import Mark, Mistake, Outcome
 
-RESERVED = {"np", "pd", "otter", "grader", "public_checks", "HANDOUT", "sys", "In", "Out"}
+RESERVED = {"np", "pd", "otter", "grader", "public_checks", "HANDOUT", "GIVEN", "sys", "In", "Out"}
 
 # The answers to earlier parts, each with its mark.
 Earlier = Mapping[str, tuple[Answer, Mark]]
@@ -117,6 +117,10 @@ class Part(ABC):
     @abstractmethod
     def compare(self, answer: Answer) -> dict[str, str]:
         """For feedback: what was given and what was expected, as Markdown under their headings."""
+
+    def discreetly(self, mistake: Mistake) -> Mistake:
+        """What to call a mistake while the key is held back."""
+        return mistake
 
     def for_staff(self) -> "Part":
         """Itself, with whatever `compare` keeps from students."""

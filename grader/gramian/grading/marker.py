@@ -13,7 +13,7 @@ from ..assignment.otter.suite import Suite
 from ..authoring.marks import Mark, Mistake, Outcome
 from ..intake.notebook import Notebook
 from ..running.job import Job, Observation
-from ..running.libraries import COMMON
+from ..running.libraries import WELL_KNOWN
 from ..variants.marking import mark_item
 from ..variants.paper import Paper, Section, recall
 from .causes import Causes
@@ -145,7 +145,9 @@ def _notes(
     for name in missing_modules(seen)[:3]:
         text = f"The notebook imports {name}, which the grader lacks."
         # A misspelling is the student's to answer for. A well-known library is not.
-        is_ours = name in COMMON and any(part.stop and name in part.stop.message for part in parts)
+        is_ours = name in WELL_KNOWN and any(
+            part.stop and name in part.stop.message for part in parts
+        )
         # What an imported assignment may use is not known, apart from Colab's own helpers.
         if suite and name.partition(".")[0] != "google":
             is_ours = any(part.score != part.item.points for part in parts)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from pydantic_core import to_json
@@ -44,7 +45,19 @@ def as_markdown(text: str) -> str:
     return escaped.replace("$", "<span>\\$</span>")
 
 
-def _question(number: int, section: Section) -> Iterator[Cell]:
+def _restorations(paper: Paper) -> dict[str, list[str]]:
+    """For each part, its data that a student may have overwritten to try an earlier example."""
+    found, tried = {}, set[str]()
+    for section in paper.sections:
+        for part in section.parts:
+            own = set(re.findall(r"\w+", part.stub))
+            if names := sorted(tried.intersection(section.given) - own):
+                found[part.name] = names
+            tried = tried.difference(names) | own
+    return found
+
+
+def _question(number: int, section: Section, restored: dict[str, list[str]]) -> Iterator[Cell]:
     name, alone = section.exercise.name, len(section.items) == 1
     total = points_in_words(sum(item.points for item in section.items))
     if section.question.before:
@@ -55,6 +68,10 @@ def _question(number: int, section: Section) -> Iterator[Cell]:
     for position, (item, part) in enumerate(zip(section.items, section.parts, strict=True), 1):
         label = f"### {number}.{position} `{part.name}` ({points_in_words(item.points)})"
         prompt = f"{'' if alone else label}\n\n{part.prompt}\n\n{part.instructions}"
+        if names := restored.get(part.name):
+            yield code_cell(
+                f"data-{part.name}", render("restore.py", names=names).strip(), **LOCKED
+            )
         yield text_cell(f"prompt-{part.name}", prompt)
         yield code_cell(f"answer-{part.name}", part.stub, tags=[f"answer:{part.name}"])
         yield code_cell(f"check-{part.name}", f'grader.check("{part.name}")', **LOCKED)
@@ -63,11 +80,14 @@ def _question(number: int, section: Section) -> Iterator[Cell]:
 def paper_cells(paper: Paper, checks: str, stamp: object) -> list[Cell]:
     """The two set-up cells, and every question."""
     given = {name: literal(value) for name, value in paper.given.items()}
-    data = render("data.py", stamp=stamp, given=given)
+    restored = _restorations(paper)
+    kept = sorted({name for names in restored.values() for name in names})
+    data = render("data.py", stamp=stamp, given=given, kept=kept)
+    questions = (_question(i, section, restored) for i, section in enumerate(paper.sections, 1))
     return [
         code_cell("checks", checks, **LOCKED, **COLLAPSED),
         code_cell("data", data, **LOCKED, **(COLLAPSED if len(data) > MOST_DATA_SHOWN else {})),
-        *(cell for i, section in enumerate(paper.sections, 1) for cell in _question(i, section)),
+        *chain.from_iterable(questions),
     ]
 
 

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 from typing import Any
 
 from ..assignment.roster import ID, Student
-from ..authoring.kinds.claims import MISJUDGED, Claims
 from ..authoring.marks import Outcome
 from ..authoring.typeset import data_in_view
 from ..grading.result import Marked, Result
@@ -38,9 +37,8 @@ def _explanation(marked: Marked, keys: bool) -> dict[str, Any]:
     part = None if mark.outcome is Outcome.GRADER_FAULT else marked.item.part
     shown = part if keys else None
     compared = shown.compare(marked.answer) if shown else {}
-    # To say which statement was misjudged is to give the key.
-    if mistake and not keys and isinstance(part, Claims):
-        mistake = MISJUDGED
+    if mistake and part and not keys:
+        mistake = part.discreetly(mistake)
     verdict = mistake.name if mistake else mark.outcome.value
     below = [shown.why, *compared.values()] if shown else []
     explained = mistake and any(mistake.feedback in text for text in below)

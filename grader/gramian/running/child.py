@@ -1,5 +1,6 @@
 """Inside the student's process: run the cells, note each part's answer, and report it."""
 
+import builtins
 import errno
 import io
 import json
@@ -192,6 +193,9 @@ class Session:
             return answer
         variables = self.shell.user_ns
         final = dict(variables)
+        # A helper from a later cell may serve it, but a later `sum = 0` must not get in its way.
+        for later in variables.keys() & vars(builtins).keys():
+            del variables[later]
         variables.update(seen.surroundings)
         bounds = self.bounds._replace(entries=self.bounds.entries // len(inputs))
         for number, source in enumerate(inputs, first):

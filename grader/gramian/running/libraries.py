@@ -45,6 +45,11 @@ COMMON: dict[str, tuple[str, Callable[[], object]]] = {
 }
 # Courses' own choices, which are as well loaded once wherever they are installed.
 TEACHING = ("datascience", "babypandas", "statsmodels.api", "statsmodels.formula.api", "altair")
+WELL_KNOWN = {
+    *COMMON,
+    *(name.partition(".")[0] for name in TEACHING),
+    *("autograd", "cvxpy", "jax", "numba", "patsy", "polars", "tensorflow", "torch"),
+}
 
 
 def used_in(code: str, named: list[str]) -> list[str]:

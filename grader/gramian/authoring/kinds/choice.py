@@ -15,6 +15,8 @@ from ..marks import CORRECT, WRONG, Mark, Mistake
 from ..part import Attempt, Earlier, Part, Sample
 from ..typeset import show
 
+MISCHOSEN = Mistake("another option", "The explanation comes with the solutions.")
+
 
 class Option(NamedTuple):
     role: str
@@ -91,6 +93,10 @@ class Choice(Part):
 
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
         return self.options[read_letter(answer.value, "".join(self.options))].mark
+
+    def discreetly(self, mistake: Mistake) -> Mistake:
+        """Feedback such as "only the sign is wrong" leaves one option standing."""
+        return MISCHOSEN
 
     def samples(self) -> Iterator[Sample]:
         for letter, option in self.options.items():

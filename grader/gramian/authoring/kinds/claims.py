@@ -58,6 +58,24 @@ def _guessing(true: int, false: int, known: bool | None = None, accepted: bool =
     return earned / answers
 
 
+def _in_order(why: str, claims: Mapping[str, Claim]) -> str:
+    """Where a worked solution lists the statements, it follows the student's order and letters."""
+    lines = why.split("\n")
+    places = {
+        letter: place
+        for letter, claim in claims.items()
+        for place, line in enumerate(lines)
+        if line.startswith(f"- {claim.text} **")
+    }
+    if not 1 < len(set(places.values())) == len(claims):
+        return why
+    moved = {
+        new: f"- {lettering.lettered(letter, lines[old][2:])}"
+        for new, (letter, old) in zip(sorted(places.values()), places.items(), strict=True)
+    }
+    return "\n".join(moved.get(place, line) for place, line in enumerate(lines))
+
+
 @dataclass(frozen=True, eq=False)
 class Claims(Part):
     """A kind that asks for a verdict on each of its `statements`, shown in a shuffled order."""
@@ -84,7 +102,8 @@ class Claims(Part):
 
     def laid_out(self, layout: Plain) -> "Claims":
         found = lettering.positions(self.name, self._declared(), layout)
-        return replace(self, claims={letter: self.statements[i] for letter, i in found.items()})
+        claims = {letter: self.statements[i] for letter, i in found.items()}
+        return replace(self, claims=claims, why=_in_order(self.why, claims))
 
     @property
     def listed(self) -> str:
@@ -134,6 +153,9 @@ class Claims(Part):
         mistake = next((claim.mistake for claim in missed.values() if claim.mistake), MISJUDGED)
         detail = f"You misjudged {', '.join(missed)}." if len(self.claims) > 1 else ""
         return Mark(Outcome.MISTAKE, credit, detail, mistake)
+
+    def discreetly(self, mistake: Mistake) -> Mistake:
+        return MISJUDGED
 
     def mistakes_in(self, answer: Answer, mark: Mark) -> list[Mistake]:
         if not mark.mistake:
