@@ -22,7 +22,7 @@ INNER_UNCHECKED = Mistake(
 )
 TRANSPOSED = Mistake(
     "rows and columns swapped",
-    "Rows come first: the product has the rows of its first factor and the columns of its last.",
+    "Rows come first: a product has the rows of its first factor and the columns of its last.",
 )
 SHAPE_OF_A = Mistake(
     "shape of the matrix",

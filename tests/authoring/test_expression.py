@@ -25,6 +25,8 @@ PART = issued(Expression("w", "Give it.", KEY, TRIALS, mistakes=MISTAKES))
         " numpy.linalg.pinv(X)\n @ y",
         "linalg.inv(np.dot(X.transpose(), X)).dot(X.T.dot(y))",
         "matrix_power(X.T @ X / n, -1) @ (y @ X) / len(y)",
+        "inv(X.T @ X) @ X.T @ y @ y.T @ y / (y.T @ y)",
+        "(y.T @ y) @ (inv(X.T @ X) @ X.T @ y) / norm(y) ** 2",
         "inv(X.T @ eye(X.shape[0]) @ X) @ (X.T * y).sum(axis=1)",
     ],
 )

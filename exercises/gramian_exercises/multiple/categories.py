@@ -202,10 +202,10 @@ def group_intercepts(
 
 def draw_labels(rng: np.random.Generator) -> dict[str, Any]:
     cases = []
-    for count in (3, 4, 5):
+    # The later cases leave the first level out of their data, and the last.
+    for count, present in ((3, slice(3)), (4, slice(1, 4)), (5, slice(4))):
         levels = rng.choice(["bike", "bus", "car", "ferry", "train", "tram"], count, replace=False)
-        # The last case leaves a level out of its data.
-        values = rng.permutation([*levels[:4], *rng.choice(levels[:4], 3)])
+        values = rng.permutation([*levels[present], *rng.choice(levels[present], 3)])
         cases.append([values.tolist(), levels.tolist()])
     return {"cases": cases}
 

@@ -46,7 +46,12 @@ def columns_from_projection(X: Array) -> Problem:
                 lambda A: np.linalg.norm(P @ directions(A) - directions(A)),
                 0,
             ),
-            Condition("The two columns are linearly independent.", ref.rank, 2),
+            # Not by their rank, since rounding turns one direction into two.
+            Condition(
+                "The two columns span the whole plane.",
+                lambda A: np.abs(ref.projection_matrix(directions(A)) - P).max() < 0.01,
+                True,
+            ),
         ],
         mistakes={TOO_FEW_DIRECTIONS: np.outer(X[:, 0], [1, 2])},
         why="Any two independent vectors of the plane that $P$ projects onto will do. Each column "

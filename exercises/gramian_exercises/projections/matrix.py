@@ -92,13 +92,17 @@ def projection_matrix_by_hand(X: Array, y: Array) -> Problem:
     )
     applied = Numeric(
         "projector_applied",
-        rf"Find $P^3 \vec{{y}}$ for $\vec{{y}} = {row(y)}$.",
+        rf"Find $P^3 \vec{{y}}$ for $\vec{{y}} = {row(y)}$, which is in `projector_y`.",
         lambda projector: projector @ y,
+        solutions=[
+            lambda projector, projector_y: projector @ projector_y,
+            lambda projector, projector_y: np.linalg.matrix_power(projector, 3) @ projector_y,
+        ],
         mistakes={COMPLEMENT: lambda projector: y - projector @ y},
         why=r"$P \vec{y}$ is already in the column space, so projecting it again changes nothing: "
         rf"$P^3 \vec{{y}} = P \vec{{y}} \approx {row(P @ y)}$.",
     )
-    return Problem(f"Let $X = {tex(X)}$.", [matrix, applied])
+    return Problem(f"Let $X = {tex(X)}$.", [matrix, applied], given={"projector_y": y})
 
 
 def properties(n: int, k: int, r: int) -> Pool:

@@ -86,7 +86,11 @@ def gram_schmidt_by_hand(a: Array, b: Array) -> Problem:
         Q,
         [
             Condition("Each column has length 1.", lambda A: np.linalg.norm(A, axis=0), [1, 1]),
-            Condition("The columns are orthogonal.", lambda A: A[:, 0] @ A[:, 1], 0),
+            Condition(
+                "The columns are orthogonal.",
+                lambda A: A[:, 0] @ A[:, 1] / np.linalg.norm(A, axis=0).prod(),
+                0,
+            ),
             Condition(
                 r"The columns span the same plane as $\vec{a}$ and $\vec{b}$.",
                 ref.projection_matrix,
@@ -172,6 +176,8 @@ def qr_claims(n: int, k: int, shown: Shown) -> Problem:
 def draw_matrices(rng: np.random.Generator) -> dict[str, Any]:
     matrices = [rng.uniform(-3, 6, (k + rng.integers(2, 5), k)).round(1) for k in (2, 3, 4)]
     require(all(np.linalg.cond(X) < 100 for X in matrices), "a matrix is ill-conditioned")
+    signs = {np.sign(entry) for X in matrices for entry in np.linalg.qr(X)[1].diagonal()}
+    require(len(signs) > 1, "numpy's own Q would pass, as it is or negated")
     return {"matrices": matrices}
 
 

@@ -31,8 +31,8 @@ MODELS_CONFUSED = Mistake(
 )
 FITS = {
     "constant, squared": "It is horizontal, at the mean of $y$, which the outlier drags its way.",
-    "constant, absolute": "It is horizontal, at the median of $y$, with as many points above it "
-    "as below.",
+    "constant, absolute": "It is horizontal, at the median of $y$, with at most half of the "
+    "points on either side.",
     "line, squared": "It slopes, and is tilted away from the other points by the outlier.",
     "line, absolute": "It slopes, and stays with the bulk of the points despite the outlier.",
 }

@@ -96,8 +96,8 @@ STEPS = {
         "It changes which functions $h$ can make the predictions.",
         (
             "adds a term in $x^2$ to the prediction",
-            "predicts from the logarithm of $x$ instead",
-            "lets the prediction depend on a second feature too",
+            "lets the prediction depend on the logarithm of $x$",
+            "lets the prediction depend on a newly measured feature",
         ),
     ),
     "loss": (

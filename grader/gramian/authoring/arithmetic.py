@@ -30,6 +30,12 @@ def _power(base: Array, exponent: Array) -> Array:
     return base**exponent
 
 
+def _product(left: Array, right: Array) -> Array:
+    """Among columns, `u.T @ v` is a 1 × 1 matrix, which a textbook takes as a number."""
+    has_number = left.ndim == right.ndim == 2 and 1 in (left.size, right.size)
+    return left * right if has_number else left @ right
+
+
 def _outer(left: Array, right: Array) -> Array:
     if max(left.size, right.size) > MAX_SIDE:
         raise ValueError
@@ -74,7 +80,7 @@ OPERATORS: dict[type[ast.AST], tuple[str, Callable[..., Any]]] = {
     ast.Sub: ("-", operator.sub),
     ast.Mult: ("*", operator.mul),
     ast.Div: ("/", operator.truediv),
-    ast.MatMult: ("@", operator.matmul),
+    ast.MatMult: ("@", _product),
     ast.Pow: ("**", _power),
     ast.UAdd: ("+", operator.pos),
     ast.USub: ("-", operator.neg),

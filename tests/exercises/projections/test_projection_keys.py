@@ -99,3 +99,22 @@ def test_true_twins_hold_and_false_twins_fail_on_a_random_fit():
         (same(X.T @ X, R.T @ R), same(X.T @ X, Q.T @ Q)),
     ]
     assert twins == [(True, False)] * len(twins)
+
+
+def test_a_students_own_projector_can_be_cubed_or_applied_once():
+    for v in variants(matrix.projection_matrix_by_hand, 10):
+        P, y = v["projector"].key + np.diag([0.2, 0.1, 0.3]), v.givens["y"]
+        earned = [v.marks(projector=P, projector_applied=M @ y) for M in (P, P @ P @ P, -P)]
+        assert [marks["projector_applied"].credit for marks in earned] == [1, 1, 0]
+
+
+def test_rounding_and_shrinking_do_not_meet_a_condition():
+    for v in variants(backwards.columns_from_projection, 20):
+        X = v.givens["X"]
+        assert v.mark("columns_for_projector", (X / 3).round(4)).credit == 1
+        # Now and then the rounding error happens to lie in the plane, and the answer is right.
+        twice = np.outer(X[:, 0], [1, 1 / 3]).round(4)
+        is_right = same(twice @ np.linalg.pinv(twice), X @ pinv(X), atol=1e-6)
+        assert v.mark("columns_for_projector", twice).credit == is_right
+    for v in variants(orthonormal.gram_schmidt_by_hand, 10):
+        assert v.mark("orthonormal_basis", np.column_stack([*v.givens.values()]) / 1e6).credit == 0

@@ -75,6 +75,13 @@ def read_formula(value: Plain, names: Sequence[str], functions: Sequence[str]) -
     return read(tree.body, 0)
 
 
+def _agree(given: Values, values: Values) -> bool:
+    if isinstance(given, str) or isinstance(values, str):
+        return type(given) is type(values) and given == values
+    pairs = zip(given, values, strict=True)
+    return all(is_close(one, other, accuracy.TOLERANCE) for one, other in pairs)
+
+
 @dataclass(frozen=True, eq=False)
 class Expression(Part):
     """`answer`, `solutions` and each mistake are formulas, such as "inv(X.T @ X) @ X.T @ y".
@@ -99,10 +106,17 @@ class Expression(Part):
     def _variables(self) -> list[dict[str, Array]]:
         return [{n: np.asarray(v, dtype=float) for n, v in t.items()} for t in self.trials]
 
-    def _values(self, formula: Plain) -> Values:
+    @cached_property
+    def _as_columns(self) -> list[dict[str, Array]]:
+        return [
+            {n: v[:, None] if v.ndim == 1 else v for n, v in t.items()} for t in self._variables
+        ]
+
+    def _values(self, formula: Plain, *, as_columns: bool = False) -> Values:
         tree = read_formula(formula, list(self.trials[0]), list(FUNCTIONS))
         try:
-            return [evaluate(tree, variables) for variables in self._variables]
+            trials = self._as_columns if as_columns else self._variables
+            return [evaluate(tree, variables) for variables in trials]
         except UndefinedError as error:
             return str(error)
 
@@ -130,7 +144,7 @@ class Expression(Part):
     def instructions(self) -> str:
         names = ", ".join(f"`{name}`" for name in self.trials[0])
         flat = any(value.ndim == 1 for value in self._variables[0].values())
-        vectors = " Vectors are flat arrays: `u @ v` is a number and `outer(u, v)` a matrix."
+        vectors = " Vectors may be flat, as in `u @ v` and `outer(u, v)`, or columns: `u @ v.T`."
         return (
             f"*Set `{self.name}` to a formula in quotes, written as in numpy, in terms of {names}. "
             "It may use `+`, `-`, `*`, `/`, `**`, `@`, `.T` and functions such as `inv`, `norm`, "
@@ -147,20 +161,17 @@ class Expression(Part):
         return {mistake.credit for mistake in self.mistakes}
 
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
-        given = self._values(answer.value)
-
-        def matches(values: Values) -> bool:
-            if isinstance(given, str) or isinstance(values, str):
-                return type(given) is type(values) and given == values
-            pairs = zip(given, values, strict=True)
-            return all(is_close(one, other, accuracy.TOLERANCE) for one, other in pairs)
-
-        if matches(self.keys):
+        flat = self._values(answer.value)
+        if _agree(flat, self.keys):
             return CORRECT
-        detail = given if isinstance(given, str) else ""
-        for mistake, values in self.mistaken.items():
-            if matches(values):
-                return Mark.of(mistake, detail)
+        columns = self._values(answer.value, as_columns=True)
+        if _agree(columns, self.keys):
+            return CORRECT
+        detail = flat if isinstance(flat, str) and isinstance(columns, str) else ""
+        for given in (flat, columns):
+            for mistake, values in self.mistaken.items():
+                if _agree(given, values):
+                    return Mark.of(mistake, detail)
         return Mark(Outcome.WRONG, detail=detail)
 
     def samples(self) -> Iterator[Sample]:

@@ -106,6 +106,11 @@ class Numeric(Part):
     def credits(self) -> set[float]:
         return {mistake.credit for mistake in self.mistakes}
 
+    def _routes_from(self, basis: Basis) -> list[Callable[..., Any]]:
+        """They agree on the keys of earlier parts, but need not on a student's own answers."""
+        routes = (self.answer, *self.solutions) if basis else ()
+        return [route for route in routes if basis.keys() & parameters(route)]
+
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
         given = as_array(answer.value)
 
@@ -117,12 +122,13 @@ class Numeric(Part):
         typed, unrounded, inexact = bases(self.builds_on, earlier)
         starts = [basis for basis in (typed, unrounded) if basis]
         follows = Mark(Outcome.FOLLOWS, 1.0, f"This is right for your {' and '.join(typed)}.")
-        recompute = partial(self._value_if_any, self.answer)
-        if any(matches(recompute(basis)) for basis in starts):
-            return follows
-        # Before the mistakes: where rounding could explain an answer, the doubt is the student's.
-        if inexact and is_within_rounding(given, recompute, unrounded, inexact, self.tolerance):
-            return follows
+        for route in self._routes_from(typed):
+            recompute = partial(self._value_if_any, route)
+            if any(matches(recompute(basis)) for basis in starts):
+                return follows
+            # Before the mistakes: where rounding could explain it, the doubt is the student's.
+            if inexact and is_within_rounding(given, recompute, unrounded, inexact, self.tolerance):
+                return follows
         for mistake in self.mistakes:
             if matches(self.value_with(mistake)):
                 return Mark.of(mistake)
@@ -142,7 +148,7 @@ class Numeric(Part):
             for part in self.builds_on
             if (value := typed.get(part.name)) is not None and value.size == part.key.size
         }
-        for rule in (self.answer, *self.mistakes.values()) if basis else ():
+        for rule in (*self._routes_from(basis), *self.mistakes.values()) if basis else ():
             yield self._value_if_any(rule, basis)
 
     def samples(self) -> Iterator[Sample]:
