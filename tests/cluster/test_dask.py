@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from glob import glob
 
 import dask
@@ -103,14 +103,18 @@ def runs(folder):
         return sorted(book.run("SELECT * FROM runs"))
 
 
-def test_a_cluster_that_cannot_be_used_is_named_in_one_line(campus, course):
-    address = campus.address
+def test_a_cluster_that_cannot_be_used_is_named_in_one_line(course, tmp_path):
     with socket.socket() as closed, dask.config.set({PATIENCE: 0.5}):
         closed.bind(("127.0.0.1", 0))
         with pytest.raises(GramianError, match="no Dask scheduler can be reached at"):
             grade(course.folder, course.inbox, scheduler=f"127.0.0.1:{closed.getsockname()[1]}")
-        with pytest.raises(GramianError, match=r"no workers for 0\.5 s"):
-            grade(course.folder, course.inbox, scheduler=address)
+    # The same patience bounds each of the scheduler's replies, which a busy machine delays.
+    with (
+        closing(Campus(tmp_path / "empty")) as empty,
+        dask.config.set({PATIENCE: 4}),
+        pytest.raises(GramianError, match="no workers for 4 s"),
+    ):
+        grade(course.folder, course.inbox, scheduler=empty.address)
 
 
 def test_a_worker_killed_midway_loses_no_grade_and_leaves_no_process(campus, course, tmp_path):

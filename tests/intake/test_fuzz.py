@@ -36,7 +36,6 @@ def damaged(draw):
 
 
 ASSIGNMENT = SimpleNamespace(
-    settings=SimpleNamespace(name="hw1"),
     issued=SimpleNamespace(class_id="00000000"),
     points={"answer": 1},
     support_files={},

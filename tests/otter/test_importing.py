@@ -8,6 +8,7 @@ from classroom import gramian
 from gramian.assignment.pack import pack, unpack
 from gramian.commands.from_otter import from_otter
 from gramian.commands.grade import regrade
+from gramian.commands.override import override
 from gramian.errors import GramianError
 from imported import Imported, doctests, notebook, write_zip, zipped
 
@@ -97,3 +98,17 @@ def test_marks_lost_for_want_of_a_file_that_was_sent_are_not_final(tmp_path):
         (course.inbox / f"{name}.zip").write_bytes(zipped(**members))
     rows = [(row["status"], row["score"], row["flags"]) for row in course.grade().values()]
     assert rows == [("graded", "2", ""), ("review", "1", "file-left-out")]
+
+
+def test_a_corrected_support_file_or_an_idle_file_does_not_make_a_new_submission(tmp_path):
+    course = Imported(tmp_path, write_zip(tmp_path / "a.zip", TESTS, {"files/data/a.csv": "7"}))
+    sent = {"a.ipynb": notebook("x1 = int(open('data/a.csv').read())"), "data/a.csv": "7"}
+    (course.inbox / "ada.zip").write_bytes(zipped(**sent))
+    assert course.grade()["ada"]["q1"] == "0"
+    override(course.folder, "ada", "total", "3", "Seen", "me")
+    (course.folder / "otter/files/data/a.csv").write_text("1")
+    idle = {"b.csv": "1", "photo.jpg": "0" * 10**7, "課" * 90 + ".csv": "1"}
+    (course.inbox / "ada.zip").write_bytes(zipped(**sent, **idle))
+    row = course.grade()["ada"]
+    assert (row["status"], row["score"], row["q1"]) == ("graded", "3", "1")
+    assert (course.folder / "gradebook.sqlite").stat().st_size < 10**6

@@ -48,6 +48,7 @@ CELLS = [
     "import contextlib, io, IPython.display\nwith contextlib.redirect_stdout(io.StringIO()) as shown:\n    IPython.display.clear_output(wait=True)\n    display({'text/plain': 'a'}, raw=True)\nseen['quiet'] = shown.getvalue()",
     "import matplotlib, matplotlib.pyplot as plt\ndots = plt.scatter([1, 2], [1, 2], c=[1, 2])",
     "seen['drawn'] = [len(dots.get_facecolors()), plt.get_fignums()]",
+    "old = matplotlib.get_backend()\nmatplotlib.use('Agg')\nplt.switch_backend(newbackend=old)\nplt.title('a')\nplt.show()\nseen['back'] = plt.get_fignums()",
     "matplotlib.use('Agg')\nplt.title('kept')\nplt.show()",
     "seen['open'] = plt.gca().get_title()",
     "plt.close('all')\n%matplotlib inline\nplt.title('gone')\nplt.show()\nseen['closed'] = plt.get_fignums()",
@@ -74,3 +75,14 @@ def test_cells_do_what_they_do_in_a_kernel(tmp_path):
     assert not ours.errors
     theirs = json.loads((tmp_path / "seen.json").read_text())
     assert json.loads(ours.answers["answer"].value) == theirs
+
+
+def test_a_library_loaded_for_one_notebook_leaves_the_next_ones_figures_alone(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "babypandas.py").write_text("import matplotlib\nmatplotlib.use('agg')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    plots = "import matplotlib.pyplot as plt\nplt.plot([1])\nplt.show()\nanswer = plt.get_fignums()"
+    with Runner(Limits()) as runner:
+        for code in (f"{plots} # babypandas", plots):
+            assert runner.observe(Job([Cell(code)], {"answer": []})).answers["answer"].value == []

@@ -1,5 +1,6 @@
 """An assignment's folder, opened by one command at a time."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ ISSUED, GRADEBOOK = "issued.sqlite", "gradebook.sqlite"
 MEMORY = f"{GRADEBOOK}.cache"
 RELEASE, RESULTS, EXPORTS, OTTER = "release", "results", "exports", "otter"
 PRIVATE = (ROSTER, WORKBOOK, ISSUED, GRADEBOOK, RELEASE, RESULTS, EXPORTS, OTTER)
+AS_IMPORTED = "as-imported.json"
 MAX_SUPPORT_BYTES = 200 * 2**20
 
 
@@ -86,6 +88,12 @@ class Assignment:
     @cached_property
     def directory(self) -> Directory:
         return Directory(self.roster)
+
+    @cached_property
+    def as_imported(self) -> dict[str, str]:
+        """The digest of each support file before any correction, and so as students have it."""
+        path = self.folder / OTTER / AS_IMPORTED
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
 
     @cached_property
     def support_files(self) -> dict[str, bytes]:

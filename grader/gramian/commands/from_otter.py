@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from hashlib import sha256
 from importlib import metadata
 from importlib.resources import files as resources
 from pathlib import Path
@@ -17,7 +18,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 from pydantic import ValidationError
 
-from ..assignment.folder import MAX_SUPPORT_BYTES, OTTER, files_in
+from ..assignment.folder import AS_IMPORTED, MAX_SUPPORT_BYTES, OTTER, files_in
 from ..assignment.new import refuse_if_started, start
 from ..assignment.otter.options import Otter
 from ..assignment.otter.suite import read_suite
@@ -155,7 +156,10 @@ def from_otter(folder: Path, source: Path) -> Imported:
                     (draft / path).parent.mkdir(parents=True, exist_ok=True)
                     (draft / path).write_bytes(data)
             draft.mkdir(exist_ok=True)
-            suite = read_suite(draft, options, files_in(draft / "files", [draft / "files"]))
+            support = files_in(draft / "files", [draft / "files"])
+            digests = {name: sha256(data).hexdigest() for name, data in support.items()}
+            (draft / AS_IMPORTED).write_text(json.dumps(digests))
+            suite = read_suite(draft, options, support)
         except (UnreadableError, GramianError) as error:
             raise GramianError(f"{source}: {error}") from None
         packages, notes = _installed(asked)

@@ -100,7 +100,7 @@ def _complaints(seen: Observation) -> str:
     cases = (case.message for answer in seen.answers.values() for case in answer.cases)
     raised = (call.fault for answer in seen.answers.values() for call in answer.calls[:1])
     faults = filter(None, [*seen.errors.values(), *raised])
-    return " ".join([*(fault.message for fault in faults), *cases])
+    return "\n".join([*(fault.message for fault in faults), *cases])
 
 
 def missing_modules(seen: Observation) -> list[str]:
@@ -108,9 +108,10 @@ def missing_modules(seen: Observation) -> list[str]:
 
 
 def _left_out(notebook: Notebook, seen: Observation, parts: list[Marked]) -> Iterator[Note]:
-    missed = [name for name in notebook.left_out if name in _complaints(seen)]
+    not_found = "".join(re.findall("FileNotFoundError.*", _complaints(seen)))
+    missed = [name for name in notebook.left_out if name in not_found]
     if missed and any(part.score != part.item.points for part in parts):
-        text = f"{missed[0]} came with the notebook, but is a zip or too large to be put beside it"
+        text = f"{missed[0]} came with the notebook, but the grader did not put it beside it"
         yield Note("file-left-out", f"{text}, so staff will look at it.", review=True)
 
 
@@ -162,12 +163,8 @@ def _notes(
 def _job(
     notebook: Notebook, paper: Paper, support: Mapping[str, bytes], suite: Suite | None
 ) -> Job:
-    # Otter keeps a student's copy of a support folder, which may be a package for them to finish.
-    own = {
-        name: base64.b64decode(data)
-        for name, data in notebook.files.items()
-        if name not in support or (suite and "/" in name)
-    }
+    own = {name: base64.b64decode(d) for name, d in (notebook.files | notebook.extras).items()}
+    own = {name: own[name] for name in own if name not in support or (suite and "/" in name)}
     parts = {name: calls for section in paper.sections for name, calls in _calls(section).items()}
     given = [name for section in paper.sections for name in _given(section)]
     return Job(notebook.cells, parts, given, {**support, **own}, suite.tests if suite else None)

@@ -1,58 +1,95 @@
-"""The files that came with a notebook, and are to lie beside it when it runs."""
+"""The files that came with a notebook, and are to lie beside it when it runs.
+
+What is kept must not depend on what the support files hold today, or correcting one of them would
+turn the same submission into a new one.
+"""
 
 import base64
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from enum import IntEnum
+from hashlib import sha256
 from pathlib import PurePosixPath
 
 from ..assignment.folder import Assignment
 from .archive import MB
 from .notebook import Notebook
 
-MAX_BYTES = 20 * MB
-MAX_LEFT_OUT = 100
-# Kept only if some code names them. Most are the notebook again, as it was shown.
-FOR_READING = (".pdf", ".html", ".ipynb")
+MAX_BYTES, MAX_HINTED_BYTES = 20 * MB, 2 * MB
+MAX_NAME_BYTES, MAX_LEFT_OUT = 250, 100
+LISTING = "glob(", "iterdir(", "listdir(", "scandir(", "walk("
 OWN_NAME = re.compile(r"""\bNotebook\(\s*(?:nb_path *= *)?["']([^"'/\\\n]{1,100}\.ipynb)""")
 # With None for one that is too large to keep.
 Sent = Mapping[PurePosixPath, bytes | None]
 
 
-def _course_code(assignment: Assignment) -> str:
-    if not assignment.suite:
-        return ""
-    modules = (data for name, data in assignment.support_files.items() if name.endswith(".py"))
-    return "".join([*assignment.suite.tests.sources.values(), b"".join(modules).decode("latin-1")])
+class Need(IntEnum):
+    # A module, a file that the code names, or the student's own version of one of the course's.
+    WORK = 0
+    # Code may go looking for it: in a folder that it lists, or as the notebook's own file.
+    SOUGHT = 1
+    # The code names its extension or its folder, or lists folders.
+    HINTED = 2
+    NONE = 3
 
 
-def _wanted(
+def _modules(files: Mapping[str, bytes | None]) -> str:
+    sources = (data for name, data in files.items() if data and name.endswith(".py"))
+    return b"\n".join(sources).decode(errors="replace")
+
+
+def _need(path: PurePosixPath, code: str) -> Need:
+    if path.suffix == ".ipynb" or any(name.lower().endswith(".zip") for name in path.parts):
+        return Need.NONE
+    if path.suffix == ".py" or path.name in code:
+        return Need.WORK
+    hints = path.suffix, *path.parts[:-1]
+    is_hinted = any(f"{hint}{end}" in code for hint in filter(None, hints) for end in "'\"/")
+    if any(word in code for word in LISTING):
+        return Need.SOUGHT if is_hinted else Need.HINTED
+    return Need.HINTED if is_hinted else Need.NONE
+
+
+def _is_changed(data: bytes | None, digest: str | None) -> bool:
+    return data is not None and sha256(data).hexdigest() != digest
+
+
+def _needs(
     notebook: Notebook, sent: Sent, assignment: Assignment
-) -> Iterator[tuple[str, bytes | None]]:
-    """Modules first, then what the code names, and then the rest, whose names it may work out."""
-    itself, course = PurePosixPath(notebook.name), _course_code(assignment)
-    code, handout = notebook.code + course, f"{assignment.settings.name}.dat"
-    near = [path for path in sent if path.is_relative_to(itself.parent) and path != itself]
-    for path in sorted(near, key=lambda path: (path.suffix != ".py", path.name not in code)):
-        inside = path.relative_to(itself.parent)
-        is_idle = path.suffix.lower() in FOR_READING or inside.parts[0] in ("tests", handout)
-        if zips := [name for name in inside.parts[:-1] if name.lower().endswith(".zip")]:
-            yield zips[0], None
-        elif not is_idle or path.name in code:
-            yield str(inside), sent[path]
-    # Otter's tests can read the notebook, by the name that it was handed out under.
-    if "ipynb" in course and itself in sent:
-        yield found[1] if (found := OWN_NAME.search(notebook.code)) else itself.name, sent[itself]
+) -> Iterator[tuple[Need, str, bytes | None]]:
+    home, suite = (itself := PurePosixPath(notebook.name)).parent, assignment.suite
+    near = {
+        str(path.relative_to(home)): data
+        for path, data in sent.items()
+        if path.is_relative_to(home) and path != itself
+    }
+    tests = (
+        "".join(suite.tests.sources.values()) + _modules(assignment.support_files) if suite else ""
+    )
+    code = notebook.code + tests + _modules(near)
+    for name, data in near.items():
+        if name not in assignment.support_files:
+            yield _need(PurePosixPath(name), code), name, data
+        # Otter keeps a student's copy of a support folder, which may be a package to finish.
+        elif suite and "/" in name and _is_changed(data, assignment.as_imported.get(name)):
+            yield Need.WORK, name, data
+    if "ipynb" in tests and itself in sent:
+        handed_out = OWN_NAME.search(notebook.code)
+        yield Need.SOUGHT, handed_out[1] if handed_out else itself.name, sent[itself]
 
 
 def with_belongings(notebook: Notebook, sent: Sent, assignment: Assignment) -> Notebook:
-    files, left_out, room = {}, set[str](), MAX_BYTES
-    for name, data in _wanted(notebook, sent, assignment):
-        if name in assignment.support_files and data in (None, assignment.support_files[name]):
+    files, extras, left_out, room = dict[str, str](), dict[str, str](), list[str](), MAX_BYTES
+    for need, name, data in sorted(_needs(notebook, sent, assignment), key=lambda found: found[0]):
+        room = min(room, MAX_HINTED_BYTES) if need is Need.HINTED else room
+        if not name.isprintable() or len(name.encode()) > MAX_NAME_BYTES:
             continue
-        if data is not None and len(data) <= room and len(name) < 200 and name.isprintable():
+        if need is not Need.NONE and data is not None and len(data) <= room:
             room -= len(data)
-            files[name] = base64.b64encode(data).decode()
-        elif name.isprintable():
-            left_out.add(PurePosixPath(name).name[:200])
-    return replace(notebook, files=files, left_out=sorted(left_out)[:MAX_LEFT_OUT])
+            (files if need is Need.WORK else extras)[name] = base64.b64encode(data).decode()
+        else:
+            # A zip has been opened in place, and the code knows only its name.
+            left_out.append(PurePosixPath(re.sub(r"(?i)(\.zip)/.*", r"\1", name)).name)
+    missing = list(dict.fromkeys(left_out))[:MAX_LEFT_OUT]
+    return replace(notebook, files=files, extras=extras, left_out=missing)

@@ -29,8 +29,9 @@ class Notebook:
     cells: list[Cell]
     stamp: str = ""
     simulated: bool = False
-    # Files that came with it, in base64, and the names of those that could not be kept.
+    # What came with it, in base64. Only `files` are part of the work that staff's marks are for.
     files: dict[str, str] = field(default_factory=dict)
+    extras: dict[str, str] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     # The assignment that otter wrote it for.
     otter_name: str = ""

@@ -30,7 +30,7 @@ from ..answers.calls import (
 )
 from ..answers.values import BLANK, FUNCTION, TOO_LARGE, Bounds, Plain, digest, is_blank
 from . import libraries
-from .figures import BACKEND, NEEDS_DRAWING
+from .figures import BACKEND
 from .protocol import MB, PLACE_FILE, PLACE_SIZE, PREFIX, WORK_FOLDER, Cell, Report
 from .shell import Shell
 
@@ -85,7 +85,10 @@ class Session:
         sys.modules.update(otter=libraries.OTTER, public_checks=libraries.CHECKS)
         libraries.Notebook.listeners.append(self.check)
         shell.user_ns["grader"] = libraries.Notebook()
-        BACKEND.draws = any(NEEDS_DRAWING.search(cell.source) for cell in self.cells)
+        tests = job["tests"]["sources"].values() if job.get("tests") else ()
+        sources = [*(cell.source for cell in self.cells), *tests]
+        BACKEND.begin(sources)
+        shell.displayhook.begin(sources)
 
     def _write_place(self, note: str) -> None:
         """Exits in a fork of this process, or where the notebook has closed our descriptors."""

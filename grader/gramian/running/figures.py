@@ -3,6 +3,7 @@
 import io
 import re
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -16,14 +17,18 @@ NEEDS_DRAWING = re.compile(r"\.get_\w*(color|extent|bbox|position|offset_text)")
 class Backend:
     """Inline, a figure is finished by `show` or the end of its cell. Otherwise it stays open."""
 
-    is_inline: bool = True
+    name: str = "inline"
     draws: bool = False
 
+    def begin(self, sources: Iterable[str]) -> None:
+        """For each notebook, since a library that was loaded for another may have called `use`."""
+        self.name, self.draws = "inline", any(map(NEEDS_DRAWING.search, sources))
+
     def use(self, backend: object, *_: object, **__: object) -> None:
-        self.is_inline = str(backend).lower() not in FILE_BACKENDS
+        self.name = str(backend).lower() if str(backend).lower() in FILE_BACKENDS else "inline"
 
     def show(self, *_: object, **__: object) -> None:
-        if self.is_inline and (plt := sys.modules.get("matplotlib.pyplot")):
+        if self.name == "inline" and (plt := sys.modules.get("matplotlib.pyplot")):
             with suppress(Exception):
                 for number in plt.get_fignums() if self.draws else ():
                     plt.figure(number).draw_without_rendering()
@@ -42,6 +47,8 @@ def get_ready() -> None:
     plt.legend()
     plt.savefig(io.BytesIO())
     plt.close("all")
-    # matplotlib sets attributes on these, which a method would not allow.
+    # matplotlib sets attributes on `show`, which a method would not allow.
     vars(plt)["show"] = lambda *_, **__: BACKEND.show()
-    vars(plt)["switch_backend"] = vars(import_module("matplotlib"))["use"] = BACKEND.use
+    vars(plt)["switch_backend"] = lambda newbackend: BACKEND.use(newbackend)
+    vars(plt)["get_backend"] = lambda **_: BACKEND.name
+    vars(import_module("matplotlib")).update(use=BACKEND.use, get_backend=plt.get_backend)

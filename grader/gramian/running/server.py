@@ -134,7 +134,6 @@ def _warm_up(shell: Shell) -> None:
     child.encoded(report)
     shell.user_ns.clear()
     shell.user_ns.update(before)
-    shell.displayhook.begin()
 
 
 def serve(control: socket.socket, home: Path) -> None:

@@ -6,7 +6,7 @@ import io
 import re
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import wraps
 from types import CodeType
@@ -23,6 +23,7 @@ INSTALLS = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.* (install|add|up
 IDLE_MAGICS = "pip conda mamba micromamba uv debug pdb autosave clear store"
 TIMEIT_OPTIONS = re.compile(r"\A(\s*-[a-z]*([nrp] *\d+|v +\w+|[tcqo]\b))*")
 BLANK_LINES = re.compile(r"\A\s*\n")
+NUMBERED = re.compile(r"\b(Out|_\d+)\b")
 UNDERSCORES = "_", "__", "___"
 _BUILTINS = vars(builtins)
 _ORIGINAL_BUILTINS = {k: v for k, v in _BUILTINS.items() if k.islower() and k not in ("_", "input")}
@@ -36,7 +37,9 @@ class _History(DisplayHook):
 
     shell: "Shell"
 
-    def begin(self) -> None:
+    def begin(self, code: Iterable[str]) -> None:
+        # Results count against the memory limit, so they are kept only if they may be asked for.
+        self.keeps = any(map(NUMBERED.search, code))
         self.sources, self.results = [""], dict[int, object]()
         self.shell.user_ns.update(In=self.sources, Out=self.results)
         _BUILTINS.update(dict.fromkeys(UNDERSCORES, ""))
@@ -45,8 +48,9 @@ class _History(DisplayHook):
         if result is not None and not self.sources[-1].endswith(";"):
             latest = result, *map(_BUILTINS.get, UNDERSCORES)
             _BUILTINS.update(zip(UNDERSCORES, latest, strict=False))
-            number = len(self.sources) - 1
-            self.results[number] = self.shell.user_ns[f"_{number}"] = result
+            if self.keeps:
+                number = len(self.sources) - 1
+                self.results[number] = self.shell.user_ns[f"_{number}"] = result
 
 
 class Shell(InteractiveShell):
@@ -154,7 +158,6 @@ def start_shell(folder: str) -> Shell:
     shell.db = {}
     for name in UNDERSCORES:
         del shell.user_ns[name]
-    shell.displayhook.begin()
     builtins.input = _nobody_types
     # For good, where IPython would set and clear them around each cell.
     shell.builtin_trap.__enter__()

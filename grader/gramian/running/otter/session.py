@@ -12,7 +12,6 @@ import numpy as np
 from ...answers.calls import Answer, Case, error_message
 from ...answers.values import text
 from ..child import Session
-from ..figures import BACKEND, NEEDS_DRAWING
 from ..protocol import MESSAGE_LENGTH, Cell, Report, Tests
 from ..shell import Shell
 from .files import load
@@ -35,7 +34,6 @@ class OtterSession(Session):
         super().__init__(shell, job, place_file)
         self.tests, self.checks = Tests(**job["tests"]), 0
         self.results: dict[str, Answer] = {}
-        BACKEND.draws |= any(map(NEEDS_DRAWING.search, self.tests.sources.values()))
         # Otter's own first cell leaves it there, and tests have come to count on it.
         shell.user_ns["sys"] = sys
 
