@@ -86,6 +86,7 @@ def test_a_notebook_finds_the_same_files_as_in_otter(tmp_path):
         "package": ">>> from mylib.ops import f; f\n'theirs'",
         "module": ">>> from limits import f; f\n'ours'",
         "worked_out": ">>> surveys\n['a', 'b']",
+        "listed": ">>> import glob; glob.glob('texts/*')\n['texts/long']",
         "opened_by_a_module": ">>> mine.STOP\n'the'",
         "empty_folder": ">>> open('output/a.csv', 'w').write('a')\n1",
         "itself": ">>> 'surveys' in open('lab.ipynb').read()\nTrue",
@@ -98,6 +99,7 @@ def test_a_notebook_finds_the_same_files_as_in_otter(tmp_path):
         "s1.csv": "a",
         "s2.csv": "b",
         "stop.txt": "the",
+        "texts/long": "a" * 2**22,
         **dict.fromkeys(("mylib/ops.py", "limits.py"), "f = 'theirs'"),
     }
     tests = {name: doctests(name, case) for name, case in cases.items()}

@@ -92,9 +92,12 @@ def test_a_package_is_graded_through_the_courses_notebook(tmp_path):
 
 def test_marks_lost_for_want_of_a_file_that_was_sent_are_not_final(tmp_path):
     course = Imported(tmp_path, write_zip(tmp_path / "a.zip", TESTS, {"files/data/a.csv": "1"}))
-    reads = "x1 = int(open('data/a.csv').read())", "x2 = len(open('big.csv').read(2))"
+    reads = (
+        'import os; os.mkdir("out"); x1 = int(open("data/a.csv").read())',
+        "x2 = len(open('big.csv').read(2))",
+    )
     for name, size in (("ada", 2), ("bo", 21 * 2**20)):
-        members = {"a.ipynb": notebook(*reads), "big.csv": "0" * size, "data": "a file"}
+        members = {"a.ipynb": notebook(*reads), "big.csv": "0" * size, "data": "", "out/b.csv": ""}
         (course.inbox / f"{name}.zip").write_bytes(zipped(**members))
     rows = [(row["status"], row["score"], row["flags"]) for row in course.grade().values()]
     assert rows == [("graded", "2", ""), ("review", "1", "file-left-out")]

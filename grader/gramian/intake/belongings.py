@@ -42,10 +42,13 @@ def _modules(files: Mapping[str, bytes | None]) -> str:
 def _need(path: PurePosixPath, code: str) -> Need:
     if path.suffix == ".ipynb" or any(name.lower().endswith(".zip") for name in path.parts):
         return Need.NONE
+    # It is the output of the student's own run, and making the folder again would fail.
+    if any(f"{make}({path.parts[0]!r})" in code for make in ("mkdir", "makedirs")):
+        return Need.NONE
     if path.suffix == ".py" or path.name in code:
         return Need.WORK
     hints = path.suffix, *path.parts[:-1]
-    is_hinted = any(f"{hint}{end}" in code for hint in filter(None, hints) for end in "'\"/")
+    is_hinted = any(f"{hint}{end}" in code for hint in filter(None, hints) for end in "'/")
     if any(word in code for word in LISTING):
         return Need.SOUGHT if is_hinted else Need.HINTED
     return Need.HINTED if is_hinted else Need.NONE
@@ -67,7 +70,7 @@ def _needs(
     tests = (
         "".join(suite.tests.sources.values()) + _modules(assignment.support_files) if suite else ""
     )
-    code = notebook.code + tests + _modules(near)
+    code = (notebook.code + tests + _modules(near)).replace('"', "'")
     for name, data in near.items():
         if name not in assignment.support_files:
             yield _need(PurePosixPath(name), code), name, data
