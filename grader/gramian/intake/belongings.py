@@ -16,9 +16,8 @@ from ..assignment.folder import Assignment
 from .archive import MB
 from .notebook import Notebook
 
-MAX_BYTES, MAX_HINTED_BYTES = 20 * MB, 2 * MB
+MAX_BYTES, MAX_HINTED_BYTES, MAX_READ = 20 * MB, 2 * MB, 2 * MB
 MAX_NAME_BYTES, MAX_LEFT_OUT = 250, 100
-LISTING = "glob(", "iterdir(", "listdir(", "scandir(", "walk("
 OWN_NAME = re.compile(r"""\bNotebook\(\s*(?:nb_path *= *)?["']([^"'/\\\n]{1,100}\.ipynb)""")
 # With None for one that is too large to keep.
 Sent = Mapping[PurePosixPath, bytes | None]
@@ -35,23 +34,33 @@ class Need(IntEnum):
 
 
 def _modules(files: Mapping[str, bytes | None]) -> str:
-    sources = (data for name, data in files.items() if data and name.endswith(".py"))
-    return b"\n".join(sources).decode(errors="replace")
+    """The shallowest first, so that what is cut off is a library that was zipped by mistake."""
+    names = sorted((name for name in files if name.endswith(".py")), key=lambda n: n.count("/"))
+    return b"\n".join(files[name] or b"" for name in names)[:MAX_READ].decode(errors="replace")
 
 
-def _need(path: PurePosixPath, code: str) -> Need:
-    if path.suffix == ".ipynb" or any(name.lower().endswith(".zip") for name in path.parts):
-        return Need.NONE
-    # It is the output of the student's own run, and making the folder again would fail.
-    if any(f"{make}({path.parts[0]!r})" in code for make in ("mkdir", "makedirs")):
-        return Need.NONE
-    if path.suffix == ".py" or path.name in code:
-        return Need.WORK
-    hints = path.suffix, *path.parts[:-1]
-    is_hinted = any(f"{hint}{end}" in code for hint in filter(None, hints) for end in "'/")
-    if any(word in code for word in LISTING):
-        return Need.SOUGHT if is_hinted else Need.HINTED
-    return Need.HINTED if is_hinted else Need.NONE
+class _Mentions:
+    """What some code says of files. It is read once, however many files there are."""
+
+    def __init__(self, code: str) -> None:
+        def found(pattern: str) -> set[str]:
+            return {match[1] for match in re.finditer(pattern, code.replace('"', "'"))}
+
+        self.quoted = found(r"([^'/\\\n]+)")
+        self.words, self.suffixes = found(r"([\w.-]+)"), found(r"(\.\w+)'")
+        self.made = found(r"\b(?:mkdir|makedirs)\('([^'\n]{1,250})'\)")
+        self.lists = bool(found(r"(glob|iterdir|listdir|scandir|walk)\("))
+
+    def need(self, path: PurePosixPath) -> Need:
+        is_zipped = any(name.lower().endswith(".zip") for name in path.parts)
+        # A folder that the notebook makes is from the student's own run, and would be in its way.
+        if path.suffix == ".ipynb" or is_zipped or path.parts[0] in self.made:
+            return Need.NONE
+        if path.suffix == ".py" or path.name in self.quoted or path.name in self.words:
+            return Need.WORK
+        if path.suffix in self.suffixes or self.quoted.intersection(path.parts[:-1]):
+            return Need.SOUGHT if self.lists else Need.HINTED
+        return Need.HINTED if self.lists else Need.NONE
 
 
 def _is_changed(data: bytes | None, digest: str | None) -> bool:
@@ -70,10 +79,10 @@ def _needs(
     tests = (
         "".join(suite.tests.sources.values()) + _modules(assignment.support_files) if suite else ""
     )
-    code = (notebook.code + tests + _modules(near)).replace('"', "'")
+    mentions = _Mentions("\n".join([notebook.code, tests, _modules(near)]) if near else "")
     for name, data in near.items():
         if name not in assignment.support_files:
-            yield _need(PurePosixPath(name), code), name, data
+            yield mentions.need(PurePosixPath(name)), name, data
         # Otter keeps a student's copy of a support folder, which may be a package to finish.
         elif suite and "/" in name and _is_changed(data, assignment.as_imported.get(name)):
             yield Need.WORK, name, data
