@@ -16,6 +16,7 @@ HEADINGS = {
     "damaged-file": "Part of the submission was damaged",
     "data-changed": "Changed the given data",
     "earlier-handout": "Worked on an earlier handout",
+    "file-left-out": "Could not find a file that was sent with it",
     "grader-fault": "The grader failed",
     "late": "Late",
     "late-unknown": "Late, or perhaps late, with no time known",
