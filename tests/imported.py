@@ -1,11 +1,10 @@
 """An otter assignment's zip, and notebooks for it."""
 
-import io
 import json
-import zipfile
 
 from classroom import Course
 from gramian.commands.from_otter import from_otter
+from gramian.release.archive import zipped
 
 
 def doctests(name, *cases, head="OK_FORMAT = True\n", **options):
@@ -28,21 +27,9 @@ def notebook(*cells, **metadata):
 
 
 def write_zip(path, tests, members=(), **config):
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("otter_config.json", json.dumps(config))
-        for name, source in {
-            **{f"tests/{n}.py": s for n, s in tests.items()},
-            **dict(members),
-        }.items():
-            archive.writestr(name, source)
+    files = {f"tests/{name}.py": source for name, source in tests.items()}
+    path.write_bytes(zipped({"otter_config.json": json.dumps(config)} | files | dict(members)))
     return path
-
-
-def zipped(**members):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
 
 
 class Imported(Course):

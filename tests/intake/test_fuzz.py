@@ -36,10 +36,7 @@ def damaged(draw):
 
 
 ASSIGNMENT = SimpleNamespace(
-    issued=SimpleNamespace(class_id="00000000"),
-    points={"answer": 1},
-    support_files={},
-    suite=None,
+    issued=SimpleNamespace(class_id="00000000"), points={"answer": 1}, support_files={}, suite=None
 )
 
 

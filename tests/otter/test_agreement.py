@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from imported import Imported, doctests, notebook, zipped
+from gramian.release.archive import zipped
+from imported import Imported, doctests, notebook
 
 FUNCTIONS = """
 from otter.test_files import test_case
@@ -103,6 +104,6 @@ def test_a_notebook_finds_the_same_files_as_in_otter(tmp_path):
         **dict.fromkeys(("mylib/ops.py", "limits.py"), "f = 'theirs'"),
     }
     tests = {name: doctests(name, case) for name, case in cases.items()}
-    _, scores, course = both_ways(tmp_path, tests, files, zipped(**sent))
+    _, scores, course = both_ways(tmp_path, tests, files, zipped(sent))
     assert scores == dict.fromkeys(cases, 1)
     assert {name: float(course.grades()["ada"][name]) for name in cases} == scores

@@ -2,7 +2,8 @@
 
 import pytest
 
-from imported import Imported, doctests, notebook, write_zip, zipped
+from gramian.release.archive import zipped
+from imported import Imported, doctests, notebook, write_zip
 
 SECRET = {"code": ">>> bool(np.isclose(half(8642), 4321))\nTrue", "hidden": True}
 TESTS = {
@@ -76,7 +77,7 @@ def course(tmp_path_factory):
     canary = f"cos\nmkdir\n(V{root / 'unpickled'}\ntR.".encode()
     public = {f"tests/q{n}.py": f"x = {n}" for n in range(12)}
     members = {"hw1.ipynb": solved(), "copy.ipynb": notebook(START), ".OTTER_LOG": canary}
-    (course.inbox / "exported.zip").write_bytes(zipped(**members, **public))
+    (course.inbox / "exported.zip").write_bytes(zipped(members | public))
     (course.inbox / "script.py").write_text(f"import numpy as np\n{HALF}\n\n1 / 0\n{MEAN}\n")
     course.grade(cell_timeout=1)
     return course

@@ -10,7 +10,8 @@ from gramian.commands.from_otter import from_otter
 from gramian.commands.grade import regrade
 from gramian.commands.override import override
 from gramian.errors import GramianError
-from imported import Imported, doctests, notebook, write_zip, zipped
+from gramian.release.archive import zipped
+from imported import Imported, doctests, notebook, write_zip
 
 TESTS = {f"q{n}": doctests(f"q{n}", f">>> x{n}\n{n}") for n in (1, 2, 3, 4)}
 ENVIRONMENT = {
@@ -86,7 +87,7 @@ def test_a_module_is_graded_through_the_courses_notebook_and_its_seed_variable(t
 def test_a_package_is_graded_through_the_courses_notebook(tmp_path):
     files = {"files/lab.ipynb": notebook("from lab.one import x1"), "files/lab/one.py": "x1 = 0"}
     course = Imported(tmp_path, write_zip(tmp_path / "a.zip", TESTS, files))
-    (course.inbox / "ada.zip").write_bytes(zipped(**{"lab/one.py": "x1 = 1"}))
+    (course.inbox / "ada.zip").write_bytes(zipped({"lab/one.py": "x1 = 1"}))
     assert course.grade()["ada"]["q1"] == "1"
 
 
@@ -98,7 +99,7 @@ def test_marks_lost_for_want_of_a_file_that_was_sent_are_not_final(tmp_path):
     )
     for name, size in (("ada", 2), ("bo", 21 * 2**20)):
         members = {"a.ipynb": notebook(*reads), "big.csv": "0" * size, "data": "", "out/b.csv": ""}
-        (course.inbox / f"{name}.zip").write_bytes(zipped(**members))
+        (course.inbox / f"{name}.zip").write_bytes(zipped(members))
     rows = [(row["status"], row["score"], row["flags"]) for row in course.grade().values()]
     assert rows == [("graded", "2", ""), ("review", "1", "file-left-out")]
 
@@ -106,12 +107,12 @@ def test_marks_lost_for_want_of_a_file_that_was_sent_are_not_final(tmp_path):
 def test_a_corrected_support_file_or_an_idle_file_does_not_make_a_new_submission(tmp_path):
     course = Imported(tmp_path, write_zip(tmp_path / "a.zip", TESTS, {"files/data/a.csv": "7"}))
     sent = {"a.ipynb": notebook("x1 = int(open('data/a.csv').read())"), "data/a.csv": "7"}
-    (course.inbox / "ada.zip").write_bytes(zipped(**sent))
+    (course.inbox / "ada.zip").write_bytes(zipped(sent))
     assert course.grade()["ada"]["q1"] == "0"
     override(course.folder, "ada", "total", "3", "Seen", "me")
     (course.folder / "otter/files/data/a.csv").write_text("1")
     idle = {"b.csv": "1", "photo.jpg": "0" * 10**7, "課" * 90 + ".csv": "1"}
-    (course.inbox / "ada.zip").write_bytes(zipped(**sent, **idle))
+    (course.inbox / "ada.zip").write_bytes(zipped(sent | idle))
     row = course.grade()["ada"]
     assert (row["status"], row["score"], row["q1"]) == ("graded", "3", "1")
     assert (course.folder / "gradebook.sqlite").stat().st_size < 10**6

@@ -6,6 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 from ..answers.forms import NEGLIGIBLE, Array, squeezed
+from .accuracy import TOLERANCE
 
 # Rounding may account for this share of an earlier answer, and of what follows from it. Any more
 # would make a guess count, and near a singular matrix any answer at all.
@@ -20,7 +21,7 @@ def is_plausible(given: Array, key: Array) -> bool:
     size, key_size = np.abs(given).max(), np.abs(key).max()
     is_idle = np.isin(given, (0, 1))
     needless_zeros = (np.abs(given) <= NEGLIGIBLE) & (np.abs(key) > NEGLIGIBLE)
-    worked_out = np.isclose(given, key, rtol=1e-3) & ~is_idle
+    worked_out = np.isclose(given, key, rtol=TOLERANCE) & ~is_idle
     return bool(
         (needless_zeros.mean() < 0.5 or needless_zeros.sum() <= worked_out.sum())
         and not is_idle.all()

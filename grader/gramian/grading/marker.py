@@ -107,10 +107,15 @@ def missing_modules(seen: Observation) -> list[str]:
     return sorted(set(re.findall(r"No module named '(?!__)([\w.]+)", _complaints(seen))))
 
 
+def _lost_marks(parts: list[Marked]) -> bool:
+    return any(part.score != part.item.points for part in parts)
+
+
 def _left_out(notebook: Notebook, seen: Observation, parts: list[Marked]) -> Iterator[Note]:
+    if not notebook.left_out or not _lost_marks(parts):
+        return
     not_found = "".join(re.findall("FileNotFoundError.*", _complaints(seen)))
-    missed = [name for name in notebook.left_out if name in not_found]
-    if missed and any(part.score != part.item.points for part in parts):
+    if missed := [name for name in notebook.left_out if name in not_found]:
         text = f"{missed[0]} came with the notebook, but the grader did not put it beside it"
         yield Note("file-left-out", f"{text}, so staff will look at it.", review=True)
 
@@ -151,7 +156,7 @@ def _notes(
         )
         # What an imported assignment may use is not known, apart from Colab's own helpers.
         if suite and name.partition(".")[0] != "google":
-            is_ours = any(part.score != part.item.points for part in parts)
+            is_ours = _lost_marks(parts)
         yield Note(f"no-module:{name}", text, review=is_ours)
     if suite and (replaced := [n for n in seen.replaced if n not in suite.options.may_replace]):
         text = "The notebook changed or searched the code that its tests stand on"
@@ -163,8 +168,12 @@ def _notes(
 def _job(
     notebook: Notebook, paper: Paper, support: Mapping[str, bytes], suite: Suite | None
 ) -> Job:
-    own = {name: base64.b64decode(d) for name, d in (notebook.files | notebook.extras).items()}
-    own = {name: own[name] for name in own if name not in support or (suite and "/" in name)}
+    # Intake has this rule too, but a support file may have been added since.
+    own = {
+        name: base64.b64decode(data)
+        for name, data in (notebook.files | notebook.extras).items()
+        if name not in support or (suite and "/" in name)
+    }
     parts = {name: calls for section in paper.sections for name, calls in _calls(section).items()}
     given = [name for section in paper.sections for name in _given(section)]
     return Job(notebook.cells, parts, given, {**support, **own}, suite.tests if suite else None)

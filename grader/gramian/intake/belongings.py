@@ -43,8 +43,10 @@ class _Mentions:
     """What some code says of files. It is read once, however many files there are."""
 
     def __init__(self, code: str) -> None:
+        code = code.replace('"', "'")
+
         def found(pattern: str) -> set[str]:
-            return {match[1] for match in re.finditer(pattern, code.replace('"', "'"))}
+            return {match[1] for match in re.finditer(pattern, code)}
 
         self.quoted = found(r"([^'/\\\n]+)")
         self.words, self.suffixes = found(r"([\w.-]+)"), found(r"(\.\w+)'")

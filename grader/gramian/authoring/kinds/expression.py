@@ -75,6 +75,13 @@ def read_formula(value: Plain, names: Sequence[str], functions: Sequence[str]) -
     return read(tree.body, 0)
 
 
+def _values(tree: ast.expr, trials: Sequence[Mapping[str, Array]]) -> Values:
+    try:
+        return [evaluate(tree, variables) for variables in trials]
+    except UndefinedError as error:
+        return str(error)
+
+
 def _agree(given: Values, values: Values) -> bool:
     if isinstance(given, str) or isinstance(values, str):
         return type(given) is type(values) and given == values
@@ -112,17 +119,12 @@ class Expression(Part):
             {n: v[:, None] if v.ndim == 1 else v for n, v in t.items()} for t in self._variables
         ]
 
-    def _values(self, formula: Plain, *, as_columns: bool = False) -> Values:
-        tree = read_formula(formula, list(self.trials[0]), list(FUNCTIONS))
-        try:
-            trials = self._as_columns if as_columns else self._variables
-            return [evaluate(tree, variables) for variables in trials]
-        except UndefinedError as error:
-            return str(error)
+    def _tree(self, formula: Plain) -> ast.expr:
+        return read_formula(formula, list(self.trials[0]), list(FUNCTIONS))
 
     def _declared(self, formula: str) -> Values:
         try:
-            return self._values(formula)
+            return _values(self._tree(formula), self._variables)
         except WrongFormError as error:
             raise ValueError(f'on "{self.name}", the formula "{formula}" {error}') from None
 
@@ -161,10 +163,11 @@ class Expression(Part):
         return {mistake.credit for mistake in self.mistakes}
 
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
-        flat = self._values(answer.value)
+        tree = self._tree(answer.value)
+        flat = _values(tree, self._variables)
         if _agree(flat, self.keys):
             return CORRECT
-        columns = self._values(answer.value, as_columns=True)
+        columns = _values(tree, self._as_columns)
         if _agree(columns, self.keys):
             return CORRECT
         detail = flat if isinstance(flat, str) and isinstance(columns, str) else ""
