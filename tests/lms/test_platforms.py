@@ -65,6 +65,7 @@ def test_canvas_files_are_gathered_under_their_own_names_with_the_late_ones_last
     first, second, renamed = parcels(tmp_path, CANVAS, dict.fromkeys(names, "x"))
     assert [str(file.path) for file in first.files()] == ["hw1.ipynb", "my_code.py"]
     assert (first.envelope.marked_late, second.envelope.marked_late) == (False, True)
+    assert [parcel.envelope.serial for parcel in (first, second, renamed)] == [8, 9, 0]
     assert who(renamed) == (["0043"], [])
 
 
@@ -106,6 +107,22 @@ submission_1:
         "2027-02-01T17:00:00+00:00",
     )
     assert (who(doubtful), doubtful.envelope.names) == ((["submission_1"], ["0044", "0042"]), [])
+
+
+def test_a_gradescope_export_is_as_late_as_the_last_upload_in_its_history(tmp_path):
+    metadata = f"""submission_1:
+  :submitters:
+  - :email: {ADA}
+  :created_at: 2027-02-01 18:00:00.000000000 Z
+  :history:
+  - :created_at: 2027-02-01 12:00:00.000000000 -08:00
+  - :created_at: 2027-02-01 19:00:00.000000000 Z
+  - :score: 3
+"""
+    files = {"submission_metadata.yml": metadata, "submission_1/a.ipynb": "x"}
+    [parcel] = parcels(tmp_path, GRADESCOPE, files)
+    assert parcel.envelope.time == "2027-02-01T18:00:00+00:00"
+    assert parcel.envelope.as_of == "2027-02-01T20:00:00+00:00"
 
 
 def times(tmp_path, text):

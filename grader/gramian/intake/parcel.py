@@ -43,6 +43,10 @@ class Envelope:
     marked_late: bool = False
     # The ids of the students of whom it could be any one's. It is filed under its own name.
     ambiguous: list[str] = field(default_factory=list)
+    # The platform's own order of one student's uploads: higher is later, and 0 is unknown.
+    serial: int = 0
+    # The time of the sender's last upload, active or not. The download was made after it.
+    as_of: str = ""
 
 
 @dataclass(frozen=True)

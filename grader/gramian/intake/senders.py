@@ -17,6 +17,13 @@ class Label(NamedTuple):
     late: bool = False
 
 
+class Labelled(NamedTuple):
+    """A file or a folder of a download, with its place in the platform's order of uploads."""
+
+    entry: Entry
+    serial: int = 0
+
+
 class Match(NamedTuple):
     """Those who sent it together, or else those of whom any one might have."""
 
@@ -43,7 +50,7 @@ def renamed(entry: Entry, name: str) -> Entry:
 
 
 def labelled_batch(
-    sent: Mapping[Label, list[Entry]],
+    sent: Mapping[Label, list[Labelled]],
     rest: list[Entry],
     directory: Directory,
     match: Callable[[Label], Match],
@@ -57,9 +64,14 @@ def labelled_batch(
         # Two accounts with one student's name: the other is a namesake who is not on the roster.
         if len(senders) == 1 and accounts[senders[0]] > 1:
             senders, candidates = [], senders
-        envelope = Envelope(marked_late=label.late, ambiguous=[s.id for s in candidates])
+        envelope = Envelope(
+            marked_late=label.late,
+            ambiguous=[student.id for student in candidates],
+            serial=max(file.serial for file in sent[label]),
+        )
+        entries = [file.entry for file in sent[label]]
         stranger = Student(f"{label.name}_{label.number}")
         otherwise = dict.fromkeys(senders, stranger.id)
-        parcels.append(Parcel(senders or [stranger], sent[label], envelope, otherwise))
+        parcels.append(Parcel(senders or [stranger], entries, envelope, otherwise))
     added = by_name(rest, directory)
     return Batch([*parcels, *added.parcels], added.ignored)

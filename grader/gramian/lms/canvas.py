@@ -14,16 +14,18 @@ from ..assignment.table import Table, cell, squash
 from ..errors import GramianError, suggest
 from ..grading.result import figure
 from ..intake.parcel import Batch, Entry, Upload, sender_of
-from ..intake.senders import Label, Match, labelled_batch, one_of, renamed, resembles
+from ..intake.senders import Label, Labelled, Match, labelled_batch, one_of, renamed, resembles
 from ..reports.export import Export, Scale, write_csv
 
 NAME = re.compile(
     r"(?P<name>[^_\s]*(?:_[^_\s\d][^_\s]*)*?)(?P<late>_LATE)?"
     # An otter export has a date in the place of the two numbers.
-    r"_(?!\d{4}_\d\d_\d\dT)(?P<user>\d+)_(?:\d+_(?P<file>.+)|(?:text|link)\.html)",
+    r"_(?!\d{4}_\d\d_\d\dT)(?P<user>\d+)_(?:(?P<serial>\d+)_(?P<file>.+)|(?:text|link)\.html)",
     re.I,
 )
-ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<user>[A-Za-z0-9]+)_\d+_(?P<file>.+)")
+ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?(?P<name>anon)_(?P<user>[A-Za-z0-9]+)_(?P<serial>\d+)_(?P<file>.+)"
+)
 SUFFIX = ".csv"
 # Canvas checks these by their position.
 IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
@@ -54,7 +56,7 @@ def read(entries: list[Entry], directory: Directory) -> Batch | None:
             # An anonymous token could pass for somebody's number.
             number = f"({found['user']})" if anonymous else found["user"]
             label = Label(found["name"], number, bool(found["late"]))
-            sent[label].append(renamed(entry, found["file"]))
+            sent[label].append(Labelled(renamed(entry, found["file"]), int(found["serial"] or 0)))
         else:
             rest.append(entry)
     if not sent:

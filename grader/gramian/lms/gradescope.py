@@ -62,12 +62,15 @@ def _parcels(entry: Entry, record: Any, directory: Directory) -> Iterator[Parcel
             senders[found[0] if found else stranger] = stranger.id
     results = _field(record, "results", dict)
     parts = [_field(test, "extra_data", dict) for test in _field(results, "tests", list)]
+    uploads = [record, *_field(record, "history", list)]
+    times = [_time(_field(upload, "created_at")) for upload in uploads]
     envelope = Envelope(
         names,
-        _time(_field(record, "created_at")),
+        times[0],
         [_field(part, "part") for part in parts if _field(part, "status") == "grader fault"],
         _field(_field(results, "extra_data", dict), "over_limit") == "true",
         due=_time(_field(_field(results, "extra_data", dict), "extension")),
+        as_of=max(times),
     )
     if senders:
         yield Parcel(list(senders), [entry], envelope, senders)

@@ -14,7 +14,7 @@ from ..assignment.table import Table, cell, squash
 from ..errors import GramianError
 from ..grading.result import figure
 from ..intake.parcel import Batch, Entry, Upload
-from ..intake.senders import Label, Match, labelled_batch, one_of, renamed, resembles
+from ..intake.senders import Label, Labelled, Match, labelled_batch, one_of, renamed, resembles
 from ..reports.export import Export, Scale, write_csv
 
 NAME = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z0-9]+_?(?P<file>.*)")
@@ -35,7 +35,8 @@ def read(entries: list[Entry], directory: Directory) -> Batch | None:
     sent, rest = defaultdict(list), []
     for entry in entries:
         if found := NAME.fullmatch(entry.name):
-            sent[Label(found["name"], found["number"])].append(renamed(entry, found["file"]))
+            label = Label(found["name"], found["number"])
+            sent[label].append(Labelled(renamed(entry, found["file"])))
         else:
             rest.append(entry)
     # The worksheet of another assignment has other numbers, and then only its names are of use.
