@@ -1,7 +1,7 @@
 """An assignment's folder, opened by one command at a time."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +20,7 @@ from .continuity import recognise
 from .otter.suite import Suite, read_suite
 from .roster import ROSTER, WORKBOOK, Directory, Student, read_roster, roster_path
 from .settings import Settings, read_settings
+from .support import files_in, student_files
 
 SETTINGS = "assignment.toml"
 ISSUED, GRADEBOOK = "issued.sqlite", "gradebook.sqlite"
@@ -27,18 +28,6 @@ MEMORY = f"{GRADEBOOK}.cache"
 RELEASE, RESULTS, EXPORTS, OTTER = "release", "results", "exports", "otter"
 PRIVATE = (ROSTER, WORKBOOK, ISSUED, GRADEBOOK, RELEASE, RESULTS, EXPORTS, OTTER)
 AS_IMPORTED = "as-imported.json"
-MAX_SUPPORT_BYTES = 200 * 2**20
-
-
-def files_in(root: Path, named: Iterable[Path], secret: Sequence[Path] = ()) -> dict[str, bytes]:
-    """The named files, and those in the named folders, by their paths from `root`."""
-    paths = [p for path in named for p in (path, *sorted(path.rglob("*"))) if p.is_file()]
-    for path in paths:
-        if any(path.resolve().is_relative_to(kept.resolve()) for kept in secret):
-            raise GramianError(f"{SETTINGS}, files: {path.name} must not reach students")
-    if sum(path.stat().st_size for path in paths) > MAX_SUPPORT_BYTES:
-        raise GramianError(f"{SETTINGS}, files: over the limit of {MAX_SUPPORT_BYTES >> 20} MB")
-    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
 
 
 @dataclass(frozen=True)
@@ -98,11 +87,9 @@ class Assignment:
     @cached_property
     def support_files(self) -> dict[str, bytes]:
         """The files that go beside every notebook, by their relative paths."""
-        named = [self.folder / name for name in self.settings.files]
-        secret = [self.folder / name for name in (*PRIVATE, MEMORY, *self.settings.banks)]
         imported = self.folder / OTTER / "files"
         own = files_in(imported, [imported]) if self.settings.otter else {}
-        return own | files_in(self.folder, named, secret)
+        return own | student_files(self.folder, self.settings, PRIVATE, self.roster)
 
 
 @contextmanager

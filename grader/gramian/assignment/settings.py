@@ -38,6 +38,7 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     banks: list[str] = []
     packages: list[Annotated[str, Field(pattern=r"^[A-Za-z_][\w.]*$")]] = []
     files: list[str] = []
+    staff_files: list[str] = []
     limits: Limits = Limits()
     gradescope: Gradescope = Gradescope()
     late: Late = Late()
@@ -139,8 +140,8 @@ def _checked(question: Question, number: int, bank: Bank, earlier: list[Question
 
 
 def _check_paths(settings: Settings, folder: Path) -> None:
-    for key, names in (("banks", settings.banks), ("files", settings.files)):
-        for name in names:
+    for key in ("banks", "files", "staff_files"):
+        for name in getattr(settings, key):
             path = PurePosixPath(name)
             if path.is_absolute() or ".." in path.parts or not path.parts:
                 raise _MisfitError(
@@ -158,6 +159,9 @@ def read_settings(path: Path) -> tuple[Settings, Bank]:
         _check_paths(settings, path.parent)
         if settings.otter and settings.question:
             raise _MisfitError(("question",), "an imported assignment's questions are its tests")
+        if settings.otter and settings.staff_files:
+            message = "imported tests run with the notebook, so no file can be kept from it"
+            raise _MisfitError(("staff_files",), message)
         if settings.otter:
             return settings, {}
         if not settings.question:

@@ -11,6 +11,7 @@ from pathlib import Path
 from importlib_metadata import packages_distributions
 
 from ..assignment.folder import ISSUED, Assignment
+from ..assignment.support import staff_files
 from ..authoring.bank import OWN, installed_banks
 
 
@@ -48,6 +49,7 @@ def bundle(assignment: Assignment) -> dict[str, bytes]:
     settings, banks = assignment.settings, installed_banks()
     files = {name: data for p in _packages(banks) for name, data in package_files(p).items()}
     files |= {f"own/{name}": (assignment.folder / name).read_bytes() for name in settings.banks}
+    files |= {f"own/{n}": data for n, data in staff_files(assignment.folder, settings).items()}
     used = {assignment.bank[question.exercise].pose.__module__ for question in settings.question}
     plan = {
         "packages": sorted(module for module in used if not module.startswith(OWN)),

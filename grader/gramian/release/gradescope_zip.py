@@ -4,8 +4,9 @@ import json
 from collections.abc import Mapping
 from importlib import metadata
 
-from ..assignment.folder import ISSUED, OTTER, Assignment, files_in
+from ..assignment.folder import ISSUED, OTTER, Assignment
 from ..assignment.settings import Settings
+from ..assignment.support import files_in
 from ..gradescope import (
     EXTENSIONS_FILE,
     ROSTER_FILE,

@@ -1,0 +1,36 @@
+"""An assignment's data files: those beside every notebook, and those for staff alone."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ..errors import GramianError
+from .roster import Student
+from .settings import Settings
+
+MAX_SUPPORT_BYTES = 200 * 2**20
+
+
+def files_in(root: Path, named: Iterable[Path], setting: str = "files") -> dict[str, bytes]:
+    """The named files, and those in the named folders, by their paths from `root`."""
+    paths = [p for path in named for p in (path, *sorted(path.rglob("*"))) if p.is_file()]
+    if sum(path.stat().st_size for path in paths) > MAX_SUPPORT_BYTES:
+        limit = MAX_SUPPORT_BYTES >> 20
+        raise GramianError(f"assignment.toml, {setting}: over the limit of {limit} MB")
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+
+
+def staff_files(folder: Path, settings: Settings) -> dict[str, bytes]:
+    """The files of the `staff_files` setting, by their relative paths."""
+    return files_in(folder, [folder / name for name in settings.staff_files], "staff_files")
+
+
+def student_files(
+    folder: Path, settings: Settings, private: Iterable[str], roster: Sequence[Student]
+) -> dict[str, bytes]:
+    """The files of the `files` setting. `private` names what else in the folder is for staff."""
+    files = files_in(folder, [folder / name for name in settings.files])
+    kept = [(folder / n).resolve() for n in (*private, *settings.banks, *settings.staff_files)]
+    for name in files:
+        if any((folder / name).resolve().is_relative_to(path) for path in kept):
+            raise GramianError(f"assignment.toml, files: {name} must not reach students")
+    return files
