@@ -16,11 +16,13 @@ import pytest
 
 from classroom import Course, Sheet, gramian
 from essay import SOURCE
+from gramian.cluster import station
 from gramian.cluster.client import PATIENCE
 from gramian.commands import standby
 from gramian.commands.grade import grade, regrade
 from gramian.errors import GramianError
 from gramian.grading.gradebook import Gradebook
+from gramian.running.versions import versions
 from processes import gone, wait_for
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -157,6 +159,12 @@ def test_an_unfit_worker_is_refused_before_any_notebook_is_sent(campus, course, 
         patch.setattr(standby, "edition", lambda: "another")
         with pytest.raises(GramianError, match=r"worker tcp://127.*Gramian is not the same"):
             grade(course.folder, course.inbox, scheduler=campus.address)
+    with monkeypatch.context() as patch:
+        patch.setattr(station, "versions", lambda packages: versions(packages) | {"numpy": "1.0"})
+        with pytest.raises(
+            GramianError, match=r"worker tcp://127.*has numpy [\d.]+, not 1.0; inst"
+        ):
+            regrade(course.folder, scheduler=campus.address)
     course.edit("assignment.toml", "banks", 'packages = ["not_installed"]\nbanks')
     with pytest.raises(GramianError, match=r"worker tcp://127.*not_installed cannot be imported"):
         regrade(course.folder, scheduler=campus.address)

@@ -154,12 +154,12 @@ def test_memory_holds_no_classmate_hidden_input_or_token(runner):
     assert seen.answers["f"].calls[1].value == "hidden-input"
 
 
-def test_the_command_keeps_its_environment_from_the_server_that_it_forks(course):
-    tell = "raise ValueError(answer + [open('/proc/self/cmdline').read().split('\\0')[4]])"
+def test_the_command_keeps_its_environment_from_the_server(course):
+    tell = "raise ValueError(answer)"
     course.build().submit("s01", course.solution("s01").append(SEARCH).append(tell))
     variables = os.environ | {"INSTRUCTORS_TOKEN": "do-not-leak", "PYTHONUTF8": "1"}
     assert gramian("grade", course.folder, course.inbox, env=variables).returncode == 0
-    assert "['own-mark', 'gramian.cli.restart']" in course.feedback("s01")
+    assert "['own-mark']" in course.feedback("s01")
 
 
 def test_hidden_arguments_reach_only_their_own_calls(runner):

@@ -14,6 +14,7 @@ from ..edition import edition
 from ..errors import GramianError
 from ..running.limits import Limits
 from ..running.runner import Runner
+from ..running.versions import differences, versions
 
 _runners: weakref.WeakKeyDictionary["Station", Runner] = weakref.WeakKeyDictionary()
 _starting = threading.Lock()
@@ -41,10 +42,19 @@ class Station:
     private: Sequence[str]
     confined: bool
     edition: str
+    # The grader's, since a station is made there.
+    versions: Mapping[str, str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "versions", versions(self.packages))
 
     def _runner(self) -> Runner:
         with _starting:
             if self not in _runners:
+                if differing := differences(versions(self.packages), self.versions):
+                    raise GramianError(
+                        f"it has {'; '.join(differing)}; install the same versions as the grader's"
+                    )
                 private = [Path(name) for name in (*self.private, *_tls_keys())]
                 runner = Runner(self.limits, self.packages, private, confined=self.confined)
                 weakref.finalize(self, runner.close)

@@ -109,9 +109,11 @@ def attempt(
         "parts": examples,
         "given": job.given,
         "skip": skip,
+        "tests": job.tests,
+        "folder": job.folder,
+        "limits": vars(limits),
     }
-    task |= {"tests": job.tests, "limits": vars(limits)}
-    furnish(launcher.scratch, job.files)
+    furnish(launcher.scratch, job.files, job.folder)
     shown = hidden = None
     stopped: tuple[str, ...] = ("",)
     with (launcher.scratch / PLACE_FILE).open("rb", buffering=0) as place_file:

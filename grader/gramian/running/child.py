@@ -222,7 +222,7 @@ class Session:
 
 
 def _settle_in(scratch: Path, session: Session) -> None:
-    os.chdir(scratch / WORK_FOLDER)
+    os.chdir(scratch / WORK_FOLDER / session.job["folder"])
     sys.path.insert(0, "")
     # Cells follow within a second, so a module that is rewritten would keep its old bytecode.
     sys.dont_write_bytecode = True

@@ -25,8 +25,11 @@ class Job:
     # For each part, its argument lists if it is a function: the public example, then hidden ones.
     parts: Mapping[str, Sequence[str]]
     given: Sequence[str] = ()
+    # By their paths from the top of the submission.
     files: Mapping[str, bytes] = field(default_factory=dict)
     tests: Tests | None = None
+    # The notebook's own place among them, which is its working directory.
+    folder: str = ""
 
     @property
     def code(self) -> str:

@@ -81,8 +81,8 @@ class _Started(NamedTuple):
 _forked_early: list[_Started] = []
 
 
-def _start_server(*, by_forking: bool, within: str | None = None) -> _Started:
-    home, (ours, theirs) = Path(tempfile.mkdtemp("", "gramian-", within)).absolute(), _pair()
+def _start_server(*, by_forking: bool) -> _Started:
+    home, (ours, theirs) = Path(tempfile.mkdtemp(prefix="gramian-")).absolute(), _pair()
     log, arguments = tempfile.TemporaryFile(), (str(theirs.fileno()), str(home))  # noqa: SIM115
     with theirs:
         if not by_forking:
@@ -108,7 +108,7 @@ def _start_server(*, by_forking: bool, within: str | None = None) -> _Started:
         os._exit(1)
 
 
-def fork_server_early(within: str | None = None) -> None:
+def fork_server_early() -> None:
     """Share the import of pandas with the next ForkServer, which halves a cold start.
 
     Only for a process that has read nothing yet: notebooks inherit its memory. Unless
@@ -116,7 +116,7 @@ def fork_server_early(within: str | None = None) -> None:
     """
     if dict(os.environ) == environment():
         import_module("pandas")
-        _forked_early.append(_start_server(by_forking=True, within=within))
+        _forked_early.append(_start_server(by_forking=True))
 
 
 class ForkServer:

@@ -13,8 +13,8 @@ from .protocol import PLACE_FILE, WORK_FOLDER
 ENTRY_BYTES = 16 * 1024
 
 
-def furnish(scratch: Path, files: Mapping[str, bytes]) -> None:
-    (scratch / WORK_FOLDER).mkdir()
+def furnish(scratch: Path, files: Mapping[str, bytes], folder: str) -> None:
+    (scratch / WORK_FOLDER / folder).mkdir(parents=True)
     (scratch / PLACE_FILE).touch()
     for name, contents in files.items():
         path = scratch / WORK_FOLDER / name
