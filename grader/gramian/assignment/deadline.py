@@ -1,5 +1,6 @@
 """The [late] table of assignment.toml: when work is due, and what lateness costs."""
 
+import math
 import re
 from datetime import datetime, timedelta, timezone, tzinfo
 from typing import Annotated, Any
@@ -10,9 +11,16 @@ from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_va
 from ..errors import suggest
 
 Percent = Annotated[float, Field(ge=0, le=100)]
+MINUTE = timedelta(minutes=1)
 MOMENT = re.compile(
     r"(2\d{3}-\d\d-\d\d)(?:[T ] *(\d\d?:\d\d)(:\d\d)?(?:\.\d+)? *(Z|[+-]\d\d:\d\d)?)?"
 )
+
+
+def _last(clock: datetime) -> datetime:
+    """The later of the instants that a clock's reading can mean when the clocks change."""
+    instants = (clock.replace(fold=fold).astimezone(timezone.utc) for fold in (0, 1))
+    return max(instants).astimezone(clock.tzinfo)
 
 
 def moment(written: str, zone: tzinfo | None) -> datetime:
@@ -26,7 +34,7 @@ def moment(written: str, zone: tzinfo | None) -> datetime:
     if not found.tzinfo and not zone:
         example = 'timezone = "America/Detroit"'
         raise ValueError(f'"{written}" needs a time zone; under [late], set one like {example}')
-    return found if found.tzinfo else found.replace(tzinfo=zone)
+    return found if found.tzinfo else _last(found.replace(tzinfo=zone))
 
 
 class Late(BaseModel, extra="forbid", frozen=True):
@@ -70,15 +78,28 @@ class Late(BaseModel, extra="forbid", frozen=True):
         """For times that are written without one."""
         return ZoneInfo(self.timezone) if self.timezone else getattr(self.due, "tzinfo", None)
 
+    def _grace_ends(self, due: datetime) -> datetime:
+        # Within one zone Python adds and subtracts clock readings, and not elapsed time.
+        return due.astimezone(timezone.utc) + timedelta(minutes=self.grace_minutes)
+
     def minutes_late(self, sent: datetime, due: datetime) -> int:
         """Past the grace period. Work that is due at 23:59 is on time until midnight."""
-        # Within one zone Python subtracts clock readings, which is wrong when the clocks change.
-        over = sent - due.astimezone(timezone.utc) - timedelta(minutes=self.grace_minutes)
-        return max(over // timedelta(minutes=1), 0)
+        return max((sent - self._grace_ends(due)) // MINUTE, 0)
 
-    def percent(self, minutes: int) -> float:
+    def days_late(self, sent: datetime, due: datetime) -> int:
+        """Days begun. Each ends at the same local time, so one can have 23 hours or 25."""
+        minutes = self.minutes_late(sent, due)
+        if not minutes:
+            return 0
+        start = self._grace_ends(due).astimezone(self.zone or timezone.utc)
+        days = max(minutes // 1440, 1)
+        while sent.astimezone(timezone.utc) - _last(start + timedelta(days=days)) >= MINUTE:
+            days += 1
+        return days
+
+    def percent(self, sent: datetime, due: datetime) -> float:
         """Each hour or day that has begun counts."""
-        hours, days = -(-minutes // 60), -(-minutes // 1440)
+        hours, days = math.ceil(self.minutes_late(sent, due) / 60), self.days_late(sent, due)
         return min(hours * self.percent_per_hour + days * self.percent_per_day, self.max_percent)
 
     def local(self, time: datetime) -> str:

@@ -43,7 +43,10 @@ def lateness(policy: Late, timing: Timing) -> tuple[float, list[Note]]:
     sent = datetime.fromisoformat(timing.sent)
     if not (minutes := policy.minutes_late(sent, due)):
         return 0, []
-    percent, grace = policy.percent(minutes), " after the grace period" * bool(policy.grace_minutes)
+    percent, grace = (
+        policy.percent(sent, due),
+        " after the grace period" * bool(policy.grace_minutes),
+    )
     text = f"Due {policy.local(due)} and sent {policy.local(sent)}: {_span(minutes)} late{grace}."
     if not percent:
         return 0, [Note("late", text, early=True)]

@@ -49,6 +49,8 @@ def _moment(written: str, zone: tzinfo | None) -> datetime:
     moment: datetime = readings[0].pop()
     if not moment.tzinfo:
         raise ValueError("has no time zone, and nor has the assignment")
+    if moment.replace(fold=0).utcoffset() != moment.replace(fold=1).utcoffset():
+        raise ValueError("is skipped or repeated when the clocks change, so it needs an offset")
     return moment.astimezone(timezone.utc)
 
 
