@@ -159,3 +159,31 @@ def test_times_are_read_as_platforms_and_people_write_them(tmp_path, text):
 def test_a_doubtful_time_is_refused(tmp_path, row, message):
     with pytest.raises(GramianError, match=f"^times.csv, line 2: .*{message}"):
         times(tmp_path, f"id,email,time\n{row}\n")
+
+
+@pytest.mark.parametrize("written", ["2027-11-07 01:30", "2027-03-14 02:30"])
+def test_a_time_that_the_clocks_repeat_or_skip_needs_its_offset(tmp_path, written):
+    with pytest.raises(GramianError, match=r"^times.csv, line 2: .*needs an offset"):
+        times(tmp_path, f"id,time\n0042,{written}\n")
+    assert times(tmp_path, f"id,time\n0042,{written} PST\n")["0042"].hour in (9, 10)
+
+
+@pytest.mark.parametrize(
+    ("name", "sender"),
+    [
+        *((name, "j.py") for name in ("j.py.ipynb", "J.PY.zip", "j.py (1).ipynb", "j.py/a.ipynb")),
+        *((name, "j") for name in ("j.py", "j.ipynb.zip", "j (1).ipynb.txt", "j-Copy1.ipynb")),
+        *((name, "j copy") for name in ("j copy.ipynb", "j copy (2).ipynb", "j copy copy.zip")),
+        ("j-copy-Copy1.ipynb", "j-copy"),
+        ("k(1).ipynb", "m"),
+        ("k(1) (1).ipynb", "m"),
+        ("k(2).ipynb", "k"),
+        ("k@uni.py.ipynb", "k"),
+        ("con.ipynb", "CON"),
+        ("+CON/a.ipynb", "CON"),
+    ],
+)
+def test_a_file_goes_to_the_longest_id_that_its_name_can_hold(tmp_path, name, sender):
+    roster = "id,email,username\nj\nj.py\nj copy\nj-copy\nk,k@uni.py\nm,,k(1)\nCON\n"
+    [parcel] = parcels(tmp_path, roster, {name: "x"})
+    assert who(parcel) == ([sender], [])

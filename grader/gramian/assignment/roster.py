@@ -41,8 +41,15 @@ KNOWN = {heading for headings in HEADINGS.values() for heading in headings}
 # An id names a folder, on any system.
 ID = re.compile(r"\w([\w .@+'-]{0,98}\w)?")
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+MAX_ID_BYTES, MAX_NAME = 240, 250
+# Windows takes these for devices, whatever follows a dot.
+DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.I)
+# A whole role, squashed. Staff left on the roster cost a spare notebook, so other roles stay.
 STAFF = re.compile(
-    r"\bta\b|instructor|teach|reader|grader|tutor|designer|observer|manager|staff|professor", re.I
+    r"(head|lead|senior|(under)?grad(uate)?|assistant|associate|adjunct|visiting|guest|co|course"
+    r"|lab|teaching|non|editing|primary|secondary)*"
+    r"([gu]?ta|gsi|(teaching|course)assistant|(student)?instructor|teacher|teachingfellow|lecturer"
+    r"|professor|reader|grader|tutor|designer|observer|manager|staff)s?(enrollment)?\d*"
 )
 
 
@@ -58,6 +65,11 @@ class Student:
     def names(self) -> list[str]:
         """Whatever a platform or a file's name might know them by."""
         return list(dict.fromkeys(filter(None, (self.id, self.email, *self.other_ids))))
+
+    @property
+    def file_name(self) -> str:
+        """The id, as the name of a file or a folder on any system. No id starts with a plus."""
+        return f"+{self.id}" if DEVICE.fullmatch(self.id) else self.id
 
     def number(self, platform: str) -> str:
         """What CANVAS or MOODLE calls them, if that is known."""
@@ -80,7 +92,11 @@ class Directory:
 
     def __init__(self, roster: Sequence[Student]) -> None:
         self.roster = roster
-        self._students = {name.casefold(): student for student in roster for name in student.names}
+        self._students = {
+            name.casefold(): student
+            for student in roster
+            for name in (student.file_name, *student.names)
+        }
 
     def find(self, name: str) -> Student | None:
         return self._students.get(unicodedata.normalize("NFC", name).strip().casefold())
@@ -115,15 +131,17 @@ class Directory:
         return self._by_name.get("".join(words(name)), [])
 
     @cached_property
-    def _by_group(self) -> dict[str, list[Student]]:
-        found = defaultdict(list)
+    def _by_group(self) -> dict[str, dict[str, list[Student]]]:
+        found: dict[str, dict[str, list[Student]]] = defaultdict(dict)
         for student in self.roster:
-            for group in {"".join(words(group)) for group in student.groups} - {""}:
-                found[group].append(student)
+            for group in dict.fromkeys(group.casefold() for group in student.groups):
+                found["".join(words(group))].setdefault(group, []).append(student)
+        found.pop("", None)
         return found
 
-    def members(self, group: str) -> list[Student]:
-        return self._by_group.get("".join(words(group)), [])
+    def groups(self, name: str) -> dict[str, list[Student]]:
+        """The members of each group that has this name, but for spacing and punctuation."""
+        return self._by_group.get("".join(words(name)), {})
 
 
 def is_canvas_gradebook(table: Table) -> bool:
@@ -174,13 +192,21 @@ class Columns:
         best, *others = list(dict.fromkeys(filter(None, (*ids, email, canvas, moodle)))) or [""]
         others = [other for other in others if other != email]
         name = one("name") or f"{one('first')} {one('last')}".strip()
-        groups = tuple(filter(None, map(str.strip, one("group").split(","))))
+        # A comma may separate two groups, or be part of one's name.
+        listed = (one("group"), *map(str.strip, one("group").split(",")))
+        groups = tuple(dict.fromkeys(filter(None, listed)))
         return Student(best, name, email, (*numbers, *others), groups)
 
 
+def _is_staff(roles: str) -> bool:
+    """Whether one of these roles is staff's, and none of the others is a student's."""
+    each = [squash(role) for role in re.split(r"[,;/|]", re.sub(r"\([^()]*\)", "", roles))]
+    others = [role for role in each if not STAFF.fullmatch(role)]
+    return others != each and not any("student" in role or "learner" in role for role in others)
+
+
 def _is_student(student: Student, cells: list[str], columns: Columns) -> bool:
-    roles = " ".join(columns.values(cells, "role"))
-    if STAFF.search(roles) and not re.search(r"(^|, ?)student($|,)", roles, re.I):
+    if _is_staff(",".join(columns.values(cells, "role"))):
         return False
     if squash(student.id + student.name + student.email) == "total":
         return False
@@ -211,20 +237,20 @@ def _fault(student: Student, cells: list[str], table: Table) -> str | None:
         return "more values than headings; a name with a comma in it needs quotation marks"
     if not student.id:
         return "the id is empty"
+    if max(len(student.name), len(student.email)) > MAX_NAME:
+        return f"the name or the email is over the limit of {MAX_NAME} characters; correct it"
     if student.email and not EMAIL.fullmatch(student.email):
         return f'"{student.email}" is not an email address; correct it or leave it empty'
     for name in student.names:
         if re.fullmatch(r"(\w+:)?\d[.,]\d+E\+\d+", name, re.IGNORECASE):
             return f'a spreadsheet has rounded id "{name}"; format that column as text'
-    if not ID.fullmatch(student.id):
+    if not ID.fullmatch(student.id) or len(student.id.encode()) > MAX_ID_BYTES:
         return f'id "{student.id[:100]}" cannot name a folder; use letters, digits and . _ - @'
     return None
 
 
 def read_roster(path: Path) -> list[Student]:
-    table, students = read_table(path, KNOWN), []
-    if len(table.rows) > MAX_STUDENTS:
-        raise GramianError(f"{path.name}: more than the limit of {MAX_STUDENTS:,} students")
+    table, students = read_table(path, KNOWN, MAX_STUDENTS), []
     lines: dict[str, int] = {}
     for line, student, cells in people(table, path.name):
         fault = _fault(student, cells, table)
@@ -236,6 +262,8 @@ def read_roster(path: Path) -> list[Student]:
         students.append(student)
     if not students:
         raise GramianError(f"{path.name}: there are no students below the header")
+    if len(students) > MAX_STUDENTS:
+        raise GramianError(f"{path.name}: more than the limit of {MAX_STUDENTS:,} students")
     # A further id that is also somebody else's would identify nobody.
     uses = Counter(name for s in students for name in set(map(str.casefold, s.names)))
     return [

@@ -3,6 +3,8 @@
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,32 +28,32 @@ def _shown(cell: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _read(path: Path) -> list[list[tuple[int, list[str]]]]:
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise ValueError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB")
-    found: list[list[tuple[int, list[str]]]] = []
-    room = MAX_CELLS
-    with path.open("rb") as file:
-        book: Any = load_workbook(file, read_only=True, data_only=True)
-        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-            # Some programs record a wrong size, which would cut the sheet short.
-            sheet.reset_dimensions()
-            found.append([])
-            for line, row in enumerate(sheet.iter_rows(), 1):
-                if (room := room - len(row) - 1) < 0:
-                    raise ValueError(f"it has more than the limit of {MAX_CELLS:,} cells")
-                if any(cells := list(map(_shown, row))):
-                    found[-1].append((line, cells))
-    return found
+def rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    """Each with its number. They are read as they are asked for."""
+    # Some programs record a wrong size, which would cut the sheet short.
+    sheet.reset_dimensions()
+    cells = 0
+    for line, row in enumerate(sheet.iter_rows(), 1):
+        cells += len(row)
+        if cells > MAX_CELLS:
+            raise ValueError(f"it has more than the limit of {MAX_CELLS:,} cells")
+        yield line, list(map(_shown, row))
 
 
-def sheets(path: Path) -> list[list[tuple[int, list[str]]]]:
-    """For each visible sheet, its rows with their numbers."""
+@contextmanager
+def sheets(path: Path) -> Iterator[list[Any]]:
+    """The visible ones. Whatever goes wrong while they are read is told in one line."""
     try:
-        with warnings.catch_warnings():
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        if size > MAX_UNPACKED_BYTES:
+            raise ValueError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB")
+        with path.open("rb") as file, warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return _read(path)
+            book: Any = load_workbook(file, read_only=True, data_only=True)
+            yield [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    except GramianError:
+        raise
     except Exception as error:
         raise GramianError(
             f"{path.name}: cannot be read as an xlsx workbook ({error}); save it as CSV"

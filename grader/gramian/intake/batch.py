@@ -49,7 +49,7 @@ def _top(source: Path, directory: Directory) -> list[Entry]:
         return _in_folder(source, source)
     if not source.is_file():
         raise GramianError(f"{source}: there is no such folder or file")
-    if source.suffix.lower() != ".zip" or directory.find(sender_of(source.name)):
+    if source.suffix.lower() != ".zip" or sender_of(source.name, directory):
         return [Entry(text(source.name), partial(on_disk, source, source.parent))]
     return _in_zip(in_zip(source))
 
@@ -62,7 +62,7 @@ def _is_one_persons(entries: list[Entry], directory: Directory) -> bool:
     below = (file for entry in entries if entry.inside for file in entry.files())
     return (
         len(files) == 1
-        and not any(directory.find(sender_of(entry.name)) for entry in entries)
+        and not any(entry.sender(directory) for entry in entries)
         and not any(file.path.name.lower().endswith(NOTEBOOKS) for file in below)
     )
 
@@ -92,7 +92,7 @@ def read_batch(source: Path, directory: Directory, readers: Sequence[Reader]) ->
                 if batch := read(entries, directory):
                     return batch
             # A lone folder that is nobody's is one that the whole class was put in.
-            if len(entries) != 1 or not entries[0].inside or directory.find(entries[0].name):
+            if len(entries) != 1 or not entries[0].inside or entries[0].sender(directory):
                 break
             if _is_one_persons(inside := entries[0].inside(), directory):
                 break

@@ -11,8 +11,11 @@ from typing import NamedTuple
 from ..assignment.roster import Directory, Student
 from .archive import File
 
-EXTENSIONS = re.compile(r"(\.(ipynb|zip|py|pdf|html?|txt|json|docx?|rar|7z|tar|gz))+$", re.I)
-COPY = re.compile(r"( ?\(\d+\)| - copy| copy( \d+)?|-copy\d*)+$", re.I)
+EXTENSION = r"\.(ipynb|zip|py|pdf|html?|txt|json|docx?|rar|7z|tar|gz)"
+EXTENSIONS = re.compile(rf"({EXTENSION})+$", re.I)
+# An extension, or what a browser, a file manager or Jupyter adds to the name of a copy.
+ENDING = re.compile(rf"({EXTENSION}| ?\(\d+\)| - copy| copy( \d+)?|-copy\d*)$", re.I)
+MAX_ENDINGS = 12
 SUBMITTED = re.compile(r"\.(ipynb|zip|py)\b", re.I)
 OURS = {"class-handout.zip"}
 
@@ -24,6 +27,9 @@ class Entry:
     name: str
     files: Callable[[], Iterable[File]]
     inside: "Callable[[], list[Entry]] | None" = None
+
+    def sender(self, directory: Directory) -> Student | None:
+        return sender_of(self.name, directory, is_folder=bool(self.inside))
 
 
 @dataclass(frozen=True)
@@ -80,8 +86,15 @@ class Upload(NamedTuple):
     late: bool
 
 
-def sender_of(file_name: str) -> str:
-    return COPY.sub("", EXTENSIONS.sub("", file_name)) or file_name
+def sender_of(name: str, directory: Directory, *, is_folder: bool = False) -> Student | None:
+    """Whom it is named after. An id may itself end like a file's name, so the longest wins."""
+    stems = [name]
+    for _ in range(MAX_ENDINGS):
+        stems.append(ENDING.sub("", stems[-1]))
+    # A file's last extension is its type: j.py is a script of j's, before it is a file of j.py's.
+    if not is_folder and EXTENSIONS.search(name):
+        stems = [*stems[1:], name]
+    return next(filter(None, map(directory.find, stems)), None)
 
 
 def by_name(entries: Iterable[Entry], directory: Directory) -> Batch:
@@ -90,7 +103,7 @@ def by_name(entries: Iterable[Entry], directory: Directory) -> Batch:
     ignored = []
     for entry in entries:
         stem = entry.name if entry.inside else EXTENSIONS.sub("", entry.name) or entry.name
-        if student := directory.find(stem) or directory.find(sender_of(entry.name)):
+        if student := entry.sender(directory):
             sent[student].append(entry)
         elif (entry.inside or SUBMITTED.search(entry.name)) and entry.name not in OURS:
             sent[Student(stem)].append(entry)

@@ -1,8 +1,9 @@
 """Who is behind the name and number that Canvas and Moodle put at the start of a file's name."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -17,18 +18,23 @@ class Label(NamedTuple):
     late: bool = False
 
 
-class Labelled(NamedTuple):
-    """A file or a folder of a download, with its place in the platform's order of uploads."""
-
-    entry: Entry
-    serial: int = 0
-
-
 class Match(NamedTuple):
     """Those who sent it together, or else those of whom any one might have."""
 
-    senders: list[Student]
-    candidates: list[Student]
+    senders: Sequence[Student]
+    candidates: Sequence[Student] = ()
+    # Everybody in the senders' group, any of whose notebooks will do.
+    group: Sequence[Student] = ()
+
+
+class Labelled(NamedTuple):
+    """A file or a folder of a download, and what its name says."""
+
+    entry: Entry
+    label: Label
+    match: Match
+    # Its place in the platform's order of uploads.
+    serial: int = 0
 
 
 def resembles(student: Student, name: str) -> bool:
@@ -36,8 +42,17 @@ def resembles(student: Student, name: str) -> bool:
     return not student.name or any(word in written for word in words(student.name))
 
 
-def one_of(students: list[Student]) -> Match:
-    return Match(students, []) if len(students) == 1 else Match([], students)
+def one_of(students: Sequence[Student]) -> Match:
+    distinct = list(dict.fromkeys(students))
+    return Match(distinct) if len(distinct) == 1 else Match([], distinct)
+
+
+def one_group(groups: Iterable[Sequence[Student]], namesakes: Sequence[Student]) -> Match:
+    """For a name that these groups have, and that these students have too."""
+    members, *others = groups
+    if others or any([student] != members for student in namesakes):
+        return Match([], list(dict.fromkeys(chain(members, *others, namesakes))))
+    return Match(members, group=members)
 
 
 def renamed(entry: Entry, name: str) -> Entry:
@@ -49,29 +64,43 @@ def renamed(entry: Entry, name: str) -> Entry:
     return entry if entry.inside or not name else Entry(entry.name, files)
 
 
-def labelled_batch(
-    sent: Mapping[Label, list[Labelled]],
-    rest: list[Entry],
-    directory: Directory,
-    match: Callable[[Label], Match],
-) -> Batch:
+def _consistent(matches: Mapping[Label, Match]) -> Iterator[tuple[Label, Match]]:
+    """A platform has one submission for each student, so two that match one are in doubt."""
+    accounts, groups = defaultdict(set), defaultdict(set)
+    for label, match in matches.items():
+        for student in match.senders:
+            if len(match.senders) == 1:
+                accounts[student].add(label.number)
+            else:
+                groups[student].add(frozenset(match.senders))
+    for label, match in matches.items():
+        if len(match.senders) > 1:
+            # Whoever has work under their own name has left the group that the roster gives.
+            senders = [student for student in match.senders if not accounts[student]]
+            in_doubt = not senders or any(len(groups[student]) > 1 for student in senders)
+        else:
+            # A second account is a namesake's, who is not on the roster.
+            senders = list(match.senders)
+            in_doubt = any(len(accounts[student]) > 1 for student in senders)
+        yield label, Match([], match.senders) if in_doubt else match._replace(senders=senders)
+
+
+def labelled_batch(files: Iterable[Labelled], rest: list[Entry], directory: Directory) -> Batch:
     """The `rest` are files that staff have added or renamed, so they count as the latest."""
-    matches = {label: match(label) for label in sorted(sent, key=lambda label: label.late)}
-    alone = {(label.number, m.senders[0]) for label, m in matches.items() if len(m.senders) == 1}
-    accounts = Counter(student for _, student in alone)
+    sent = defaultdict(list)
+    for file in sorted(files, key=lambda file: file.label.late):
+        sent[file.label].append(file)
     parcels = []
-    for label, (senders, candidates) in matches.items():
-        # Two accounts with one student's name: the other is a namesake who is not on the roster.
-        if len(senders) == 1 and accounts[senders[0]] > 1:
-            senders, candidates = [], senders
+    for label, match in _consistent({label: sent[label][0].match for label in sent}):
         envelope = Envelope(
+            names=[student.id for student in match.group],
             marked_late=label.late,
-            ambiguous=[student.id for student in candidates],
+            ambiguous=[student.id for student in match.candidates],
             serial=max(file.serial for file in sent[label]),
         )
-        entries = [file.entry for file in sent[label]]
         stranger = Student(f"{label.name}_{label.number}")
-        otherwise = dict.fromkeys(senders, stranger.id)
-        parcels.append(Parcel(senders or [stranger], entries, envelope, otherwise))
+        otherwise = dict.fromkeys(match.senders, stranger.id)
+        entries = [file.entry for file in sent[label]]
+        parcels.append(Parcel(match.senders or [stranger], entries, envelope, otherwise))
     added = by_name(rest, directory)
     return Batch([*parcels, *added.parcels], added.ignored)

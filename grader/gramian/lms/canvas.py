@@ -5,24 +5,40 @@ empty cell erases a grade.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-from ..assignment.roster import CANVAS, Directory, is_canvas_gradebook, words
+from ..assignment.roster import CANVAS, Directory, Student, is_canvas_gradebook, words
 from ..assignment.table import Table, cell, squash
 from ..errors import GramianError, suggest
 from ..grading.result import figure
-from ..intake.parcel import Batch, Entry, Upload, sender_of
-from ..intake.senders import Label, Labelled, Match, labelled_batch, one_of, renamed, resembles
+from ..intake.parcel import Batch, Entry, Upload
+from ..intake.senders import (
+    Label,
+    Labelled,
+    Match,
+    labelled_batch,
+    one_group,
+    one_of,
+    renamed,
+    resembles,
+)
 from ..reports.export import Export, Scale, write_csv
 
-NAME = re.compile(
-    r"(?P<name>[^_\s]*(?:_[^_\s\d][^_\s]*)*?)(?P<late>_LATE)?"
-    # An otter export has a date in the place of the two numbers.
-    r"_(?!\d{4}_\d\d_\d\dT)(?P<user>\d+)_(?:(?P<serial>\d+)_(?P<file>.+)|(?:text|link)\.html)",
-    re.I,
+# Canvas takes a number out of the middle of a name, but leaves one at its start or its end.
+NAME = r"[^_\s]*(?:_(?!\d+_)[^_\s]*)*?"
+# An otter export has a date in the place of the two numbers.
+REST = (
+    r"_(?!\d{4}_\d\d_\d\dT)(?P<user>\d+)_(?:(?P<serial>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
 )
+# team_1_501_7731_hw.ipynb is from user 1 or from user 501. Older versions write LATE in lower case.
+PATTERNS = [
+    re.compile(rf"(?P<name>{NAME}{ending})(?P<late>{late}){REST}")
+    for ending in ("", r"_\d+")
+    for late in ("_LATE|_late|", "(?<=_late)")
+]
 ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?(?P<name>anon)_(?P<user>[A-Za-z0-9]+)_(?P<serial>\d+)_(?P<file>.+)"
 )
@@ -34,34 +50,90 @@ NUMBERED = re.compile(r"(.*) \(\d+\)")
 RESERVED = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
 
 
-def _match(label: Label, directory: Directory) -> Match:
-    user, namesakes = directory.find(CANVAS + label.number), directory.called(label.name)
+class Reading(NamedTuple):
+    """One way to take a file's name apart."""
+
+    label: Label
+    serial: int
+    file: str
+
+
+def _readings(name: str) -> list[Reading]:
+    anonymous = ANONYMOUS.fullmatch(name)
+    matches = [anonymous] if anonymous else [pattern.fullmatch(name) for pattern in PATTERNS]
+    readings = []
+    for found in filter(None, matches):
+        # An anonymous token could pass for somebody's number.
+        number = f"({found['user']})" if anonymous else found["user"]
+        label = Label(found["name"], number, bool(found["late"]))
+        readings.append(Reading(label, int(found["serial"] or 0), found["file"]))
+    return readings
+
+
+def _user(label: Label, directory: Directory) -> Student | None:
     # A roster that somebody typed may have Canvas's numbers as its ids.
     typed = directory.find(label.number)
-    if not user and typed and not typed.number(CANVAS) and resembles(typed, label.name):
-        user = typed
-    if (members := directory.members(label.name)) and (not user or user in members):
-        return Match(members, [])
+    if not typed or typed.number(CANVAS):
+        return directory.find(CANVAS + label.number)
+    is_member = any(typed in members for members in directory.groups(label.name).values())
+    fits = is_member or resembles(typed, label.name)
+    return directory.find(CANVAS + label.number) or (typed if fits else None)
+
+
+def _match(label: Label, directory: Directory) -> Match:
+    user, namesakes = _user(label, directory), directory.called(label.name)
+    possible = [s for s in namesakes if s == user or not (user or s.number(CANVAS))]
+    groups = [g for g in directory.groups(label.name).values() if not user or user in g]
+    if groups:
+        return one_group(groups, possible)
     if user:
         return one_of([user] if resembles(user, label.name) else [user, *namesakes])
-    return one_of([student for student in namesakes if not student.number(CANVAS)])
+    return one_of(possible)
+
+
+def _support(label: Label, directory: Directory) -> int:
+    """How far the roster bears it out: 2 if its name and number agree, and 1 for the name alone."""
+    user = _user(label, directory)
+    bearers = [*directory.called(label.name), *chain(*directory.groups(label.name).values())]
+    # One of the two may have a middle name, or a second surname.
+    shared = [word for word in words(user.name) if word[1:] and word in label.name] if user else []
+    if user in bearers or len(shared) > 1:
+        return 2
+    return int(bool(bearers))
+
+
+def _labelled(
+    entry: Entry, readings: list[Reading], certain: set[Label], directory: Directory
+) -> Labelled:
+    """By the reading with most evidence. The `certain` labels are those of unambiguous files."""
+    ranks = [2 if r.label in certain else _support(r.label, directory) for r in readings]
+    best = [r for r, rank in zip(readings, ranks, strict=True) if rank == max(ranks)]
+    matches = {reading: _match(reading.label, directory) for reading in best}
+    claims = {
+        r: [*m.senders, *m.candidates] for r, m in matches.items() if m.senders or m.candidates
+    }
+    chosen = next(iter(claims), best[0])
+    match, numbers = matches[chosen], [reading.label.number for reading in best]
+    # The number that ends a group's name may well be some user's. An attachment's will hardly be.
+    if len(set(numbers)) > 1 and any(reading.label.number == numbers[0] for reading in claims):
+        match = Match([], list(dict.fromkeys(chain(*claims.values()))))
+    # Its row, while it is nobody's, has one name whatever the roster says, unless that is taken.
+    is_taken = readings[0].label in certain and match != matches.get(readings[0])
+    label = readings[-1 if is_taken else 0].label._replace(late=chosen.label.late)
+    return Labelled(renamed(entry, chosen.file), label, match, chosen.serial)
 
 
 def read(entries: list[Entry], directory: Directory) -> Batch | None:
-    sent, rest = defaultdict(list), []
+    sent, rest = [], []
     for entry in entries:
-        anonymous = ANONYMOUS.fullmatch(entry.name)
-        found = anonymous or NAME.fullmatch(entry.name)
-        if found and not directory.find(sender_of(entry.name)):
-            # An anonymous token could pass for somebody's number.
-            number = f"({found['user']})" if anonymous else found["user"]
-            label = Label(found["name"], number, bool(found["late"]))
-            sent[label].append(Labelled(renamed(entry, found["file"]), int(found["serial"] or 0)))
+        readings = _readings(entry.name)
+        if readings and not entry.sender(directory):
+            sent.append((entry, readings))
         else:
             rest.append(entry)
-    if not sent:
-        return None
-    return labelled_batch(sent, rest, directory, lambda label: _match(label, directory))
+    certain = {readings[0].label for _, readings in sent if len(readings) == 1}
+    files = [_labelled(entry, readings, certain, directory) for entry, readings in sent]
+    return labelled_batch(files, rest, directory) if files else None
 
 
 def download(uploads: Iterable[Upload]) -> Iterator[tuple[str, bytes]]:

@@ -5,7 +5,6 @@ one assignment, or a group's. It is not the user id, and only the worksheet says
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -14,7 +13,16 @@ from ..assignment.table import Table, cell, squash
 from ..errors import GramianError
 from ..grading.result import figure
 from ..intake.parcel import Batch, Entry, Upload
-from ..intake.senders import Label, Labelled, Match, labelled_batch, one_of, renamed, resembles
+from ..intake.senders import (
+    Label,
+    Labelled,
+    Match,
+    labelled_batch,
+    one_group,
+    one_of,
+    renamed,
+    resembles,
+)
 from ..reports.export import Export, Scale, write_csv
 
 NAME = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z0-9]+_?(?P<file>.*)")
@@ -24,6 +32,11 @@ NEEDED = ("Identifier", "Grade", "Maximum Grade", "Last modified (grade)")
 DROPPED = ("feedbackcomments", "onlinetext")
 
 
+def _cleaned(name: str) -> str:
+    """As it is in a folder's name."""
+    return re.sub(r"[\x00-\x1f&<>\"`|':\\/*?]", "", name.replace("_", " ")).lstrip(".")
+
+
 def _participant(label: Label, directory: Directory) -> Student | None:
     found = directory.find(MOODLE + label.number)
     return (
@@ -31,33 +44,49 @@ def _participant(label: Label, directory: Directory) -> Student | None:
     )
 
 
+def _member(label: Label, directory: Directory) -> Match | None:
+    """Older versions give each member of a group a copy, under <group>-<name>."""
+    for hyphen in re.finditer("-", label.name):
+        person = Label(label.name[hyphen.end() :], label.number)
+        participant = _participant(person, directory)
+        named = [participant] if participant else directory.called(person.name)
+        for members in directory.groups(label.name[: hyphen.start()]).values():
+            if found := [student for student in named if student in members]:
+                return Match(found, group=members) if len(found) == 1 else Match([], found)
+    return None
+
+
+def _match(label: Label, directory: Directory, numbered: bool) -> Match:
+    participant, namesakes = _participant(label, directory), directory.called(label.name)
+    possible = [student for student in namesakes if not (numbered and student.number(MOODLE))]
+    groups = directory.groups(label.name)
+    if groups and participant not in namesakes:
+        exact = [groups[name] for name in groups if _cleaned(name) == label.name.casefold()]
+        return one_group(exact or groups.values(), possible)
+    if member := _member(label, directory):
+        return member
+    if participant:
+        return Match([participant])
+    if namesakes and (other := directory.find(MOODLE + label.number)):
+        return Match([], [other, *namesakes])
+    return one_of(possible)
+
+
 def read(entries: list[Entry], directory: Directory) -> Batch | None:
-    sent, rest = defaultdict(list), []
+    sent, rest = [], []
     for entry in entries:
         if found := NAME.fullmatch(entry.name):
-            label = Label(found["name"], found["number"])
-            sent[label].append(Labelled(renamed(entry, found["file"])))
+            sent.append((renamed(entry, found["file"]), Label(found["name"], found["number"])))
         else:
             rest.append(entry)
     # The worksheet of another assignment has other numbers, and then only its names are of use.
-    numbered = any(_participant(label, directory) for label in sent)
-
-    def match(label: Label) -> Match:
-        if members := directory.members(label.name):
-            return Match(members, [])
-        if participant := _participant(label, directory):
-            return Match([participant], [])
-        namesakes = directory.called(label.name)
-        if namesakes and (other := directory.find(MOODLE + label.number)):
-            return Match([], [other, *namesakes])
-        return one_of([s for s in namesakes if not (numbered and s.number(MOODLE))])
-
-    return labelled_batch(sent, rest, directory, match) if sent else None
+    numbered = any(_participant(label, directory) for _, label in sent)
+    files = [Labelled(entry, label, _match(label, directory, numbered)) for entry, label in sent]
+    return labelled_batch(files, rest, directory) if files else None
 
 
 def folder_name(name: str, number: str) -> str:
-    cleaned = re.sub(r"[\x00-\x1f&<>\"`|':\\/*?]", "", name.replace("_", " ")).lstrip(".")
-    return f"{cleaned[:100] or 'Participant'}_{number}_assignsubmission_file"
+    return f"{_cleaned(name)[:100] or 'Participant'}_{number}_assignsubmission_file"
 
 
 def download(uploads: Iterable[Upload]) -> Iterator[tuple[str, bytes]]:
