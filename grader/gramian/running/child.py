@@ -12,6 +12,7 @@ import tempfile
 import traceback
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import CodeType
 from typing import Any, NamedTuple, NoReturn
@@ -28,8 +29,9 @@ from ..answers.calls import (
     globals_read,
     look_up,
 )
-from ..answers.values import BLANK, FUNCTION, TOO_LARGE, Bounds, Plain, digest, is_blank
-from . import libraries
+from ..answers.values import FUNCTION, TOO_LARGE, Bounds, Plain, digest, is_blank
+from .checks import CHECKS, OTTER, AllResults, CheckResult, Notebook, Variables, handouts_check
+from .colab import stand_in_for_colab
 from .figures import BACKEND
 from .protocol import MB, PLACE_FILE, PLACE_SIZE, PREFIX, WORK_FOLDER, Cell, Report
 from .shell import Shell
@@ -40,6 +42,8 @@ _encode, _decode = json.JSONEncoder(default=vars).encode, json.JSONDecoder().dec
 # Where numpy's unseeded generators take their seeds from.
 _ENTROPY = random.Random()
 vars(np.random.bit_generator)["randbits"] = _ENTROPY.getrandbits
+# Libraries look in these for a data set before they download it.
+DATA_FOLDERS = {"SEABORN_DATA": "seaborn-data", "SCIKIT_LEARN_DATA": "scikit_learn_data"}
 
 
 class _SkippedError(Exception):
@@ -51,6 +55,12 @@ class Seen(NamedTuple):
     # For a function: itself, and the notebook's variables at that moment.
     function: Any = None
     surroundings: Any = None
+
+
+def _keep(answers: dict[str, Seen], name: str, seen: Seen) -> None:
+    """A blank is no answer, so a handout that is merged below a solved one displaces nothing."""
+    if not is_blank(seen.value):
+        answers[name] = seen
 
 
 class _Screen(io.RawIOBase):
@@ -81,14 +91,16 @@ class Session:
         self.in_cell: dict[str, Seen] = {}
         self.chosen: dict[str, Seen] = {}
         self.answers: dict[str, Answer] = {}
-        shell.before_statement, shell.on_error = self._before_statement, self._stop_at_limit
-        sys.modules.update(otter=libraries.OTTER, public_checks=libraries.CHECKS)
-        libraries.Notebook.listeners.append(self.check)
-        shell.user_ns["grader"] = libraries.Notebook()
+        self.errors: dict[int, Fault] = {}
+        shell.before_statement, shell.on_error = self._before_statement, self._note_error
+        sys.modules.update(otter=OTTER, public_checks=CHECKS)
+        Notebook.checker = self
+        shell.user_ns["grader"] = Notebook()
         tests = job["tests"]["sources"].values() if job.get("tests") else ()
-        sources = [*(cell.source for cell in self.cells), *tests]
-        BACKEND.begin(sources)
-        shell.displayhook.begin(sources)
+        self.sources = [cell.source for cell in self.cells]
+        BACKEND.begin([*self.sources, *tests])
+        shell.displayhook.begin([*self.sources, *tests])
+        stand_in_for_colab(self.sources)
 
     def _write_place(self, note: str) -> None:
         """Exits in a fork of this process, or where the notebook has closed our descriptors."""
@@ -143,6 +155,11 @@ class Session:
                 cell, line = self.cell_of_file[frame.f_code.co_filename], number
         return Fault(error_message(error), cell, None if cell is None else self._line(cell, line))
 
+    def _note_error(self, error: BaseException | None) -> None:
+        """Also one that a magic swallows, as `%run` and `%%capture` do."""
+        if error and not isinstance(error, _SkippedError):
+            self.errors[self.cell] = self._fault(error, self.cell)
+
     def _see(self, name: str) -> Seen:
         variables = self.shell.user_ns
         value = look_up(variables, name, self.bounds)
@@ -151,9 +168,18 @@ class Session:
     def _look(self, name: str) -> Seen:
         return self._see(name) if self.enter(f"look:{name}:0") else Seen(TOO_LARGE)
 
-    def check(self, name: object, variables: dict[str, Any]) -> None:
+    def _public_result(self, name: str, variables: Variables) -> CheckResult:
+        return CheckResult(name, partial(handouts_check, name, variables, self.sources))
+
+    def check(self, name: object, variables: Variables) -> CheckResult:
         if isinstance(name, str) and name in self.job["parts"]:
-            self.at_check[name] = self._see(name)
+            _keep(self.at_check, name, self._see(name))
+        return self._public_result(str(name), dict(variables))
+
+    def check_all(self, variables: Variables) -> AllResults:
+        """It notes no answer."""
+        as_now = dict(variables)
+        return AllResults(self._public_result(name, as_now) for name in sorted(self.job["parts"]))
 
     def before_cell(self, cell: Cell) -> None:
         pass
@@ -161,26 +187,22 @@ class Session:
     def after_cell(self, cell: Cell) -> None:
         for name in cell.answers:
             if name in self.job["parts"]:
-                self.in_cell[name] = self._look(name)
+                _keep(self.in_cell, name, self._look(name))
 
     def run_cells(self) -> dict[int, Fault]:
-        errors = {}
         for self.cell, cell in enumerate(self.cells):  # noqa: B020
             self.statement = self.printed = 0
             if self.enter(f"cell:{self.cell}:0:1"):
                 self.before_cell(cell)
-                error = self.shell.run(cell.source)
-                if error and not isinstance(error, _SkippedError):
-                    errors[self.cell] = self._fault(error, self.cell)
+                self._note_error(self.shell.run(cell.source))
                 BACKEND.show()
             self.after_cell(cell)
-        return errors
+        return dict(self.errors)
 
     def choose(self, name: str) -> Answer:
         """The value at the last check, else after the answer cell, else at the end."""
         final = self._look(name)
-        seen = self.at_check.get(name) or self.in_cell.get(name) or Seen(BLANK)
-        self.chosen[name] = seen = final if is_blank(seen.value) else seen
+        self.chosen[name] = seen = self.at_check.get(name) or self.in_cell.get(name) or final
         changed = seen.function is not final.function or repr(seen.value) != repr(final.value)
         return Answer(seen.value, changed_later=changed)
 
@@ -224,6 +246,7 @@ class Session:
 def _settle_in(scratch: Path, session: Session) -> None:
     os.chdir(scratch / WORK_FOLDER / session.job["folder"])
     sys.path.insert(0, "")
+    os.environ.update({name: os.path.abspath(folder) for name, folder in DATA_FOLDERS.items()})
     # Cells follow within a second, so a module that is rewritten would keep its old bytecode.
     sys.dont_write_bytecode = True
     tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(scratch)

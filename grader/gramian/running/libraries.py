@@ -1,13 +1,10 @@
 """Libraries that are imported and exercised once, before any notebook is forked."""
 
 import re
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from types import ModuleType
-from typing import Any, ClassVar
 
 from . import figures
 
@@ -73,21 +70,3 @@ def prepare(names: list[str]) -> None:
             _prepare(name)
     if "otter" in names:
         import_module(f"{__package__}.otter.session").get_ready()
-
-
-class Notebook:
-    """Stands in for otter's. A check goes to the newest listener, and all else does nothing."""
-
-    listeners: ClassVar[list[Callable[[object, dict[str, Any]], None]]] = []
-    __init__ = _nothing
-
-    def check(self, question: object, global_env: dict[str, Any] | None = None) -> None:
-        self.listeners[-1](question, global_env or sys._getframe(1).f_globals)
-
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        return _nothing
-
-
-OTTER, CHECKS = ModuleType("otter"), ModuleType("public_checks")
-vars(OTTER).update(Notebook=Notebook, __version__="7")
-vars(CHECKS).update(TESTS="tests", this_notebook=lambda namespace: {})

@@ -7,7 +7,7 @@ the stand-in that notebooks are given.
 import sys
 from importlib.machinery import PathFinder
 
-from ..libraries import OTTER
+from ..checks import OTTER
 
 _real = PathFinder.find_spec("otter")
 assert _real, "otter-grader is not installed"

@@ -4,16 +4,18 @@ import os
 import random
 import re
 import sys
-from collections.abc import Iterator
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...answers.calls import Answer, Case, error_message
 from ...answers.values import text
+from ..checks import AllResults, CaseResult, CheckResult, PublicCase, Variables
 from ..child import Session
 from ..protocol import MESSAGE_LENGTH, Cell, Report, Tests
 from ..shell import Shell
+from .blanks import blank_names, has_placeholder
 from .files import load
 from .tampering import Tripwire
 
@@ -27,52 +29,117 @@ CLUTTER = re.compile(
 _SEEDERS = np.random.seed, random.seed
 
 
+class Run(NamedTuple):
+    """One run of a test."""
+
+    cases: tuple[Case, ...]
+    public: list[CaseResult]
+    all_or_nothing: bool
+    # The names in it that had no value but the handout's own.
+    blanks: set[str]
+
+    @property
+    def public_passes(self) -> int:
+        return sum(result.passed for result in self.public)
+
+
+def _result(case: Any, message: str, passed: bool) -> CaseResult:
+    """Without the case's code, from which a hidden one's could be reached."""
+    about = PublicCase(case.name, case.points, case.success_message, case.failure_message)
+    return CaseResult(about, message, passed)
+
+
 class OtterSession(Session):
     tripwire: Tripwire
 
     def __init__(self, shell: Shell, job: dict[str, Any], place_file: int) -> None:
         super().__init__(shell, job, place_file)
         self.tests, self.checks = Tests(**job["tests"]), 0
-        self.results: dict[str, Answer] = {}
+        self.runs: dict[str, Run] = {}
+        self.unchecked = set(self.tests.sources)
+        # The cell of the latest check, and the first of the cells that led up to it.
+        self.last_check, self.question_start = -1, 0
         # Otter's own first cell leaves it there, and tests have come to count on it.
         shell.user_ns["sys"] = sys
 
-    def _case(self, test: Any, case: Any, variables: dict[str, Any]) -> Case:
+    def _case(self, test: Any, case: Any, variables: Variables) -> CaseResult:
         """One at a time, so that a hang or a crash costs only the case that it struck."""
         test.test_cases = [case]
         test.run(variables)
         [result] = test.test_case_results
-        message = CLUTTER.sub("", result.message[: 20 * MESSAGE_LENGTH])
-        return Case(bool(result.passed), text(message, MESSAGE_LENGTH))
+        return _result(case, result.message[: 20 * MESSAGE_LENGTH], bool(result.passed))
 
-    def _cases(self, stem: str, variables: dict[str, Any]) -> Iterator[Case]:
+    def _run(self, stem: str, variables: Variables) -> Run:
         """Step 0 is the loading. If that fails, its one case speaks for them all."""
         test, cases, step = None, list[Any](), 0
+        outcomes, public = list[Case](), list[CaseResult]()
         while step <= len(cases):
-            self.printed = 0
+            self.printed, result, case = 0, None, cases[step - 1] if step else None
             if not self.enter(f"case:{self.checks}:{step}"):
-                yield Case(False, self.job["skip"][self.place], limit=True)
+                outcomes.append(Case(False, self.job["skip"][self.place], limit=True))
             else:
                 try:
-                    if step:
-                        body, whole = cases[step - 1].body, self.tests.sources[stem]
-                        self.tripwire.mind_aliases(variables, body if type(body) is str else whole)
-                        yield self._case(test, cases[step - 1], variables)
+                    if case:
+                        code = case.body if type(case.body) is str else self.tests.sources[stem]
+                        self.tripwire.mind_aliases(variables, code)
+                        result = self._case(test, case, variables)
+                        message = text(CLUTTER.sub("", result.message), MESSAGE_LENGTH)
+                        outcomes.append(Case(result.passed, message))
                     else:
                         cases = (test := load(stem, self.tests.sources[stem])).test_cases
                 except BaseException as error:
-                    yield Case(False, error_message(error))
+                    outcomes.append(Case(False, error_message(error)))
+            if case and not case.hidden:
+                public.append(result or _result(case, outcomes[-1].message, False))
             step += 1
+        blanks = blank_names(self.tests.sources[stem], variables)
+        return Run(tuple(outcomes), public, bool(test and test.all_or_nothing), blanks)
 
-    def check(self, name: object, variables: dict[str, Any]) -> None:
-        # A test that itself calls a check would otherwise never end.
-        if not isinstance(name, str) or name not in self.tests.sources or self.place[:4] == "case":
-            return
+    def _is_blank_copy(self, later: Run, earlier: Run) -> bool:
+        """Whether a question has come up again unanswered. No hidden case has a say in that."""
+        if later.public_passes != earlier.public_passes:
+            question = self.sources[self.question_start : self.cell + 1]
+            is_worse = later.public_passes < earlier.public_passes
+            return is_worse and any(map(has_placeholder, question))
+        return later.blanks > earlier.blanks
+
+    def _record(self, stem: str, variables: Variables) -> Run:
         place, printed, self.checks = self.place, self.printed, self.checks + 1
         self.tripwire.sweep()
-        self.results[self.tests.parts[name]] = Answer(None, cases=(*self._cases(name, variables),))
+        run, earlier = self._run(stem, variables), self.runs.get(stem)
+        if not earlier or not self._is_blank_copy(run, earlier):
+            self.runs[stem] = run
         self.enter(place)
         self.printed = printed
+        return run
+
+    def check(self, name: object, variables: Variables) -> CheckResult:
+        # A test that itself calls a check would otherwise never end.
+        if not isinstance(name, str) or name not in self.tests.sources or self.place[:4] == "case":
+            return CheckResult(str(name), list)
+        if self.cell > self.last_check + 1:
+            self.question_start = self.last_check + 1
+        self.last_check = self.cell
+        self.unchecked.discard(name)
+        run = self._record(name, variables)
+        return CheckResult(self.tests.parts[name], run.public.copy, run.all_or_nothing)
+
+    def _public_cases(self, stem: str, variables: Variables) -> list[CaseResult]:
+        test = load(stem, self.tests.sources[stem])
+        public = [case for case in test.test_cases if not case.hidden]
+        return [self._case(test, case, variables) for case in public]
+
+    def check_all(self, variables: Variables) -> AllResults:
+        """It records nothing."""
+        as_now = dict(variables)
+        return AllResults(
+            CheckResult(name, partial(self._public_cases, stem, as_now))
+            for stem, name in sorted(self.tests.parts.items())
+        )
+
+    def _run_unchecked(self) -> None:
+        for stem in sorted(self.unchecked, key="{}.py".format):
+            self._record(stem, self.shell.user_ns)
 
     def _seed(self) -> None:
         if self.tests.seed is not None and self.tests.seed_variable:
@@ -82,6 +149,9 @@ class OtterSession(Session):
                 seed(self.tests.seed)
 
     def before_cell(self, cell: Cell) -> None:
+        if self.runs and cell.source.strip() and cell.source == self.sources[0]:
+            # One copy of the notebook ends here, and another has been merged below it.
+            self._run_unchecked()
         if cell.seeded and not cell.source.startswith("%%"):
             self._seed()
 
@@ -96,12 +166,11 @@ class OtterSession(Session):
         sys.path.append(os.getcwd())
         self.tripwire.arm()
         errors = self.run_cells()
-        for stem in sorted(self.tests.sources, key="{}.py".format):
-            if self.tests.parts[stem] not in self.results:
-                self.check(stem, self.shell.user_ns)
+        self._run_unchecked()
         self.tripwire.sweep()
+        results = {self.tests.parts[s]: Answer(None, cases=r.cases) for s, r in self.runs.items()}
         # Its own parts, if it has any, are variables that hold outlines of tests.
-        answers = {n: self.results.get(n) or self.choose(n) for n in self.job["parts"]}
+        answers = {n: results.get(n) or self.choose(n) for n in self.job["parts"]}
         return Report(answers, errors, replaced=tuple(sorted(self.tripwire.found)))
 
 
