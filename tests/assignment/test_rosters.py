@@ -114,3 +114,9 @@ def test_a_reused_id_gets_new_questions_and_a_corrected_email_moves_nothing(cour
     *kept, new = variants(course)
     assert kept == issued
     assert new not in (None, *issued)
+
+
+def test_a_name_that_was_recorded_in_the_wrong_encoding_is_the_same_student(course):
+    roster = "id,name\n1,藤井 加奈\n"
+    issued = variants(enrol(course, roster.encode().decode("cp1252")).build())
+    assert variants(enrol(course, roster)) == issued != [None]

@@ -25,7 +25,8 @@ def test_one_unusual_name_in_a_small_roster_is_read_right(tmp_path, encoding):
         for size in range(14):
             names = [*rng.choices(["Ann Lee", "Bo Roe", "Christopher Fox"], k=size), name]
             rng.shuffle(names)
-            text = "id,name\n" + "".join(f"s{i},{each}\n" for i, each in enumerate(names))
+            rows = (f"s{i},{each},s{i}@example.edu\n" for i, each in enumerate(names))
+            text = "id,name,email\n" + "".join(rows)
             assert [student.name for student in read(tmp_path, text.encode(encoding))] == names
 
 
@@ -95,3 +96,10 @@ def test_an_id_that_windows_reserves_is_kept_and_has_another_file_name(tmp_path)
     roster = read(tmp_path, "\n".join(["id", *reserved, *usual]))
     assert [student.id for student in roster] == reserved + usual
     assert [student.file_name for student in roster] == [f"+{name}" for name in reserved] + usual
+
+
+def test_a_comment_over_two_lines_may_come_first_but_stray_quotes_swallow_no_row(tmp_path):
+    header = "comment,id,name,email\n"
+    assert read(tmp_path, header + '"Good, clear,\nand early",a,Ada,\n') == [Student("a", "Ada")]
+    with pytest.raises(GramianError, match="line 2: a quotation mark"):
+        read(tmp_path, header + ',a,"Ada,\n,b,Bo",\n')

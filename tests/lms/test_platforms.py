@@ -151,6 +151,7 @@ def test_times_are_read_as_platforms_and_people_write_them(tmp_path, text):
         ("0042,,2027-02-01", "time of day"),
         ("0042,,Feb 1 17:00", "part of its date"),
         ("0042,,2027-02-01 17:00 IST", "zone IST"),
+        ("0042,,9999-12-31 23:59", "year 9999"),
         ("0042,,soon", "not a time"),
         ("42,,2027-02-01 17:00", "not on the roster"),
         (f"0042,{SAM1},2027-02-01 17:00", "different students"),

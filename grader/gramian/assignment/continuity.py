@@ -22,6 +22,9 @@ def _could_be(now: Student, was: Student) -> bool:
     shared = _keys(now) & _keys(was)
     if was.is_sample or len(shared) > 1 or any("@" in key or ":" in key for key in shared):
         return True
+    # The record may have a name whose UTF-8 was once read as Windows-1252.
+    if words(now.name.encode().decode("cp1252", "ignore")) == words(was.name):
+        return True
     fewer, more = sorted((set(words(now.name)), set(words(was.name))), key=len)
     # With two different emails as well, a shared surname is not enough either.
     return fewer <= more or (bool(fewer & more) and not (now.email and was.email))

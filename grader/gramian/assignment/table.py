@@ -84,10 +84,12 @@ def _filled(lines: Iterable[Line], file: str, max_rows: int) -> Iterator[Line]:
 
 def _is_unclosed(row: list[str], separator: str, width: int, text: str) -> bool:
     long = [i for i, value in enumerate(row) if "\n" in value and value.count(separator) > 1]
-    # A comment may run over several lines, but in a late column of a row that is whole.
-    return bool(long) and (
-        long[0] < 3 or len(row) != width or ("\n" in row[-1] and text.endswith(row[-1]))
-    )
+    if not long:
+        return False
+    # A comment may run over several lines, in a row that is whole. An early value is no comment
+    # if it has as many separators as the rest of its row and the start of another.
+    holds_a_row = long[0] < 3 and row[long[0]].count(separator) >= width - 1
+    return holds_a_row or len(row) != width or ("\n" in row[-1] and text.endswith(row[-1]))
 
 
 def _split(text: str, separator: str, file: str, *, checked: bool) -> Iterator[Line]:

@@ -47,6 +47,8 @@ def _moment(written: str, zone: tzinfo | None) -> datetime:
     if readings[0] != readings[-1]:
         raise ValueError("could have the day or the month first")
     moment: datetime = readings[0].pop()
+    if not 2000 <= moment.year < 3000:
+        raise ValueError(f"is in the year {moment.year}")
     if not moment.tzinfo:
         raise ValueError("has no time zone, and nor has the assignment")
     if moment.replace(fold=0).utcoffset() != moment.replace(fold=1).utcoffset():
