@@ -6,6 +6,7 @@ from pathlib import Path
 from ..errors import GramianError
 from .roster import Student
 from .settings import Settings
+from .staff_material import staff_material
 
 MAX_SUPPORT_BYTES = 200 * 2**20
 
@@ -24,13 +25,27 @@ def staff_files(folder: Path, settings: Settings) -> dict[str, bytes]:
     return files_in(folder, [folder / name for name in settings.staff_files], "staff_files")
 
 
+def _refusal(name: str, what: str) -> GramianError:
+    return GramianError(
+        f"assignment.toml, files: {name} is {what} and must not reach students; "
+        "move it, or leave it out of files"
+    )
+
+
 def student_files(
     folder: Path, settings: Settings, private: Iterable[str], roster: Sequence[Student]
 ) -> dict[str, bytes]:
     """The files of the `files` setting. `private` names what else in the folder is for staff."""
     files = files_in(folder, [folder / name for name in settings.files])
+    if not files:
+        return files
     kept = [(folder / n).resolve() for n in (*private, *settings.banks, *settings.staff_files)]
-    for name in files:
-        if any((folder / name).resolve().is_relative_to(path) for path in kept):
-            raise GramianError(f"assignment.toml, files: {name} must not reach students")
+    for name, data in files.items():
+        if any(map((folder / name).resolve().is_relative_to, kept)):
+            raise _refusal(name, "for staff alone")
+        if what := staff_material(data, roster):
+            raise _refusal(name, what)
+    for original, secret in staff_files(folder, settings).items():
+        if copies := [name for name, data in files.items() if data == secret and data.strip()]:
+            raise _refusal(copies[0], f"a copy of {original}, of staff_files,")
     return files
