@@ -5,12 +5,17 @@ import shutil
 import zipfile
 from contextlib import redirect_stdout
 from io import StringIO
+from pathlib import Path
 
 import pytest
 
 from classroom import Course, Sheet
 from gradescope_tree import Tree, total
+from gramian.assignment.pack import unpack
+from gramian.assignment.roster import read_roster
+from gramian.commands.build import build
 from kernel import execute
+from warm_server import warm_server
 
 FIT = "w_star = np.polyfit(x, y, 1)[::-1]"
 
@@ -49,6 +54,72 @@ def test_work_is_never_overwritten(unzipped):
     assert "hw1-2.ipynb" in fetch("s02")
     assert (unzipped / "hw1.ipynb").read_bytes() == work
     assert "Type your email" in fetch("")
+
+
+def rebuilt(course, home):
+    shutil.unpack_archive(course.build().folder / "release/students/class-handout.zip", home)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('title = "', 'title = "Corrected: '),
+        ("[[question]]", '[[question]]\nbefore = "Read this first."'),
+        ("[[question]]", '[[question]]\nexercise = "projection_matrix_by_hand"\n[[question]]'),
+    ],
+    ids=["opening", "wording", "question"],
+)
+def test_a_changed_notebook_comes_beside_the_old_once(course, unzipped, old, new):
+    fetch("s01"), fetch("late")
+    work = (unzipped / "hw1.ipynb").rename(unzipped / "mine.ipynb").read_bytes()
+    rebuilt(course.edit("assignment.toml", old, new), unzipped)
+    assert "changed</b> since you got" in (said := fetch("s01"))
+    assert "mine.ipynb" in said
+    assert Sheet("hw1.ipynb").cells[1:] == course.handout("s01").cells[1:]
+    assert (unzipped / "mine.ipynb").read_bytes() == work
+    assert 'already: <a href="hw1.ipynb"' in fetch("s01")
+    assert "changed" in fetch("late")
+    assert 'already: <a href="hw1-spare-2.ipynb"' in fetch("late")
+
+
+def test_an_unchanged_notebook_is_known_however_it_was_edited(course, unzipped):
+    fetch("s01")
+    fetched = (unzipped / "hw1.ipynb").rename(unzipped / "fetched.json")
+    rebuilt(course.add("roster.csv", "s99,Late,late@example.edu\n"), unzipped)
+    stripped, cut = Sheet(fetched), Sheet(fetched)
+    stripped.document["metadata"] = {}
+    for cell in stripped.cells:
+        cell.update(metadata={}, source=f"# mine\n{cell['source']}".splitlines(keepends=True))
+    del cut.cells[3:], cut.cells[:2]
+    for sheet in (stripped, cut, course.handout("s01").answer(w_star=FIT)):
+        sheet.save(unzipped / "my work.ipynb")
+        assert 'already: <a href="my work.ipynb"' in fetch("s01")
+    assert "changed" not in fetch("s02")
+
+
+def test_a_notebook_with_no_edition_is_told_from_a_reworded_one(course, unzipped):
+    course.handout("s01").save(unzipped / "hw1.ipynb")
+    course.edit("assignment.toml", "[[question]]", '[[question]]\nbefore = "Read this first."')
+    rebuilt(course, unzipped)
+    assert "changed" in fetch("s01")
+    assert 'already: <a href="hw1-2.ipynb"' in fetch("s01")
+
+
+def test_a_notebook_that_a_released_handout_gave_is_told_of_a_rebuild(tmp_path, monkeypatch):
+    kept, folder = Path(__file__).parents[1] / "released/format-1", tmp_path / "hw1"
+    unpack(shutil.copytree(kept / "hw1", folder), kept / "hw1.gramian")
+    handout, student = (
+        folder / "release/students/class-handout.zip",
+        read_roster(folder / "roster.csv")[0],
+    )
+    shutil.unpack_archive(handout, tmp_path / "home")
+    monkeypatch.chdir(tmp_path / "home")
+    fetch(student.id)
+    with warm_server():
+        build(folder)
+    shutil.unpack_archive(handout, tmp_path / "home")
+    assert "changed" in fetch(student.email)
+    assert 'already: <a href="hw1-2.ipynb"' in fetch(student.id)
 
 
 def test_it_names_nobody_and_holds_no_solution(course, unzipped):

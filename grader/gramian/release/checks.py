@@ -13,7 +13,7 @@ from ..variants.paper import Paper
 from .archive import zipped
 from .texts import render
 
-MODULES = {"__init__": "public", "values": "values", "calls": "calls", "forms": "forms"}
+MODULES = {"__init__": "public"} | {name: name for name in ("values", "calls", "forms", "hand_in")}
 
 
 def packed(contents: dict[str, str]) -> str:
