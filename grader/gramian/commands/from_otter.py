@@ -122,7 +122,7 @@ def _installed(requirements: list[str]) -> tuple[list[str], list[str]]:
             notes.append(f"{line} is not installed here; a notebook that needs it goes to review")
             continue
         if not wanted.specifier.contains(version, prereleases=True):
-            notes.append(f"the zip asks for {line}, and grading here will use {version}")
+            notes.append(f"the zip asks for {line}, and grading will use {version}")
         own = canonicalize_name(wanted.name)
         tops = [top for top, by in providers.items() if own in map(canonicalize_name, by)]
         tops = [top for top in tops if top.isidentifier() and top[0] != "_"]

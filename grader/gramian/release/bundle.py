@@ -8,8 +8,6 @@ from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 
-from importlib_metadata import packages_distributions
-
 from ..assignment.folder import ISSUED, Assignment
 from ..assignment.support import staff_files
 from ..authoring.bank import OWN, installed_banks
@@ -32,12 +30,6 @@ def _packages(banks: Iterable[str]) -> list[str]:
     return sorted({"gramian", *banks, *(n for n in ours if not n.startswith(OWN))})
 
 
-def requirements(packages: list[str]) -> list[str]:
-    """The names to install, for the names that notebooks import."""
-    providers = packages_distributions() if packages else {}
-    return [providers.get(top := name.partition(".")[0], [top])[0] for name in packages]
-
-
 def issued_copy(assignment: Assignment, *, with_students: bool) -> bytes:
     """It holds every variant's givens, from which keys follow, but not the secret."""
     with tempfile.TemporaryDirectory() as folder:
@@ -48,8 +40,11 @@ def issued_copy(assignment: Assignment, *, with_students: bool) -> bytes:
 def bundle(assignment: Assignment) -> dict[str, bytes]:
     settings, banks = assignment.settings, installed_banks()
     files = {name: data for p in _packages(banks) for name, data in package_files(p).items()}
-    files |= {f"own/{name}": (assignment.folder / name).read_bytes() for name in settings.banks}
-    files |= {f"own/{n}": data for n, data in staff_files(assignment.folder, settings).items()}
+    own = {name: (assignment.folder / name).read_bytes() for name in settings.banks}
+    if own:
+        # All that an exercise of the instructor's may find beside its own file.
+        own |= staff_files(assignment.folder, settings) | assignment.support_files
+    files |= {f"own/{name}": data for name, data in own.items()}
     used = {assignment.bank[question.exercise].pose.__module__ for question in settings.question}
     plan = {
         "packages": sorted(module for module in used if not module.startswith(OWN)),

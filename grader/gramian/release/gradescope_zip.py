@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from importlib import metadata
 
 from ..assignment.folder import ISSUED, OTTER, Assignment
 from ..assignment.settings import Settings
@@ -18,24 +17,20 @@ from ..gradescope import (
 )
 from ..grading.late import extensions
 from ..running.environment import ENVIRONMENT
-from ..running.libraries import COMMON
 from .archive import zipped
-from .bundle import issued_copy, requirements
+from .bundle import issued_copy
+from .pins import PYTHON, libraries, pinned
+from .proof import prove
 from .texts import render
 
 # Nobody runs a command or opens a page there.
 NOT_NEEDED = ("click", "flask")
 
 
-def _requirements(settings: Settings) -> str:
-    ours = [line for line in metadata.requires("gramian") or () if "extra ==" not in line]
-    # Whatever students commonly import is there, so that nobody loses marks for lack of it.
-    usual = [name.replace("sklearn", "scikit-learn") for name in COMMON]
+def _requirements(settings: Settings) -> list[str]:
     # Without otter's own tests to run, a stand-in takes its place.
     spared = NOT_NEEDED if settings.otter else (*NOT_NEEDED, "otter-grader")
-    wanted = [*(line for line in ours if not line.startswith(spared)), *usual, "nbformat"]
-    wanted += settings.otter.requirements if settings.otter else []
-    return "".join(f"{line}\n" for line in [*wanted, *requirements(settings.packages)])
+    return pinned(libraries(settings, without=spared))
 
 
 def _own_files(assignment: Assignment) -> dict[str, bytes]:
@@ -64,11 +59,15 @@ def gradescope_zip(
         EXTENSIONS_FILE: json.dumps(extensions(assignment)).encode(),
         SELF_TEST: solution,
     }
+    requirements = _requirements(settings)
+    if settings.banks:
+        prove(assignment, inside, requirements)
     return zipped(
         {
-            "setup.sh": render("setup.sh", **script) + "\n",
+            "setup.sh": render("setup.sh", version=PYTHON, **script) + "\n",
+            "get_python.py": render("get_python.py") + "\n",
             "run_autograder": render("run_autograder.sh", **script) + "\n",
-            "requirements.txt": _requirements(settings),
+            "requirements.txt": "".join(f"{line}\n" for line in requirements),
             **{f"bundle/{name}": data for name, data in inside.items()},
         }
     )

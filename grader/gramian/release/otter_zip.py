@@ -11,7 +11,8 @@ from jinja2 import Template
 
 from ..assignment.folder import ISSUED, Assignment
 from .archive import zipped
-from .bundle import issued_copy, requirements
+from .bundle import issued_copy
+from .pins import PYTHON, libraries, pinned
 from .texts import render
 
 BUNDLE = "gramian-bundle"
@@ -55,12 +56,13 @@ def otter_zip(
     settings, runner = assignment.settings, _stock("common/run_autograder")
     if not settings.gradescope.allow_otter:
         runner = render("decline_gradescope.sh", stock=runner)
-    otter = f"otter-grader[grading]=={metadata.version('otter-grader')}"
-    pip = [otter, "numpy", "pandas", "faker", *requirements(settings.packages)]
+    pip = pinned(["otter-grader[grading]", *libraries(settings)])
+    # Conda stops if it lacks a patch release, and otter's set-up has no second try.
+    python = PYTHON.rpartition(".")[0]
     environment = {
         "name": CONTEXT["otter_env_name"],
         "channels": ["conda-forge"],
-        "dependencies": ["python=3.12", "pip", {"pip": pip}],
+        "dependencies": [f"python={python}", "pip", {"pip": pip}],
     }
     return zipped(
         {

@@ -2,6 +2,8 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from .pins import versions_in_words
+
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__, "templates"),
     undefined=StrictUndefined,
@@ -10,6 +12,7 @@ _TEMPLATES = Environment(
 )
 # Otter reads test files in the locale's encoding, so they hold only ASCII.
 _TEMPLATES.filters["python"] = ascii
+_TEMPLATES.globals["versions_in_words"] = versions_in_words
 
 
 def render(template: str, **values: object) -> str:
