@@ -86,3 +86,14 @@ def test_a_library_loaded_for_one_notebook_leaves_the_next_ones_figures_alone(
     with Runner(Limits()) as runner:
         for code in (f"{plots} # babypandas", plots):
             assert runner.observe(Job([Cell(code)], {"answer": []})).answers["answer"].value == []
+
+
+def test_a_library_changes_how_numpy_prints_only_for_notebooks_that_use_it(tmp_path, monkeypatch):
+    (tmp_path / "datascience.py").write_text("import numpy\nnumpy.set_printoptions(precision=2)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    prints = "import numpy, scipy\nanswer = str(numpy.array([0.123]))"
+    with Runner(Limits()) as runner:
+        for code, shown in ((f"import datascience\n{prints}", "[0.12]"), (prints, "[0.123]")):
+            assert (
+                runner.observe(Job([Cell(code)], {"answer": []})).answers["answer"].value == shown
+            )

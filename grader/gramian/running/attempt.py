@@ -13,6 +13,7 @@ from ..answers.values import Bounds
 from . import wire
 from .job import Job
 from .launch import Launcher, LaunchError
+from .libraries import used_in
 from .limits import Limits
 from .protocol import MB, PLACE_FILE, Report
 from .scratch import ENTRY_BYTES, furnish
@@ -111,6 +112,7 @@ def attempt(
         "skip": skip,
         "tests": job.tests,
         "folder": job.folder,
+        "libraries": used_in(job.code, launcher.libraries) if launcher.libraries else [],
         "limits": vars(limits),
     }
     furnish(launcher.scratch, job.files, job.folder)

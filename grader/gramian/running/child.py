@@ -33,6 +33,7 @@ from ..answers.values import FUNCTION, TOO_LARGE, Bounds, Plain, digest, is_blan
 from .checks import CHECKS, OTTER, AllResults, CheckResult, Notebook, Variables, handouts_check
 from .colab import stand_in_for_colab
 from .figures import BACKEND
+from .libraries import set_print_options
 from .protocol import MB, PLACE_FILE, PLACE_SIZE, PREFIX, WORK_FOLDER, Cell, Report
 from .shell import Shell
 
@@ -252,6 +253,7 @@ def _settle_in(scratch: Path, session: Session) -> None:
     tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(scratch)
     screen = io.BufferedWriter(_Screen(session))
     sys.stdout = sys.stderr = io.TextIOWrapper(screen, "utf-8", "replace")
+    set_print_options(session.job["libraries"])
     # Every run draws the same "random" numbers, so that grading again gives the same marks.
     random.seed(0)
     np.random.seed(0)

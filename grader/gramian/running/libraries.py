@@ -5,6 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
+from typing import Any
+
+import numpy as np
 
 from . import figures
 
@@ -46,7 +49,14 @@ WELL_KNOWN = {
     *COMMON,
     *(name.partition(".")[0] for name in TEACHING),
     *("autograd", "cvxpy", "jax", "numba", "patsy", "polars", "tensorflow", "torch"),
+    *("PIL", "bs4", "cv2", "duckdb", "folium", "geopandas", "google", "google.colab", "keras"),
+    *("lightgbm", "lxml", "networkx", "nltk", "pyarrow", "requests", "skimage", "sqlalchemy"),
+    *("tabulate", "tqdm", "xgboost", "xlrd"),
+    # Parts of Python that came or went since 3.9.
+    *("distutils", "imp", "pkg_resources", "tomllib"),
 }
+# What each library that has been prepared changes of how numpy prints.
+_PRINT_OPTIONS: dict[str, dict[str, Any]] = {}
 
 
 def used_in(code: str, named: list[str]) -> list[str]:
@@ -59,8 +69,18 @@ def used_in(code: str, named: list[str]) -> list[str]:
 @cache
 def _prepare(name: str) -> None:
     """A library that fails here fails again in the notebook, where the error is reported."""
-    with suppress(Exception):
+    before = list(np.get_printoptions().items())
+    with suppress(Exception), np.printoptions():
         COMMON[name][1]() if name in COMMON else import_module(name)
+        _PRINT_OPTIONS[name] = {
+            k: v for k, v in np.get_printoptions().items() if (k, v) not in before
+        }
+
+
+def set_print_options(names: list[str]) -> None:
+    """As importing these would. datascience's must not reach a notebook that does without it."""
+    for name in names:
+        np.set_printoptions(**_PRINT_OPTIONS.get(name, {}))
 
 
 def prepare(names: list[str]) -> None:
