@@ -15,6 +15,8 @@ from typing import Any
 
 SAVE_SECONDS = 10
 VS_CODE = "__vsc_ipynb_file__"
+# As the set-up cell found it, before any change of folder.
+FOLDER = Path().absolute()
 
 
 def _named_by_editor() -> Path | None:
@@ -22,7 +24,7 @@ def _named_by_editor() -> Path | None:
     if path := getattr(sys.modules["__main__"], VS_CODE, None):
         return Path(path)
     name = os.environ.get("JPY_SESSION_NAME")
-    return Path(Path(name).name).absolute() if name else None
+    return FOLDER / Path(name).name if name else None
 
 
 def _file_number(path: Path | None) -> int:
@@ -30,9 +32,8 @@ def _file_number(path: Path | None) -> int:
     return path.stat().st_ino if path and os.path.exists(path) else 0
 
 
-# As the set-up cell found them, before any rename or change of folder.
-FOLDER, NAMED = Path().absolute(), _named_by_editor()
-NUMBER = _file_number(NAMED)
+# Taken by the set-up cell, so that a later rename can be followed.
+NUMBER = _file_number(_named_by_editor())
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ class Saved:
 
 def _copies(stamp: str) -> list[Saved]:
     """The files that hold this handout."""
-    found = []
-    for folder in {FOLDER, Path().absolute(), NAMED.parent if NAMED else FOLDER}:
+    found, named = [], _named_by_editor()
+    for folder in {FOLDER, Path().absolute(), named.parent if named else FOLDER}:
         for path in folder.glob("*.ipynb"):
             with suppress(OSError, ValueError, LookupError, TypeError):
                 text = path.read_text("utf-8")
@@ -95,7 +96,7 @@ def _likeliest(copies: list[Saved], history: list[str]) -> Saved:
         same_file = NUMBER != 0 and _file_number(copy.path) == NUMBER
         holds = [source in copy.code for source in reversed(history)]
         never_run = copy.code.difference(history)
-        return same_file, copy.path == NAMED, holds, -len(never_run), copy.time
+        return same_file, copy.path == _named_by_editor(), holds, -len(never_run), copy.time
 
     return max(copies, key=rank)
 
@@ -142,7 +143,7 @@ def this_notebook(namespace: Mapping[str, Any]) -> dict[str, Any]:
         history = [source.strip() for source in typed if source.strip()]
         copies = _copies(stamp)
         chosen = _likeliest(copies, history)
-        if has_editor or NAMED or not chosen.code.issuperset(history):
+        if has_editor or _named_by_editor() or not chosen.code.issuperset(history):
             _warn(chosen, copies, history)
     print(f"Zipping {chosen.path.name}.")
     return _export_options(chosen.path)
