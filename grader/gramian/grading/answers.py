@@ -9,8 +9,9 @@ from importlib.util import find_spec
 from ..errors import GramianError
 from ..running.job import Job, Observation
 from ..running.limits import Limits
+from .environment import missing_modules
 from .gradebook import Gradebook, Run
-from .marker import Observer, missing_modules
+from .marker import Observer
 
 # Raise it with any fix that changes what a notebook does, and the next regrade runs them again.
 RUNNER = 2

@@ -1,7 +1,6 @@
 """Running one notebook and marking it against one paper."""
 
 import base64
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -13,10 +12,10 @@ from ..assignment.otter.suite import Suite
 from ..authoring.marks import Mark, Mistake, Outcome
 from ..intake.notebook import Notebook
 from ..running.job import Job, Observation
-from ..running.libraries import WELL_KNOWN
 from ..variants.marking import mark_item
 from ..variants.paper import Paper, Section, recall
 from .causes import Causes
+from .environment import environment_notes
 from .result import Marked, Note, Stop
 
 Observer = Callable[[Job], Observation]
@@ -95,31 +94,6 @@ def _calls(section: Section) -> dict[str, Sequence[str]]:
     return recall(section, "calls", lambda: {i.name: i.part.calls if i.part else () for i in items})
 
 
-def _complaints(seen: Observation) -> str:
-    """Errors' messages and failed cases', but none from a function's calls on hidden inputs."""
-    cases = (case.message for answer in seen.answers.values() for case in answer.cases)
-    raised = (call.fault for answer in seen.answers.values() for call in answer.calls[:1])
-    faults = filter(None, [*seen.errors.values(), *raised])
-    return "\n".join([*(fault.message for fault in faults), *cases])
-
-
-def missing_modules(seen: Observation) -> list[str]:
-    return sorted(set(re.findall(r"No module named '(?!__)([\w.]+)", _complaints(seen))))
-
-
-def _lost_marks(parts: list[Marked]) -> bool:
-    return any(part.score != part.item.points for part in parts)
-
-
-def _left_out(notebook: Notebook, seen: Observation, parts: list[Marked]) -> Iterator[Note]:
-    if not notebook.left_out or not _lost_marks(parts):
-        return
-    not_found = "".join(re.findall("FileNotFoundError.*", _complaints(seen)))
-    if missed := [name for name in notebook.left_out if name in not_found]:
-        text = f"{missed[0]} came with the notebook, but the grader did not put it beside it"
-        yield Note("file-left-out", f"{text}, so staff will look at it.", review=True)
-
-
 def _notes(
     paper: Paper, seen: Observation, parts: list[Marked], suite: Suite | None
 ) -> Iterator[Note]:
@@ -148,16 +122,6 @@ def _notes(
             text = f"The grader failed on {part.item.name}"
             staff = f"{text}: {part.mark.detail}"
             yield Note(f"grader-fault:{part.item.name}", f"{text}. That is not your fault.", staff)
-    for name in missing_modules(seen)[:3]:
-        text = f"The notebook imports {name}, which the grader lacks."
-        # A misspelling is the student's to answer for. A well-known library is not.
-        is_ours = name in WELL_KNOWN and any(
-            part.stop and name in part.stop.message for part in parts
-        )
-        # What an imported assignment may use is not known, apart from Colab's own helpers.
-        if suite and name.partition(".")[0] != "google":
-            is_ours = _lost_marks(parts)
-        yield Note(f"no-module:{name}", text, review=is_ours)
     if suite and (replaced := [n for n in seen.replaced if n not in suite.options.may_replace]):
         text = "The notebook changed or searched the code that its tests stand on"
         advice = "If the course's own code does that, list it in may_replace under [otter]."
@@ -190,7 +154,9 @@ def mark_notebook(
     seen = observe(job)
     causes = Causes(notebook.cells, seen.errors, job.files)
     parts = [marked for section in paper.sections for marked in _marks(section, seen, causes)]
-    notes = [*_notes(paper, seen, parts, suite), *_left_out(notebook, seen, parts)]
+    notes = list(_notes(paper, seen, parts, suite))
+    for found in environment_notes(notebook, seen, parts, imported=bool(suite)):
+        notes.append(Note(found.label, found.text, found.staff, found.review, found.early))
     return Script(notebook, parts, notes, causes.first_errors())
 
 

@@ -14,6 +14,7 @@ from ..answers.values import text
 from ..running.protocol import Cell
 from ..variants.stamp import find_stamp
 from .archive import MB, UnreadableError
+from .prose import Passage, read_prose
 
 MAX_CELLS = 5_000
 MAX_CODE_BYTES = 20 * MB
@@ -35,6 +36,10 @@ class Notebook:
     left_out: list[str] = field(default_factory=list)
     # The assignment that otter wrote it for.
     otter_name: str = ""
+    # As in `Prose`.
+    written: dict[str, str] = field(default_factory=dict)
+    typed: dict[str, str] = field(default_factory=dict)
+    is_solution: bool = False
 
     @property
     def code(self) -> str:
@@ -61,12 +66,30 @@ def _within(value: Any, key: str, kind: type) -> Any:
     return found if isinstance(found, kind) else kind()
 
 
+def _source(cell: Any) -> str:
+    source: str = _within(cell, "source", str) or "".join(map(str, _within(cell, "source", list)))
+    return source
+
+
+def _tags(cell: Any) -> list[str]:
+    return list(map(text, _within(_within(cell, "metadata", dict), "tags", list)[:100]))
+
+
+def _answers(cell: Any) -> tuple[str, ...]:
+    return tuple(tag.removeprefix("answer:") for tag in _tags(cell) if tag.startswith("answer:"))
+
+
+def _passage(cell: Any) -> Passage:
+    is_code = _within(cell, "cell_type", str) == "code"
+    locked = _within(cell, "metadata", dict).get("editable") is False
+    return Passage(text(_source(cell)).replace("\r\n", "\n"), is_code, locked, _answers(cell))
+
+
 def _code_cells(listed: list[Any]) -> list[Cell]:
     """Otter can be told to pass over a cell, or to run tests after one, even one of text."""
     cells: list[Cell] = []
     for cell in listed:
-        about = _within(cell, "metadata", dict)
-        tags, otter = list(map(text, _within(about, "tags", list)[:100])), about.get("otter")
+        tags, otter = _tags(cell), _within(cell, "metadata", dict).get("otter")
         is_ignored = "otter_ignore" in tags or _within(otter, "ignore", bool)
         tests = () if is_ignored else tuple(map(text, _within(otter, "tests", list)[:100]))
         if _within(cell, "cell_type", str) != "code":
@@ -74,10 +97,7 @@ def _code_cells(listed: list[Any]) -> list[Cell]:
         elif is_ignored or "skip-execution" in tags:
             cells.append(Cell("", tests=tests, seeded=False))
         else:
-            source = _within(cell, "source", str) or "".join(
-                map(str, _within(cell, "source", list))
-            )
-            cells.append(Cell(source, tuple(t[7:] for t in tags if t.startswith("answer:")), tests))
+            cells.append(Cell(_source(cell), _answers(cell), tests))
     return cells
 
 
@@ -96,7 +116,14 @@ def read_notebook(name: str, data: bytes) -> Notebook:
             _within(_within(document, "metadata", dict), key, dict) for key in ("gramian", "otter")
         )
         found = _notebook(name, cells, ours.get("handout"), "simulated" in ours)
-        return replace(found, otter_name=text(_within(otters, "assignment_name", str), 120))
+        prose = read_prose(map(_passage, document["cells"][: 4 * MAX_CELLS]))
+        return replace(
+            found,
+            otter_name=text(_within(otters, "assignment_name", str), 120),
+            written=prose.written,
+            typed=prose.typed,
+            is_solution=prose.is_solution,
+        )
     except (ValueError, RecursionError) as error:
         raise UnreadableError(why_not_a_notebook(data, error)) from None
 
