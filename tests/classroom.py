@@ -103,7 +103,10 @@ class Course:
         return Sheet(self.folder / "release/students" / student / "hw1.ipynb")
 
     def solution(self, student):
-        return Sheet(self.folder / "release/staff/solutions" / student / "hw1.ipynb")
+        """Right answers, as a student would send them: without the staff's banner."""
+        sheet = Sheet(self.folder / "release/staff/solutions" / student / "hw1.ipynb")
+        sheet.cells[0] |= {"source": "My work", "id": "mine"}
+        return sheet
 
     def submit(self, student, sheet):
         return sheet.save(self.inbox / f"{student}.ipynb")

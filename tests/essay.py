@@ -17,7 +17,7 @@ def words(b):
 
 def answered(course, student, reason="They cancel.", **code):
     """Right in fact, so that the faulty key marks `triple` as wrong."""
-    answers = {"triple": "triple = 3 * a", "reason": f"reason = {reason!r}"}
+    answers = {"triple": "triple = 3 * a", "reason": reason}
     return course.solution(student).answer(**answers | code)
 
 

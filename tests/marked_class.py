@@ -5,7 +5,8 @@ import numpy as np
 from gramian.answers.calls import Answer
 from gramian.answers.values import plain
 from gramian.authoring.kinds.numeric import Numeric
-from gramian.grading.result import Marked, Result, Status
+from gramian.gradebook.standing import Status
+from gramian.grading.result import Marked, Result
 from gramian.variants.frozen import thaw
 
 

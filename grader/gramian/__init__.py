@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .answers.calls import Answer as Answer
     from .answers.forms import WrongFormError as WrongFormError
     from .api import accept as accept
+    from .api import belongs_to as belongs_to
     from .api import build as build
     from .api import exercises as exercises
     from .api import export as export

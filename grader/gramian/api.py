@@ -1,28 +1,28 @@
 """The commands as functions, for instructors who work in notebooks. Each is `gramian.NAME`."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
-from .assignment import pack as packs
 from .assignment.new import STARTER, new_assignment
 from .choices import MAX_JOBS, MAX_PREVIEWED, MAX_VERIFIED
-from .commands import browse, publish
+from .commands import browse, pipeline
 from .commands import build as building
 from .commands import export as exporting
 from .commands import from_otter as importing
 from .commands import grade as grading
 from .commands import history as recalling
 from .commands import override as staff
+from .commands import pack as packs
 from .commands import practice as practising
 from .commands import preview as previewing
 from .commands import rehearse as rehearsing
 from .commands import simulate as simulating
 from .errors import GramianError
-from .reports.grades import COLUMNS, part_headings
+from .reports.tables import COLUMNS, part_headings
 
 Place = str | PathLike[str]
 
@@ -36,11 +36,14 @@ def _count(name: str, value: int | None, most: int) -> None:
         raise GramianError(f"{name} is from 1 to {most:,}, not {value}")
 
 
-def _table(graded: publish.Graded) -> pd.DataFrame:
+def _table(graded: pipeline.Graded) -> pd.DataFrame:
     """grades.csv, by id. `attrs["changes"]` says whose score has just moved, and why."""
-    rows = graded.rows
+    rows = graded.standings
     ids = pd.Index([row.student.id for row in rows], name="id")
-    cells = [[*row.who[1:], row.status.value, row.score, row.max_score, row.flags] for row in rows]
+    cells = [
+        [row.student.name, row.student.email, row.status.value, row.score, row.max_score, row.flags]
+        for row in rows
+    ]
     scores = [{name: part.score for name, part in row.parts.items()} for row in rows]
     parts = pd.DataFrame(scores, ids, dtype=float)
     whole = pd.DataFrame(cells, ids, COLUMNS[1:]).astype({"score": float})
@@ -89,9 +92,15 @@ def new(folder: Place, *, template: str | None = None, from_otter: Place | None 
     return Path(folder)
 
 
-def build(folder: Place) -> Path:
+def build(
+    folder: Place,
+    *,
+    renamed: Mapping[str, str] | None = None,
+    dropped: Sequence[str] = (),
+    afresh: bool = False,
+) -> Path:
     """Draw and verify every student's notebook. Returns the release's folder."""
-    return building.build(Path(folder)).release
+    return building.build(Path(folder), renamed=renamed, dropped=dropped, afresh=afresh).release
 
 
 def simulate(folder: Place, out: Place, *, seed: int = 0, platform: str | None = None) -> Path:
@@ -170,6 +179,14 @@ def accept(
     return _table(staff.accept(Path(folder), str(student), notebook, variant, reason, by))
 
 
+def belongs_to(
+    folder: Place, sender: str, student: str | None, *, reason: str = "", by: str = "staff"
+) -> pd.DataFrame:
+    """Give a student what came under a name that matches nobody. None gives it back."""
+    owner = None if student is None else str(student)
+    return _table(staff.belongs_to(Path(folder), str(sender), owner, reason, by))
+
+
 def extend(
     folder: Place, student: str, until: str | None, *, reason: str = "", by: str = "staff"
 ) -> str:
@@ -211,6 +228,6 @@ def pack(folder: Place, file: Place | None = None) -> Path:
     return packs.pack(Path(folder), _path(file))
 
 
-def unpack(folder: Place, file: Place) -> None:
-    """Restore a pack into a clone of the assignment."""
-    packs.unpack(Path(folder), Path(file))
+def unpack(folder: Place, file: Place, *, replace: bool = False) -> None:
+    """Restore a pack into a clone of the assignment, keeping what the clone has too."""
+    packs.unpack(Path(folder), Path(file), replace=replace)

@@ -6,7 +6,7 @@ import pytest
 
 from classroom import Course, gramian
 from gramian.assignment.new import new_assignment
-from gramian.assignment.pack import pack, unpack
+from gramian.commands.pack import pack, unpack
 from gramian.errors import GramianError
 
 

@@ -5,8 +5,8 @@ from openpyxl import Workbook
 
 from classroom import Course
 from gramian.assignment.folder import open_assignment
-from gramian.assignment.pack import pack, unpack
 from gramian.assignment.roster import Directory, read_roster
+from gramian.commands.pack import pack, unpack
 from gramian.errors import GramianError
 from rosters import CANVAS, GRADESCOPE, PARTICIPANTS, WORKSHEET, enrol
 

@@ -1,7 +1,7 @@
 import string
 
 from gramian import Picture
-from gramian.commands.spread import in_forks
+from gramian.cores import on_every_core
 
 
 def drawn(letter):
@@ -13,5 +13,4 @@ def drawn(letter):
 
 def test_forks_draw_what_their_parent_does_though_it_has_fonts_open():
     expected = dict(map(drawn, string.ascii_letters[:40]))
-    with in_forks(drawn, [*expected] * 10, 4) as pictures:
-        assert set(pictures) == set(expected.items())
+    assert set(on_every_core(drawn, [*expected] * 10, 4)) == set(expected.items())

@@ -7,18 +7,13 @@ from one_part import feedback, issued, mark, public_check
 PART = issued(Written("why", "Explain.", r"Because $X^T \vec{e} = \vec{0}$."))
 
 
-def value_of(code):
-    exec(code, namespace := {})
-    return namespace["why"]
-
-
-@pytest.mark.parametrize("text", ["No.", value_of(PART.stub) + "It is orthogonal."])
+@pytest.mark.parametrize("text", ["No.", PART.stub + "It is orthogonal."])
 def test_an_answer_awaits_a_person(text):
     assert (mark(PART, text).outcome, mark(PART, text).credit) == (Outcome.AWAITING, None)
     assert public_check(PART, text) is None
 
 
-@pytest.mark.parametrize("value", [..., "", " \n", "...", value_of(PART.stub)])
+@pytest.mark.parametrize("value", [..., "", " \n", "...", PART.stub])
 def test_a_blank_or_the_placeholder_is_not_attempted(value):
     assert (mark(PART, value).outcome, mark(PART, value).credit) == (Outcome.NOT_ATTEMPTED, 0)
     assert public_check(PART, value) == "why is not answered yet."
@@ -30,7 +25,7 @@ def test_only_text_is_an_answer():
 
 @pytest.mark.parametrize("model", [PART.answer, 'It ends in "quotes"', 'a """ b', "a \\"])
 def test_the_solution_cell_holds_the_model_answer_exactly(model):
-    assert value_of(next(Written("why", "", model).attempts()).code).strip() == model
+    assert next(Written("why", "", model).attempts()).code == model
 
 
 def test_the_students_text_stays_text_and_the_model_answer_is_typeset():

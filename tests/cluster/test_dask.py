@@ -18,10 +18,10 @@ from classroom import Course, Sheet, gramian
 from essay import SOURCE
 from gramian.cluster import station
 from gramian.cluster.client import PATIENCE
-from gramian.commands import standby
 from gramian.commands.grade import grade, regrade
 from gramian.errors import GramianError
-from gramian.grading.gradebook import Gradebook
+from gramian.gradebook.store import Gradebook
+from gramian.grading import executor
 from gramian.running.versions import versions
 from processes import gone, wait_for
 
@@ -156,7 +156,7 @@ def test_an_unfit_worker_is_refused_before_any_notebook_is_sent(campus, course, 
     if len(campus.started) == 1:
         campus.worker("survivor")
     with monkeypatch.context() as patch:
-        patch.setattr(standby, "edition", lambda: "another")
+        patch.setattr(executor, "edition", lambda: "another")
         with pytest.raises(GramianError, match=r"worker tcp://127.*Gramian is not the same"):
             grade(course.folder, course.inbox, scheduler=campus.address)
     with monkeypatch.context() as patch:

@@ -64,7 +64,7 @@ def test_a_nameless_file_is_its_variants_and_an_unknown_name_is_reviewed(course)
         "s03": ("graded", "11"),
         "stranger": ("review", "11"),
     }
-    stray.rename(stray.with_name("s02.ipynb"))
+    assert gramian("override", course.folder, stray.stem, "--belongs-to", "s02").returncode == 0
     assert summary(course.grade()) == dict.fromkeys(["s01", "s02", "s03"], ("graded", "11"))
 
 

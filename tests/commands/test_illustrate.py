@@ -31,7 +31,7 @@ def pictures(course):
 def test_each_student_gets_the_picture_that_one_process_would_draw(tmp_path, monkeypatch):
     course = Course(tmp_path, 7).own_exercise(OWN, "read_off")
     monkeypatch.setattr(illustrate, "TOGETHER", 5)
-    monkeypatch.setattr("gramian.commands.spread.usable_cores", lambda: 3)
+    monkeypatch.setattr("gramian.cores.usable_cores", lambda: 3)
     forked = pictures(course.build())
     monkeypatch.setattr(illustrate, "TOGETHER", 1)
     assert forked == pictures(course.build())
@@ -41,7 +41,7 @@ def test_each_student_gets_the_picture_that_one_process_would_draw(tmp_path, mon
 def test_a_picture_that_fails_in_a_fork_is_named_and_nothing_is_issued(tmp_path, monkeypatch):
     faulty = OWN.replace("0.1, 0.5", "1 / (os.getpid() == BUILDER), 0.5")
     course = Course(tmp_path).own_exercise(faulty, "read_off")
-    monkeypatch.setattr("gramian.commands.spread.usable_cores", lambda: 2)
+    monkeypatch.setattr("gramian.cores.usable_cores", lambda: 2)
     with pytest.raises(GramianError, match=r'"read_off", variant of s0\d: .*own.py, line 10'):
         course.build()
     with Issued(course.folder / "issued.sqlite") as issued:

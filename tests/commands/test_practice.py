@@ -60,15 +60,16 @@ def test_every_solution_in_the_bank_and_of_every_kind_passes_its_check(tmp_path,
     monkeypatch.setattr(command, "_choose", lambda *_: ("All", list(bank)))
     (folder := tmp_path / "empty").mkdir()
     sheet = Sheet(practice("all", folder / "p.ipynb"))
-    names = [cell["id"][7:] for cell in sheet.cells if cell["id"].startswith("answer-")]
+    names = [cell["id"][6:] for cell in sheet.cells if cell["id"].startswith("check-")]
     for name in names:
         part = f"next(p for p in _sections(_PRACTICE)[{name!r}].parts if p.name == {name!r})"
         sheet.answer(**{name: f"exec(next({part}.attempts()).code)"})
     sheet.insert(3, "from gramian.variants.practice import _sections")
+    sheet.append('reason = "They cancel."\ngrader.check("reason")').cells[-1]["id"] = "words"
     shown = execute(sheet.save(folder / "p.ipynb"), tmp_path)
     assert len(names) > 20
     assert [name for name in names if "passed!" not in shown[f"check-{name}"]] == []
-    assert "Words are not checked" in notes(shown["check-reason"])
+    assert "Words are not checked" in notes(shown["words"])
 
 
 def test_each_notebook_is_new_and_none_is_overwritten(tmp_path, monkeypatch):

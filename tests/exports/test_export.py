@@ -92,11 +92,11 @@ def test_keys_wait_for_a_deadline_that_has_passed(course):
         return "def design_matrix" in exported(course, "feedback", **options)[1]["s01.html"]
 
     assert (has_keys(), has_keys(keys=True)) == (False, True)
-    course.add("assignment.toml", '\n[late]\ndue = "2999-02-01T17:00:00Z"\n')
+    course.add("assignment.toml", '\n[late]\ndue = "2999-02-01T17:00:00Z"\n').grade()
     assert not has_keys()
     with pytest.raises(GramianError, match="still open"):
         has_keys(keys=True)
-    course.edit("assignment.toml", "2999", "2020")
+    course.edit("assignment.toml", "2999", "2020").grade()
     assert has_keys()
 
 
@@ -136,11 +136,11 @@ def test_penalties_are_declared_and_can_be_left_to_the_lms(course):
 
 def test_a_name_that_two_students_share_is_listed_and_counts_for_neither(course):
     enrol(course, GRADESCOPE).build()
-    sent = course.submit("Sam Lee_7_assignsubmission_file/hw1", course.solution("0044"))
+    course.submit("Sam Lee_7_assignsubmission_file/hw1", course.solution("0044"))
     grades = course.grade()
     assert [grades[name]["status"] for name in ("0044", "0045", "Sam Lee_7")] == ["missing", "missing", "review"]  # fmt: skip
     assert "0044 or 0045" in (course.folder / "results/report.html").read_text("utf-8")
-    sent.parent.rename(course.inbox / "0044")
+    gramian("override", course.folder, "Sam Lee_7", "--belongs-to", "0044", check=True)
     grades = course.grade()
     assert (grades["0044"]["score"], len(grades)) == ("11", 4)
 

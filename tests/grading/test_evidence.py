@@ -5,8 +5,10 @@ import pytest
 
 from classroom import Course
 from gramian.assignment.folder import open_assignment
+from gramian.gradebook.standing import Status
+from gramian.grading.describe import standing_of
 from gramian.grading.evidence import copying, exhibits
-from gramian.grading.result import Result, Status
+from gramian.grading.result import Result
 from marked_class import honest_slips, keys_of, marked, rounded
 
 OWN = """
@@ -26,7 +28,7 @@ def accused(assignment, answers, absent=()):
         Result(s, Status.MISSING, 0) if n in absent else marked(assignment, s, **answers.get(n, {}))
         for n, s in enumerate(roster)
     ]
-    found = copying(assignment, {result.student: exhibits(result) for result in results})
+    found = copying({r.student: standing_of(r, assignment).exhibits for r in results})
     return {(roster.index(case.student), roster.index(case.source)) for case in found}
 
 
@@ -66,10 +68,10 @@ def test_what_a_students_own_paper_explains_is_never_compared(course):
         student = assignment.roster[0]
         *_, line, error, _ = (m.item.part for m in marked(assignment, student).parts)
         for value in (line.key, *line.mistaken.values()):
-            assert not exhibits(marked(assignment, student, w_star=rounded(value, 3)))["wrong"]
+            assert not exhibits(marked(assignment, student, w_star=rounded(value, 3))).wrong
         followed = error.answer(np.array([0.0, 1.5]))
         shown = exhibits(marked(assignment, student, w_star=[0, 1.5], best_mse=followed))
-        assert list(shown["wrong"]) == ["w_star"]
+        assert list(shown.wrong) == ["w_star"]
 
 
 def test_staff_see_both_names_and_the_values_and_nothing_else_changes(course):

@@ -10,9 +10,10 @@ from gramian.assignment.deadline import Late
 from gramian.assignment.folder import open_assignment
 from gramian.commands.grade import regrade
 from gramian.commands.override import accept, extend
+from gramian.commands.pipeline import graded_class
 from gramian.errors import GramianError
-from gramian.grading.late import WAIVED, Timing, lateness, still_open
-from gramian.grading.term import class_results
+from gramian.gradebook.decisions import WAIVED
+from gramian.grading.late import Timing, lateness, still_open
 
 POLICY = '\n[late]\ndue = 2027-02-01\ntimezone = "America/Detroit"\npercent_per_day = 10\n'
 DAILY = {"timezone": "America/Detroit", "due": "2027-03-13 23:59", "percent_per_day": 10}
@@ -33,7 +34,7 @@ HOURLY = DAILY | {"percent_per_day": 0, "percent_per_hour": 1}
     ],
 )
 def test_each_period_begun_after_the_grace_counts_up_to_the_cap(policy, sent, percent):
-    assert lateness(Late(**policy), Timing(sent))[0] == percent
+    assert lateness(Late(**policy), Timing(sent)).percent == percent
 
 
 @pytest.mark.parametrize(
@@ -69,8 +70,9 @@ def test_the_penalty_follows_the_deadline_and_extensions_and_the_raw_score_stays
     course.edit("assignment.toml", "2027-02-01", "2027-02-02")
     [change] = regrade(course.folder).changes
     assert str(change) == "s02: 8.8/11 -> 9.9/11 (late penalty 2.2 to 1.1)"
-    with open_assignment(course.folder) as assignment:
-        assert [result.raw_score for result in class_results(assignment)] == [11, 11, 0]
+    with graded_class(course.folder) as grading:
+        standings = map(grading.book.standing, grading.assignment.roster)
+        assert [standing.raw_score for standing in standings] == [11, 11, 0]
     assert gramian("extend", course.folder, "s02", "2027-02-03", "09:00").returncode == 0
     assert scores(course) == ["11", "11", "0"]
     extend(course.folder, "s02", None, "", "ana")
@@ -85,9 +87,9 @@ def test_the_penalty_follows_the_deadline_and_extensions_and_the_raw_score_stays
 def test_a_late_mark_without_a_time_is_flagged_and_never_priced():
     marked = Timing("", marked_late=True)
     for policy, expected in ((Late(**DAILY), ("late-unknown", True)), (Late(), ("late", False))):
-        percent, [note] = lateness(policy, marked)
-        assert (percent, note.flag, note.review) == (0, *expected)
-    assert lateness(Late(**DAILY), Timing("", [WAIVED], marked_late=True)) == (0, [])
+        _, percent, [note] = lateness(policy, marked)
+        assert (percent, note.label, note.review) == (0, *expected)
+    assert lateness(Late(**DAILY), Timing("", [WAIVED], marked_late=True)) == (None, 0, [])
 
 
 def test_an_extension_keeps_the_assignment_open_even_after_starting_over(course):

@@ -6,10 +6,11 @@ from types import SimpleNamespace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pydantic import TypeAdapter
 
+from gramian.gradebook import digests
+from gramian.gradebook.store import SUBMISSION
 from gramian.intake.archive import File
-from gramian.intake.submission import Submission, read_submission
+from gramian.intake.submission import read_submission
 from gramian.release.archive import zipped
 
 CELL = {"cell_type": "code", "source": ["answer = 1\n"], "metadata": {"tags": ["answer:answer"]}}
@@ -36,7 +37,10 @@ def damaged(draw):
 
 
 ASSIGNMENT = SimpleNamespace(
-    issued=SimpleNamespace(class_id="00000000"), points={"answer": 1}, support_files={}, suite=None
+    issued=SimpleNamespace(class_id="00000000"),
+    answer_names={"answer"},
+    support_files={},
+    suite=None,
 )
 
 
@@ -53,6 +57,7 @@ def misshapen(value):
 @settings(max_examples=1000)
 def test_any_file_gives_a_submission_that_can_be_stored(data, name):
     file = File(PurePosixPath(name), len(data), lambda: data)
-    submission = read_submission([file], ASSIGNMENT)
+    submission = read_submission([file], ASSIGNMENT, {}.__setitem__)
     assert submission.notebooks or submission.problem
-    assert TypeAdapter(Submission).validate_json(json.dumps(submission, default=vars)) == submission
+    assert SUBMISSION.read(SUBMISSION.write(submission)) == submission
+    assert digests.of_work(submission)

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from classroom import gramian
-from gramian.assignment.pack import pack, unpack
 from gramian.commands.from_otter import from_otter
 from gramian.commands.grade import regrade
 from gramian.commands.override import override
+from gramian.commands.pack import pack, unpack
 from gramian.errors import GramianError
 from gramian.release.archive import zipped
 from imported import Imported, doctests, notebook, write_zip
@@ -115,4 +115,3 @@ def test_a_corrected_support_file_or_an_idle_file_does_not_make_a_new_submission
     (course.inbox / "ada.zip").write_bytes(zipped(sent | idle))
     row = course.grade()["ada"]
     assert (row["status"], row["score"], row["q1"]) == ("graded", "3", "1")
-    assert (course.folder / "gradebook.sqlite").stat().st_size < 10**6

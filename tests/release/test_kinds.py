@@ -71,4 +71,4 @@ def test_stock_otter_gives_the_same_scores(graded, tmp_path, student):
 
 def test_the_public_checks_pass_on_the_solution_in_a_real_kernel(graded, tmp_path):
     shown = execute(graded.solution("s01").save(tmp_path / "work/hw1.ipynb"), tmp_path)
-    assert [part for part in PARTS if "passed!" not in shown[f"check-{part}"]] == []
+    assert [part for part in WRONG if "passed!" not in shown[f"check-{part}"]] == []

@@ -11,12 +11,11 @@ from classroom import Course
 from gramian.answers.calls import Answer
 from gramian.assignment.folder import open_assignment
 from gramian.authoring.bank import installed_banks, load_bank
-from gramian.grading.evidence import copying, exhibits
-from gramian.grading.result import Override, Stop
+from gramian.gradebook.standing import Override, Stop
+from gramian.grading.chart import HEIGHT, WIDTH, chart
+from gramian.grading.describe import feedback_of, standing_of
 from gramian.reports import markup
-from gramian.reports.chart import HEIGHT, WIDTH, chart
 from gramian.reports.feedback import feedback_page
-from gramian.reports.grades import summarise
 from gramian.reports.markup import markdown
 from gramian.reports.report import report_page
 from marked_class import keys_of, marked, paper_of
@@ -30,6 +29,11 @@ def assignment(tmp_path_factory):
         course.add("assignment.toml", f'\n[[question]]\nexercise = "{name}"\n')
     with open_assignment(course.build().folder) as assignment:
         yield assignment
+
+
+def page_of(assignment, result, **options):
+    records = standing_of(result, assignment), feedback_of(result, assignment.issued)
+    return feedback_page(assignment.settings, *records, **options)
 
 
 def result_of(assignment, **values):
@@ -74,25 +78,25 @@ def test_the_lines_are_drawn_where_they_lie_among_the_data(assignment):
     ],
 )
 def test_absurd_answers_are_drawn_sanely_or_not_at_all(assignment, value, drawn, said):
-    page = feedback_page("T", result_of(assignment, w_star=value))
+    page = page_of(assignment, result_of(assignment, w_star=value))
     assert ("<svg" in page, said in page) == (drawn, True)
     coordinates = re.split("[ ,]", " ".join(re.findall('points="([^"]*)"', page)) or "0")
     assert all(abs(float(number)) < 1e5 for number in coordinates)
 
 
 def test_a_right_answer_needs_no_sketch(assignment):
-    assert "<svg" not in feedback_page("T", result_of(assignment))
+    assert "<svg" not in page_of(assignment, result_of(assignment))
 
 
 def test_each_misjudged_claim_is_explained_once(assignment):
     result, reasons = all_misjudged(assignment)
-    page = feedback_page("T", result)
+    page = page_of(assignment, result)
     assert [page.count(reason) for reason in reasons] == [1] * len(reasons)
 
 
 def test_without_keys_a_page_names_mistakes_and_gives_nothing_away(assignment):
     result, reasons = all_misjudged(assignment)
-    page = feedback_page("T", result, keys=False)
+    page = page_of(assignment, result, keys=False)
     assert not any(text in page for text in (*reasons, "You misjudged", "Expected<", "def "))
     key = part_of(assignment, "w_star").key
     result = result_of(
@@ -100,7 +104,7 @@ def test_without_keys_a_page_names_mistakes_and_gives_nothing_away(assignment):
     )
     result.parts[2] = replace(result.parts[2], stop=Stop("HIDDEN", "code cell 4"))
     result = replace(result, stops=[Stop("HIDDEN")])
-    full, held = (feedback_page("T", result, keys=keys) for keys in (True, False))
+    full, held = (page_of(assignment, result, keys=keys) for keys in (True, False))
     for secret in ("HIDDEN", f"{abs(key[1]):.6g}", "<svg", "Called with"):
         assert secret in full
         assert secret not in held
@@ -111,7 +115,7 @@ def test_without_keys_a_page_does_not_say_what_is_wrong_with_an_option(assignmen
     options = part_of(assignment, "norm_expression").options
     letter, mistake = next((k, o.mark.mistake) for k, o in options.items() if o.mark.mistake)
     result = result_of(assignment, norm_expression=letter)
-    full, held = (feedback_page("T", result, keys=keys).lower() for keys in (True, False))
+    full, held = (page_of(assignment, result, keys=keys).lower() for keys in (True, False))
     assert (mistake.name.lower() in full, mistake.name.lower() in held) == (True, False)
     assert "another option" in held
 
@@ -125,7 +129,7 @@ def test_a_worked_solution_takes_the_statements_in_the_students_order(assignment
 def test_penalties_and_peoples_marks_are_shown_to_two_decimals(assignment):
     result = result_of(assignment, w_star=[1, 1])
     result.parts[6] = replace(result.parts[6], override=Override(4 / 3, "Fair <b>try", "Ada"))
-    page = feedback_page("T", replace(result, penalty=1 / 7))
+    page = page_of(assignment, replace(result, penalty=1 / 7))
     assert f"earned {result.raw_score:.2f}, less a late penalty of 0.14." in page
     assert all(text in page for text in ("1.33 / 2", "Ada marked this", "Fair &lt;b&gt;try"))
 
@@ -150,13 +154,12 @@ def test_both_pages_fit_a_phone_and_open_by_keyboard(assignment):
     playwright = pytest.importorskip("playwright.sync_api")
     results = [result_of(assignment, **keys_of(assignment, assignment.roster[1]))]
     results += [marked(assignment, student) for student in assignment.roster[1:]]
-    found = copying(assignment, {result.student: exhibits(result) for result in results})
-    report = report_page("T", list(map(summarise, results)), assignment.points, 20, [], found)
+    report = report_page("T", [standing_of(r, assignment) for r in results], assignment.points, [])
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         for html, inside in (
             (report, "#copying table"),
-            (feedback_page("T", results[0]), "details table"),
+            (page_of(assignment, results[0]), "details table"),
         ):
             page = browser.new_page(viewport={"width": 390, "height": 800})
             page.set_content(html)

@@ -106,7 +106,13 @@ def test_a_question_and_a_case_are_marked_by_keyboard(tmp_path, page):
             page.wait_for_url(address + lands)
         assert [row["reason"] for row in course.grades().values()] == ["1.5", "1.5", "2"]
         page.get_by_role("link", name="Submissions in doubt").click()
+        assert page.get_by_text("returns to the queue").is_visible()
         page.get_by_role("button", name="on the variant it was made for").click()
+        page.wait_for_url(address)
+        assert state(course, "s03") == ("review", "1")
+        page.get_by_role("link", name="reason").click()
+        page.wait_for_load_state()
+        page.keyboard.press("f")
         page.wait_for_url(address)
         assert state(course, "s03") == ("graded", "3")
         assert all(url.startswith(address) for url in requested)

@@ -1,10 +1,12 @@
 """An assignment's folder, opened by one command at a time."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -13,7 +15,7 @@ from ..authoring.bank import Bank
 from ..errors import GramianError
 from ..files import recover_folder
 from ..variants.issued import Handout, Issued
-from ..variants.paper import Paper, Poser, pose_paper, pose_section
+from ..variants.paper import Paper, pose_paper
 from ..variants.question import Question
 from ..variants.stamp import Stamp
 from .continuity import recognise
@@ -24,7 +26,6 @@ from .support import files_in, student_files
 
 SETTINGS = "assignment.toml"
 ISSUED, GRADEBOOK = "issued.sqlite", "gradebook.sqlite"
-MEMORY = f"{GRADEBOOK}.cache"
 RELEASE, RESULTS, EXPORTS, OTTER = "release", "results", "exports", "otter"
 PRIVATE = (ROSTER, WORKBOOK, ISSUED, GRADEBOOK, RELEASE, RESULTS, EXPORTS, OTTER)
 AS_IMPORTED = "as-imported.json"
@@ -45,10 +46,10 @@ class Assignment:
         options = self.settings.otter
         return read_suite(self.folder / OTTER, options, self.support_files) if options else None
 
-    def paper(self, handout: Handout, pose: Poser = pose_section) -> Paper:
+    def paper(self, handout: Handout) -> Paper:
         if self.suite:
             return self.suite.paper()
-        return pose_paper(self.settings.question, self.bank, self.issued, handout, pose)
+        return pose_paper(self.settings.question, self.bank, self.issued, handout)
 
     @cached_property
     def _worth(self) -> list[tuple[Question, dict[str, float]]]:
@@ -61,6 +62,11 @@ class Assignment:
     def points(self) -> dict[str, float]:
         """Of every part that has been issued to anybody."""
         return {name: points for _, worth in self._worth for name, points in worth.items()}
+
+    @cached_property
+    def answer_names(self) -> set[str]:
+        """Every name that a handout has had for one of those parts."""
+        return {*self.points, *(rename.old for rename in self.issued.renames)}
 
     @cached_property
     def max_score(self) -> float:
@@ -91,6 +97,10 @@ class Assignment:
         own = files_in(imported, [imported]) if self.settings.otter else {}
         return own | student_files(self.folder, self.settings, PRIVATE, self.roster)
 
+    @cached_property
+    def support_digests(self) -> dict[str, str]:
+        return {name: sha256(data).hexdigest() for name, data in self.support_files.items()}
+
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
@@ -106,6 +116,16 @@ def locked(folder: Path) -> Iterator[None]:
         for name in (RELEASE, RESULTS):
             recover_folder(folder / name)
         yield
+
+
+def set_aside(folder: Path, names: Iterable[str]) -> Path | None:
+    """Move these to a hidden folder, in order. Returns it, unless there was nothing to move."""
+    aside = folder / f".{datetime.now():%Y-%m-%d-%H%M%S-%f}.old"
+    for name in names:
+        for path in filter(Path.exists, (folder / name, folder / f"{name}-journal")):
+            aside.mkdir(exist_ok=True)
+            path.rename(aside / path.name)
+    return aside if aside.exists() else None
 
 
 def _check_class(settings_id: str, issued: Issued) -> None:

@@ -12,7 +12,7 @@ from .group import PATH, folder_argument, gramian
 from .preparing import tell_built
 
 if TYPE_CHECKING:
-    from ..commands.publish import Graded
+    from ..commands.pipeline import Graded
 
 MAX_LISTED = 10
 
@@ -43,30 +43,35 @@ def tell_changes(graded: "Graded", most: int | None = None) -> None:
 
 
 def tell_graded(graded: "Graded") -> None:
-    counts = Counter(row.status.value for row in graded.rows)
-    scores = [row.score or 0 for row in graded.rows if row.status.value == "graded"]
-    mean = f" Mean of the graded: {sum(scores) / len(scores):.1f}." if scores else ""
+    from ..gradebook.standing import Status
+    from ..grading.flags import Flag
+
+    rows = graded.standings
+    counts = Counter(row.status.value for row in rows)
+    final = [row for row in rows if row.status is Status.GRADED and row.max_score]
+    shares = [(row.score or 0) / row.max_score for row in final]
+    mean = f" Mean of the graded: {sum(shares) / len(shares):.0%}." if shares else ""
     click.echo(
         ", ".join(f"{count} {status}" for status, count in counts.most_common()) + f".{mean}"
     )
+    waiting = [row for row in rows if row.awaits_a_person]
     # A written answer that awaits its mark is routine, and would crowd out the rest.
     troubled = [
         row
-        for row in graded.rows
-        if row.status.value in ("unreadable", "error")
-        or any(note.review and not note.flag.startswith("awaiting:") for note in row.notes)
+        for row in waiting
+        if row.status is not Status.REVIEW
+        or any(note.review and note.flag is not Flag.AWAITING for note in row.notes)
     ]
     for row in troubled[:MAX_LISTED]:
-        said = " ".join(n.staff or n.text for n in row.notes if n.flag != "simulated")
+        said = " ".join(n.staff or n.text for n in row.notes if n.flag is not Flag.SIMULATED)
         say(f"  {row.student.id} ({row.status.value}): {said}")
     if len(troubled) > MAX_LISTED:
         click.echo(f"  and {len(troubled) - MAX_LISTED} more, in the report")
-    if graded.untimed:
-        click.echo(f"No time is known for {graded.untimed}, so they have no penalty; see --times.")
-    if any(row.pending for row in graded.rows):
-        click.echo(f"To settle what awaits a person, run: gramian review {graded.results.parent}")
-    if graded.ignored:
-        click.echo(f"Not taken as submissions: {', '.join(map(repr, graded.ignored[:MAX_LISTED]))}")
+    if waiting:
+        folder = graded.results.parent
+        click.echo(f"Awaiting a person: {len(waiting)}. To settle them: gramian review {folder}")
+    for remark in graded.remarks:
+        say(remark)
 
 
 @gramian.command()
@@ -78,10 +83,12 @@ def demo(folder: Path) -> None:
     built, graded = demo(folder)
     tell_built(built)
     tell_graded(graded)
-    sample = min(graded.rows, key=lambda row: abs((row.score or 0) - 0.65 * row.max_score))
-    [handout] = (built.release / "students" / sample.student.id).glob("*.ipynb")
+    sample = min(graded.standings, key=lambda row: abs((row.score or 0) - 0.65 * row.max_score))
+    [handout] = (built.release / "students" / sample.student.file_name).glob("*.ipynb")
     click.echo(f"\nOpen the class report   {graded.results / 'report.html'}")
-    click.echo(f"a student's feedback    {graded.results / 'feedback' / sample.student.id}.html")
+    click.echo(
+        f"a student's feedback    {graded.results / 'feedback' / sample.student.file_name}.html"
+    )
     click.echo(f"or their notebook       {handout}")
 
 
@@ -107,5 +114,5 @@ def grade(folder: Path, submissions: Path, unconfined: bool, **options: Any) -> 
     if graded.changes:
         click.echo("Changed since the last time:")
         tell_changes(graded, MAX_LISTED)
-    click.echo(f"Wrote grades.csv, report.html and feedback pages to {graded.results}")
-    sys.exit(int(any(row.status.value == "error" for row in graded.rows)))
+    click.echo(f"Wrote grades.csv, marks.csv, report.html and feedback pages to {graded.results}")
+    sys.exit(int(any(row.status.value == "error" for row in graded.standings)))

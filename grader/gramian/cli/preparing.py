@@ -53,11 +53,22 @@ def new(folder: Path, template: str | None, otter: Path | None) -> None:
 
 @gramian.command()
 @folder_argument
-def build(folder: Path) -> None:
+@click.option(
+    "--renamed", multiple=True, metavar="OLD=NEW", help="An exercise, a part or the assignment."
+)
+@click.option("--dropped", multiple=True, metavar="OLD", help="It was replaced, and not renamed.")
+@click.option("--afresh", is_flag=True, help="Make a copied folder an assignment of its own.")
+def build(folder: Path, renamed: tuple[str, ...], dropped: tuple[str, ...], afresh: bool) -> None:
     """Draw and verify every student's notebook, into DIR/release."""
     from ..commands.build import build
 
-    if (built := build(folder)).imported:
+    if any(pair.count("=") != 1 for pair in renamed):
+        raise click.UsageError("--renamed takes the old name and the new one, as in OLD=NEW")
+    names = dict(pair.split("=") for pair in renamed)
+    built = build(folder, renamed=names, dropped=dropped, afresh=afresh)
+    if built.set_aside:
+        click.echo(f"It has a new secret. What was issued and graded is in {built.set_aside}.")
+    if built.imported:
         zipped = built.release / "staff" / "gradescope.zip"
         return click.echo(f"Upload {zipped} to Gradescope. It is worth {built.points:g} points.")
     tell_built(built)
@@ -107,7 +118,7 @@ def rehearse(folder: Path, submission: Path, submitters: tuple[str, ...]) -> Non
 @click.argument("file", type=PATH, required=False)
 def pack(folder: Path, file: Path | None) -> None:
     """Put the secret, roster, keys and results in one file."""
-    from ..assignment.pack import pack
+    from ..commands.pack import pack
 
     click.echo(
         f"Wrote {pack(folder, file)}. It holds the keys and grades: share it with staff only."
@@ -117,9 +128,9 @@ def pack(folder: Path, file: Path | None) -> None:
 @gramian.command()
 @folder_argument
 @click.argument("file", type=PATH)
-def unpack(folder: Path, file: Path) -> None:
-    """Restore a pack into a clone of the assignment."""
-    from ..assignment.pack import unpack
+@click.option("--replace", is_flag=True, help="Set aside DIR's own work and marks, and not merge.")
+def unpack(folder: Path, file: Path, replace: bool) -> None:
+    """Restore a pack into a clone of the assignment, keeping what the clone has too."""
+    from ..commands.pack import unpack
 
-    aside = unpack(folder, file)
-    click.echo(f"Restored {folder}." + (f" What was there before is in {aside}." if aside else ""))
+    click.echo("\n".join(unpack(folder, file, replace=replace)))

@@ -19,7 +19,7 @@ from .grading import (
 from .group import PATH, folder_argument, gramian
 
 if TYPE_CHECKING:
-    from ..commands.publish import Graded
+    from ..commands.pipeline import Graded
 
 MAX_CHANGES = 50
 
@@ -53,7 +53,7 @@ def regrade(folder: Path, unconfined: bool, **options: Any) -> None:
 
     tell_graded(graded := regrade(folder, confined=not unconfined, **options))
     _tell_moved(graded)
-    sys.exit(int(any(row.status.value == "error" for row in graded.rows)))
+    sys.exit(int(any(row.status.value == "error" for row in graded.standings)))
 
 
 @gramian.command()
@@ -66,6 +66,8 @@ def regrade(folder: Path, unconfined: bool, **options: Any) -> None:
 @click.option("--accept", is_flag=True, help="Settle a review case as it is marked.")
 @click.option("--accept-variant", is_flag=True, help="Mark it on the variant it was made for.")
 @click.option("--notebook", metavar="NAME", help="Count this one of several notebooks.")
+@click.option("--belongs-to", metavar="ID", help="Whose work this unmatched sender's is.")
+@click.option("--give-back", is_flag=True, help="Undo --belongs-to.")
 @click.option("--clear", is_flag=True, help="Withdraw PART's mark or, with no PART, an acceptance.")
 @by_option
 def override(
@@ -78,6 +80,8 @@ def override(
     accept: bool,
     accept_variant: bool,
     notebook: str | None,
+    belongs_to: str | None,
+    give_back: bool,
     clear: bool,
     by: str,
 ) -> None:
@@ -85,7 +89,11 @@ def override(
     from ..commands import override as staff
 
     accepts = accept or accept_variant or notebook
-    if table and not (student or accepts or clear):
+    if belongs_to or give_back:
+        if not student or table or part or accepts or clear or (belongs_to and give_back):
+            raise click.UsageError("give one of: SENDER --belongs-to ID; SENDER --give-back")
+        graded = staff.belongs_to(folder, student, belongs_to, reason, by)
+    elif table and not (student or accepts or clear):
         graded = staff.override_table(folder, table, by)
     elif student and accepts and not (table or part or clear):
         graded = staff.accept(folder, student, notebook, accept_variant, reason, by)
@@ -98,6 +106,8 @@ def override(
             "give one of: ID PART SCORE --reason TEXT; ID --accept; ID [PART] --clear; --csv FILE"
         )
     _tell_moved(graded)
+    for remark in graded.remarks:
+        say(f"Warning: {remark}")
 
 
 @gramian.command()
@@ -119,7 +129,7 @@ def extend(
 ) -> None:
     """Give a student until a later time, such as 2027-02-03 23:59."""
     from ..commands.override import extend
-    from ..grading.late import WAIVED
+    from ..gradebook.decisions import WAIVED
 
     if bool(until) + waive + clear != 1:
         raise click.UsageError("give one of: a time such as 2027-02-03 23:59; --waive; --clear")
@@ -154,4 +164,4 @@ def review(folder: Path, anonymous: bool, port: int, by: str) -> None:
         click.echo(f"Open {address}\nEach mark is saved at once. Press Ctrl-C to finish.")
 
     waiting = review(folder, port, anonymous, by, announce)
-    click.echo(f"\nThe results are up to date. Students who still await a person: {waiting}.")
+    click.echo(f"\nThe results are up to date. Awaiting a person: {waiting}.")

@@ -6,12 +6,13 @@ import sys
 import time
 import warnings
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import islice
 from operator import methodcaller
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
 import dask
@@ -56,14 +57,14 @@ class _Ticket(NamedTuple):
     losses: int = 0
 
 
-class Cluster(Generic[Label]):
+class Cluster:
     """Each task is tied to one worker, beside its station, so Dask never moves or repeats it.
 
     When a worker goes, its jobs are sent out afresh, and whatever it still says is ignored.
     """
 
     def __init__(self, client: Client, station: Station, patience: float) -> None:
-        self._client, self._patience = client, patience
+        self._client, self._patience, self._files = client, patience, station.files
         with warnings.catch_warnings():
             # Scattering, which Dask advises for large data, would lose it along with a worker.
             warnings.filterwarnings("ignore", "Sending large graph")
@@ -128,7 +129,7 @@ class Cluster(Generic[Label]):
             advice = "; install this Gramian on it" * isinstance(error, ImportError)
             raise GramianError(f"worker {worker}: {reason!s}{advice}")
 
-    def _collect(self) -> Iterator[tuple[Label, Observation]]:
+    def _collect(self) -> Iterator[tuple[Any, Observation]]:
         if not self._out:
             time.sleep(ROLL_CALL_SECONDS)
         done = wait(self._out, ROLL_CALL_SECONDS, FIRST_COMPLETED).done
@@ -152,9 +153,16 @@ class Cluster(Generic[Label]):
         while self._out or not self._threads:
             deque(self._collect())
 
-    def observe(self, jobs: Iterable[tuple[Label, Job]]) -> Iterator[tuple[Label, Observation]]:
+    def _lightened(self, job: Job) -> Job:
+        """Each worker has the support files already."""
+        own = {name: data for name, data in job.files.items() if data is not self._files.get(name)}
+        return replace(job, files=own)
+
+    def observe(
+        self, jobs: Iterable[tuple[Label, Job]]
+    ) -> Generator[tuple[Label, Observation], None, None]:
         """Each exactly once, as they finish. A job is taken only when there is room for it."""
-        fresh = (_Ticket(label, pickle.dumps(job)) for label, job in jobs)
+        fresh = (_Ticket(label, pickle.dumps(self._lightened(job))) for label, job in jobs)
         self._again.extend(islice(fresh, 1))
         while self._again or any(ticket.job for _, ticket in self._out.values()):
             load = Counter(worker for worker, _ in self._out.values())
@@ -172,7 +180,7 @@ class Cluster(Generic[Label]):
 
 
 @contextmanager
-def connected(address: str, station: Station) -> Iterator[Cluster[Any]]:
+def connected(address: str, station: Station) -> Iterator[Cluster]:
     """A cluster whose workers have been checked. TLS comes from Dask's own settings."""
     patience = parse_timedelta(dask.config.get(PATIENCE))
     # Every failure is told in one line below, and Dask would add its tracebacks.
@@ -182,7 +190,7 @@ def connected(address: str, station: Station) -> Iterator[Cluster[Any]]:
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise GramianError(f"no Dask scheduler can be reached at {address}: {error}") from error
     try:
-        (cluster := Cluster[Any](client, station, patience)).check()
+        (cluster := Cluster(client, station, patience)).check()
         yield cluster
     except _SchedulerLostError as error:
         raise GramianError(f"lost the scheduler at {address}: {error}") from error

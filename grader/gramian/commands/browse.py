@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ..authoring.bank import installed_banks, load_bank
 from ..authoring.exercise import Exercise
+from ..cores import on_every_core
 from ..errors import GramianError, suggest
 from ..variants.question import Question
 from ..variants.stress import Verdict, verify_exercise
-from .spread import on_every_core
 
 
 def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
@@ -45,7 +45,7 @@ def verdicts(targets: Sequence[str], variants: int) -> Iterator[Verdict]:
         question, exercise = chosen[number]
         return verify_exercise(exercise, variants, **question.parameters)
 
-    return on_every_core(tried, len(chosen))
+    return on_every_core(tried, range(len(chosen)))
 
 
 def in_words(verdict: Verdict) -> str:

@@ -7,7 +7,7 @@ from ..errors import GramianError
 from ..running.runner import CannotConfineError
 from .build import Built, build
 from .grade import grade
-from .publish import Graded
+from .pipeline import Graded
 from .simulate import simulate
 
 STUDENTS = 30

@@ -1,15 +1,18 @@
 """`gramian export`: grades or feedback, as a file to hand on."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from .. import exports, lms
-from ..assignment.folder import EXPORTS, open_assignment
+from ..assignment.folder import EXPORTS
 from ..assignment.roster import roster_path
 from ..choices import module_in, names_in
 from ..errors import GramianError
 from ..files import replacing_file
-from ..grading.term import enrolled
+from ..gradebook.standing import Standing
+from ..grading.record import RECORDED_FROM, sources
 from ..reports.export import Export
+from .pipeline import Grading, grade_class, graded_class
 
 MAX_LISTED = 8
 
@@ -35,6 +38,20 @@ def _summary(export: Export, target: Path) -> list[str]:
     return lines
 
 
+def _recorded(grading: Grading) -> list[Standing]:
+    """The standings that grades.csv shows. A new roster is taken in, but not new rules."""
+    assignment, book = grading.assignment, grading.book
+    if grading.is_recorded():
+        return [book.standing(entry.student) for entry in grading.entries().values()]
+    recorded = book.fact(RECORDED_FROM)
+    if recorded and recorded["rules"] != sources(assignment, book)["rules"]:
+        raise GramianError(
+            "the questions, their points or the late policy have changed since the class was "
+            f"graded; run `gramian regrade {assignment.folder}`, which lists what moves"
+        )
+    return grade_class(grading).standings
+
+
 def export(
     folder: Path,
     to: str,
@@ -49,7 +66,8 @@ def export(
     """Returns what to tell the instructor."""
     if not hasattr(chosen := module_in(to, lms, exports), "write"):
         raise GramianError(f"{to} takes no file of grades; for a spreadsheet, choose parts")
-    with open_assignment(folder, built=True) as assignment:
+    with graded_class(folder) as grading:
+        assignment = grading.assignment
         name = f"{assignment.settings.name}-{to}{'-no-penalties' * (not penalties)}"
         usual = folder / EXPORTS / f"{name}{'-rehearsal' * rehearsal}{chosen.SUFFIX}"
         if out and out.exists():
@@ -62,7 +80,11 @@ def export(
             )
         target = out or usual
         target.parent.mkdir(parents=True, exist_ok=True)
-        job = Export(enrolled(assignment), sheet, penalties, rehearsal, keys, column)
+        standings = _recorded(grading)
+        if not assignment.roster:
+            # Then the class is whoever has sent something.
+            assignment = replace(assignment, roster=[standing.student for standing in standings])
+        job = Export(assignment, grading.book, standings, sheet, penalties, rehearsal, keys, column)
         with replacing_file(target) as draft:
             draft.touch(mode=0o600)
             notes: list[str] = chosen.write(job, draft)

@@ -1,50 +1,77 @@
 """`gramian grade` and `regrade`: take in what is new, then bring all results up to date."""
 
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from .. import lms
+from ..assignment.edits import check_edits, remember_place
 from ..assignment.folder import GRADEBOOK, Assignment, open_assignment
 from ..assignment.roster import Directory, Student
 from ..choices import modules_in
-from ..database import settle
-from ..grading.gradebook import EXTENSION, Decision, Gradebook
+from ..files import replacing_file
+from ..gradebook.decisions import Extension
+from ..gradebook.store import Gradebook, Receipt
+from ..grading.executor import Placement
 from ..grading.late import extensions
-from ..grading.register import receive, receive_times
+from ..grading.receiving import receive, receive_times
 from ..intake.batch import read_batch
-from ..intake.parcel import Parcel
 from ..intake.times import read_times
-from .publish import Graded, Publisher, publishing
-from .standby import Standby
+from .pipeline import Graded, Grading, grade_class, graded_class
+
+MAX_LISTED = 10
 
 
-def _start_over(assignment: Assignment) -> None:
-    """Extensions belong to students, not to submissions, so they are carried over."""
-    if not (path := assignment.folder / GRADEBOOK).exists():
+@contextmanager
+def _gradebook(assignment: Assignment, *, start_over: bool) -> Iterator[Gradebook]:
+    """A new one takes the old one's place only once the batch has been graded."""
+    path = assignment.folder / GRADEBOOK
+    if not (start_over and path.exists()):
+        with Gradebook(path, create=True) as book:
+            yield book
         return
-    settle(path)
+    # Extensions belong to students, not to submissions, so they are carried over.
     granted = extensions(assignment)
-    path.rename(f"{path}.{datetime.now():%Y-%m-%d-%H%M%S-%f}")
-    with Gradebook(path, create=True) as book:
-        for name, until in granted.items():
-            book.decide(Student(name), Decision(EXTENSION, until))
-        book.commit()
+    with replacing_file(path) as draft:
+        with Gradebook(draft, create=True) as book:
+            for name, until in granted.items():
+                book.decide(Student(name), Extension(until))
+            yield book
+        path.rename(f"{path}.{datetime.now():%Y-%m-%d-%H%M%S-%f}")
 
 
-def _times(
-    path: Path | None, assignment: Assignment, parcels: Sequence[Parcel] = ()
-) -> dict[str, datetime]:
-    """Without a roster, a time can be for anybody who has sent something, now or before."""
-    if not path:
-        return {}
-    senders = [sender for parcel in parcels for sender in parcel.senders]
-    if not assignment.roster and (assignment.folder / GRADEBOOK).exists():
-        with Gradebook(assignment.folder / GRADEBOOK) as book:
-            senders += [receipt.sender for receipt in book.receipts()]
-    directory = Directory(assignment.roster or senders)
-    return read_times(path, directory, assignment.settings.late.zone)
+def _enter_times(path: Path, grading: Grading, arrived: Mapping[str, Receipt]) -> None:
+    """Without a roster, a time can be for anybody who has sent something."""
+    assignment, entries = grading.assignment, grading.entries()
+    directory = Directory(assignment.roster or [entry.student for entry in entries.values()])
+    times = read_times(path, directory, assignment.settings.late.zone)
+    receive_times(times, entries, arrived, grading.book)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:MAX_LISTED]) + (", …" if names[MAX_LISTED:] else "")
+
+
+def _remarks(grading: Grading, arrived: Mapping[str, Receipt]) -> Iterator[str]:
+    counting = {name: e for name, e in grading.entries().items() if e.receipt}
+    untimed = [
+        entry
+        for entry in counting.values()
+        if entry.receipt and not (entry.receipt.envelope.time or entry.receipt.envelope.marked_late)
+    ]
+    if untimed and grading.assignment.settings.late.penalises:
+        yield f"No time is known for {len(untimed)}, so they have no penalty; see --times."
+    passed_over = [
+        entry.student.id
+        for name, receipt in arrived.items()
+        if (entry := counting.get(name)) and receipt.work[:16] not in entry.work
+    ]
+    if passed_over:
+        yield f"Other work of theirs counts, and not what this batch holds: {_listed(passed_over)}"
+    if ignored := grading.book.fact("ignored"):
+        yield f"Not taken as submissions: {_listed(list(map(repr, ignored)))}"
 
 
 def grade(
@@ -58,23 +85,23 @@ def grade(
     start_over: bool = False,
     scheduler: str | None = None,
 ) -> Graded:
+    where = Placement(jobs, confined, scheduler, submissions)
     with open_assignment(folder, built=True) as assignment:
-        limits = assignment.settings.limits.with_cell_timeout(cell_timeout)
-        with closing(Standby(assignment, limits, confined, scheduler, submissions)) as standby:
-            if scheduler is None:
-                standby.open()
-            readers = [platform.read for platform in modules_in(lms)]
-            batch = read_batch(submissions, assignment.directory, readers)
-            sent = _times(times, assignment, batch.parcels)
-            if start_over:
-                standby.probe()
-                _start_over(assignment)
-            with Gradebook(folder / GRADEBOOK, create=True) as book:
-                book.keep_fact("cell_timeout", cell_timeout)
-                book.keep_fact("ignored", batch.ignored)
-                receive(batch, assignment, book)
-                receive_times(sent, assignment, book)
-                return Publisher(assignment, book, standby).publish(jobs)
+        check_edits(assignment)
+        readers = [platform.read for platform in modules_in(lms)]
+        batch = read_batch(submissions, assignment.directory, readers)
+        with _gradebook(assignment, start_over=start_over) as book:
+            book.keep_fact("cell_timeout", cell_timeout)
+            book.keep_fact("ignored", batch.ignored)
+            grading = Grading(assignment, book, where)
+            arrived = receive(batch, assignment, book)
+            if times:
+                _enter_times(times, grading, arrived)
+            graded = grade_class(grading, rerun=True)
+            remarks = tuple(_remarks(grading, arrived))
+        remember_place(assignment)
+        assignment.issued.commit()
+    return replace(graded, remarks=remarks)
 
 
 def regrade(
@@ -85,7 +112,8 @@ def regrade(
     confined: bool = True,
     scheduler: str | None = None,
 ) -> Graded:
-    with publishing(folder, confined=confined, scheduler=scheduler) as publisher:
+    with graded_class(folder, Placement(jobs, confined, scheduler)) as grading:
         if times:
-            receive_times(_times(times, publisher.assignment), publisher.assignment, publisher.book)
-        return publisher.publish(jobs)
+            _enter_times(times, grading, {})
+        graded = grade_class(grading, rerun=True)
+        return replace(graded, remarks=tuple(_remarks(grading, {})))

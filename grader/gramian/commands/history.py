@@ -5,12 +5,22 @@ from datetime import datetime
 from pathlib import Path
 
 from ..assignment.deadline import Late
+from ..gradebook.decisions import (
+    WAIVED,
+    Decision,
+    Extension,
+    Link,
+    PartMark,
+    Ruling,
+    SentAt,
+    Total,
+    Withdrawal,
+)
+from ..gradebook.standing import figure
+from ..gradebook.store import Gradebook, Receipt
 from ..grading.changes import in_brief
-from ..grading.gradebook import CASE, EXTENSION, SENDER, TIME, Decision, Gradebook, Receipt
-from ..grading.late import WAIVED
-from ..grading.register import Entry
-from ..grading.result import figure
-from .publish import publishing
+from ..grading.entries import Entry, find_entry
+from .pipeline import graded_class
 
 
 def _local(time: str, policy: Late) -> str:
@@ -25,38 +35,37 @@ def _received(receipt: Receipt, book: Gradebook, policy: Late) -> str:
 
 
 def _decided(decision: Decision, policy: Late) -> str:
-    subject, value = decision.subject, decision.value
-    if subject == SENDER:
-        what = f'{"moved here" if value else "gave back"} the work of "{decision.basis[0]}"'
-    elif value is None:
-        what = f"withdrew the decision on {subject}"
-    elif subject == CASE:
-        number, as_made = value["reading"]
-        what = f"accepted notebook {number + 1}{' on the variant it was made for' * as_made}"
-    elif value == WAIVED:
-        what = "waived the late penalty"
-    elif subject in (EXTENSION, TIME):
-        what = f"set {subject} to {_local(value, policy)}"
-    else:
-        what = f"set {subject} to {' of '.join(map(figure, value))}"
-    return f"{decision.by or 'staff'} {what}" + (
-        f": {decision.comment}" if decision.comment else ""
-    )
+    match decision:
+        case Link(sender, withdrawn=withdrawn):
+            return f'{"gave back" if withdrawn else "moved here"} the work of "{sender}"'
+        case Withdrawal(subject):
+            return f"withdrew the decision on {subject}"
+        case Ruling(reading):
+            variant = " on the variant it was made for" if reading.as_made else ""
+            return f"accepted notebook {reading.notebook + 1}{variant}"
+        case Extension(until) if until == WAIVED:
+            return "waived the late penalty"
+        case Extension(time) | SentAt(time):
+            return f"set {decision.subject} to {_local(time, policy)}"
+        case PartMark() | Total():
+            return (
+                f"set {decision.subject} to {figure(decision.score)} of {figure(decision.points)}"
+            )
 
 
 def _events(entry: Entry, book: Gradebook, policy: Late) -> Iterator[tuple[str, str]]:
     for receipt in entry.receipts:
         yield receipt.received, _received(receipt, book, policy)
     for decision in entry.decisions:
-        yield decision.at, _decided(decision, policy)
-    for at, state, why in book.standings(entry.student.id):
-        yield at, f"result {in_brief(state)}" + (f" ({'; '.join(why)})" if why else "")
+        comment = f": {decision.comment}" if decision.comment else ""
+        yield decision.at, f"{decision.by or 'staff'} {_decided(decision, policy)}{comment}"
+    for at, summary, why in book.summaries(entry.student):
+        yield at, f"result {in_brief(summary)}" + (f" ({'; '.join(why)})" if why else "")
 
 
 def history(folder: Path, name: str) -> list[str]:
-    with publishing(folder) as publisher:
-        policy = publisher.assignment.settings.late
-        events = sorted(
-            _events(publisher.desk.find(name), publisher.book, policy), key=lambda e: e[0]
-        )
+    with graded_class(folder) as grading:
+        policy = grading.assignment.settings.late
+        entry = find_entry(grading.entries(), name, grading.assignment.directory)
+        events = sorted(_events(entry, grading.book, policy), key=lambda event: event[0])
     return [f"{_local(at, policy)}  {event}" for at, event in events]

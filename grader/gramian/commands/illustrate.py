@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from ..assignment.roster import Student
+from ..cores import on_every_core
 from ..errors import GramianError
 from ..variants.paper import Paper
-from .spread import on_every_core
 
 # Papers are held back until they have this many pictures, which is worth a few forks.
 TOGETHER = 200
@@ -27,7 +27,9 @@ def _draw(held: list[Issue]) -> None:
 
     # Here, so that the forks find matplotlib loaded.
     address(0)
-    for (*_, picture), drawn in zip(wanted, on_every_core(address, len(wanted)), strict=True):
+    for (*_, picture), drawn in zip(
+        wanted, on_every_core(address, range(len(wanted))), strict=True
+    ):
         vars(picture)["address"] = drawn
 
 

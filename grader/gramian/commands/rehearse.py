@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import GramianError
-from ..grading.result import figure
+from ..gradebook.standing import figure
 from ..running.environment import environment
 
 ZIP = "release/staff/gradescope.zip"

@@ -73,7 +73,7 @@ def _uploads(assignment: Assignment, seed: int) -> Iterator[Upload]:
 
 
 def _by_id(uploads: Iterable[Upload]) -> Iterator[tuple[str, bytes]]:
-    return ((f"{sent.student.id}{Path(sent.name).suffix}", sent.data) for sent in uploads)
+    return ((f"{sent.student.file_name}{Path(sent.name).suffix}", sent.data) for sent in uploads)
 
 
 def simulate(folder: Path, out: Path, seed: int = 0, platform: str | None = None) -> int:

@@ -38,9 +38,10 @@ def write(export: Export, path: Path) -> list[str]:
     else:
         names = {student: page_name(student) for student in export.assignment.roster}
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as pack:
-        for result in export.final(names, "not in the worksheet"):
-            page = feedback_page(export.title, result, keys=keys)
-            pack.writestr(names[result.student], page.encode("utf-8", "replace"))
+        for standing in export.final(names, "not in the worksheet"):
+            settings, feedback = export.assignment.settings, export.book.feedback(standing.student)
+            page = feedback_page(settings, standing, feedback, keys=keys, title=export.title)
+            pack.writestr(names[standing.student], page.encode("utf-8", "replace"))
     if for_moodle:
         return [why, 'In the Moodle assignment, choose "Upload multiple feedback files in a zip".']
     return [why, "Each page is for one student, so do not publish the whole zip."]

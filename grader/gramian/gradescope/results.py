@@ -10,17 +10,14 @@ from ..answers.values import is_blank
 from ..assignment.otter.part import OtterTest
 from ..authoring.marks import Outcome
 from ..authoring.part import Part
-from ..grading.result import Marked, Result, Status, Stop
+from ..gradebook.standing import Status
+from ..grading.describe import part_standing
+from ..grading.result import Marked, Result
+from ..reports.plain_text import diagnosis, plain_text, stop_in_words
 from .metadata import Previous
-from .plain_text import plain_text
 
 Json = dict[str, Any]
 TEXT = {"output_format": "text", "name_format": "text"}
-
-
-def _stop(stop: Stop) -> str:
-    lines = f"In {stop.where}: {stop.message}" if stop.where else stop.message
-    return "\n".join(filter(None, [lines, stop.code and f"    {stop.code}", stop.hint]))
 
 
 def _form_faults(asked: list[Marked], result: Result) -> Iterator[str]:
@@ -29,7 +26,7 @@ def _form_faults(asked: list[Marked], result: Result) -> Iterator[str]:
     for marked in asked:
         if marked.item.part and marked.item.name not in blank:
             yield complaint(marked.item.name, marked.answer, marked.item.part.form) or ""
-    yield from (f"The first error. {_stop(stop)}" for stop in result.stops[:1])
+    yield from (f"The first error. {stop_in_words(stop)}" for stop in result.stops[:1])
 
 
 def _public_faults(asked: list[Marked], result: Result) -> Iterator[str]:
@@ -48,12 +45,12 @@ def _public_faults(asked: list[Marked], result: Result) -> Iterator[str]:
     for stop in result.stops[:1]:
         kind = stop.message.partition(":")[0]
         quiet = stop._replace(message=kind if hasattr(builtins, kind) else "It stopped.", hint="")
-        yield f"The first error. {_stop(stop if is_open else quiet)}"
+        yield f"The first error. {stop_in_words(stop if is_open else quiet)}"
 
 
 def _receipt(result: Result, immediate: bool) -> Json:
     """Nothing here may depend on a key or a hidden input, since it is shown at once."""
-    said = [f"Graded: {result.file}"] if result.file else []
+    said = [f"Graded: {result.notebook.name}"] if result.notebook else []
     said += [note.text for note in result.notes if note.early]
     asked = [marked for marked in result.parts if marked.counts and marked.item.part]
     find, sound, scope = _form_faults, "Every part is answered in the right form.", "form was"
@@ -73,21 +70,13 @@ def _receipt(result: Result, immediate: bool) -> Json:
     }
 
 
-def _explanation(marked: Marked) -> Iterator[str]:
-    mark = marked.mark
-    if mark.credit is None:
-        yield f"Provisional ({mark.outcome.value}): the 0 here is not a mark. Staff will mark this."
-    elif mark.mistake:
-        name = mark.mistake.name
-        yield f"{name[0].upper()}{name[1:]}. {plain_text(mark.mistake.feedback)}"
-    else:
-        yield f"{mark.outcome.value.capitalize()}."
-    if mark.detail and mark.outcome is not Outcome.GRADER_FAULT:
-        yield mark.detail
-    if marked.stop:
-        yield _stop(marked.stop)
-    if marked.answer.changed_later:
-        yield "It was changed later in the notebook. What counts is its value at its last check."
+def _explanation(marked: Marked) -> list[str]:
+    standing = part_standing(marked)
+    said = diagnosis(replace(standing, mistakes=standing.mistakes[:1]))
+    if marked.mark.credit is None:
+        outcome = marked.mark.outcome.value
+        said[0] = f"Provisional ({outcome}): the 0 here is not a mark. Staff will mark this."
+    return said
 
 
 def _compared(part: Part, marked: Marked) -> list[str]:
@@ -158,7 +147,7 @@ def results(result: Result, *, immediate: bool, attempt: str = "") -> Json:
         "tests": tests,
         "extra_data": {
             "status": result.status.value,
-            "flags": [n.flag for n in result.notes if n.flag],
+            "flags": [n.label for n in result.notes if n.flag],
         },
     }
     if not any("score" in test for test in tests):

@@ -14,10 +14,10 @@ from ..assignment.roster import Student
 from ..assignment.settings import Settings
 from ..authoring.bank import load_bank
 from ..grading.late import Timing, lateness, penalised
-from ..grading.ownership import Judge, Submitter
+from ..grading.mark import grade_one
+from ..grading.ownership import Submitter
 from ..grading.result import Result
 from ..intake.archive import File, on_disk
-from ..intake.submission import read_submission
 from ..running.limits import Limits
 from ..running.protocol import MB
 from ..running.runner import Runner
@@ -69,8 +69,8 @@ def grade_files(
         deadline = threading.Timer(seconds, runner.cancel.set)
         deadline.daemon = True
         deadline.start()
-        student, sent = Student(users[0].email if users else ""), read_submission(files, assignment)
-        return Judge(assignment, runner.observe).result(student, submitter, sent, [])
+        student = Student(users[0].email if users else "")
+        return grade_one(assignment, student, submitter, files, runner)
 
 
 def _with_penalty(
@@ -81,8 +81,8 @@ def _with_penalty(
     names = [name for user in metadata.users or [] for name in (user.email, user.sid)]
     students = filter(None, map(assignment.directory.find, names))
     extensions = [metadata.extension, *(granted.get(s.id.casefold(), "") for s in students)]
-    percent, notes = lateness(assignment.settings.late, Timing(metadata.sent, extensions))
-    return penalised(replace(result, notes=[*result.notes, *notes]), percent)
+    late = lateness(assignment.settings.late, Timing(metadata.sent, extensions))
+    return penalised(replace(result, notes=[*result.notes, *late.notes]), late)
 
 
 def grade(root: Path, private: list[Path], user: str) -> Json:

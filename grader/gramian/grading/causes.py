@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from ..answers.calls import Fault
+from ..gradebook.standing import Stop
 from ..running.protocol import Cell
-from .result import Stop
 
 UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
 

@@ -1,12 +1,24 @@
 """Whose score moved, and why."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
-from .register import Entry
-from .result import Marked, Result, figure
+from ..gradebook.standing import PartStanding, Standing, figure
 
-Standing = dict[str, Any]
+
+class Summary(TypedDict):
+    """A standing in the few words that a student's history keeps of it."""
+
+    status: str
+    score: str
+    out_of: str
+    penalty: str
+    work: str
+    total: str
+    # Those that need a person.
+    flags: list[str]
+    # Each part's score, points and verdict.
+    parts: dict[str, list[str]]
 
 
 class Change(NamedTuple):
@@ -19,32 +31,29 @@ class Change(NamedTuple):
         return f"{self.student}: {self.before} -> {self.after} ({'; '.join(self.why)})"
 
 
-def _verdict(marked: Marked) -> str:
-    if marked.override:
-        return f"marked by {marked.override.by}"
-    return marked.mark.mistake.name if marked.mark.mistake else marked.mark.outcome.value
+def _verdict(part: PartStanding) -> str:
+    return f"marked by {part.override.by}" if part.override else part.verdict
 
 
-def standing(result: Result, entry: Entry) -> Standing:
-    """A result in the few words that the gradebook keeps of it."""
-    total = result.override
+def summary_of(standing: Standing) -> Summary:
+    total = standing.total
     return {
-        "status": result.status.value,
-        "score": figure(result.score),
-        "out_of": figure(result.max_score),
-        "penalty": figure(result.penalty),
-        "work": entry.work,
+        "status": standing.status.value,
+        "score": figure(standing.score),
+        "out_of": figure(standing.max_score),
+        "penalty": figure(standing.penalty),
+        "work": standing.work,
         "total": f"{figure(total.score)} by {total.by}" if total else "",
-        "flags": sorted({note.flag for note in result.notes if note.review}),
+        "flags": sorted({note.label for note in standing.notes if note.review}),
         "parts": {
-            marked.item.name: [figure(marked.score), figure(marked.item.points), _verdict(marked)]
-            for marked in result.parts
-            if marked.counts
+            name: [figure(part.score), figure(part.points), _verdict(part)]
+            for name, part in standing.parts.items()
+            if part.outcome
         },
     }
 
 
-def in_brief(state: Standing) -> str:
+def in_brief(state: Summary) -> str:
     score = f"{state['score']}/{state['out_of']}" if state["score"] else ""
     return score if state["status"] == "graded" else f"{score} {state['status']}".strip()
 
@@ -62,7 +71,7 @@ def _parts(old: dict[str, list[str]], new: dict[str, list[str]]) -> Iterator[str
             yield f"{name} {moved}, " + (verdict if was == verdict else f"{was}, now {verdict}")
 
 
-def reasons(old: Standing, new: Standing) -> list[str]:
+def reasons(old: Summary, new: Summary) -> list[str]:
     why = []
     if old["work"] != new["work"]:
         why.append("a new submission")

@@ -38,7 +38,5 @@ def environment_notes(
             is_ours = lost_marks
         yield Note(Flag.NO_MODULE, text, review=is_ours, about=name)
     if notebook.left_out and lost_marks:
-        not_found = "".join(re.findall("FileNotFoundError.*", _complaints(seen)))
-        if missed := [name for name in notebook.left_out if name in not_found]:
-            text = f"{missed[0]} came with the notebook, but the grader did not put it beside it"
-            yield Note(Flag.FILE_LEFT_OUT, f"{text}, so staff will look at it.", review=True)
+        text = f"{notebook.left_out[0]} came with the notebook, but is past the limit on such files"
+        yield Note(Flag.FILE_LEFT_OUT, f"{text}, so staff will look at it.", review=True)

@@ -5,17 +5,17 @@ It is shown to staff, and nothing here reaches a score or a status.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ..answers.forms import Array, as_array
-from ..assignment.folder import Assignment
 from ..assignment.roster import Student
 from ..authoring.kinds.numeric import Numeric
 from ..authoring.marks import Outcome
-from ..variants.paper import Item
+from ..gradebook.standing import Exhibits
+from ..variants.paper import Item, Paper
 from .coincidence import Keys, Match, is_small_integer, leeway
 from .result import Result
 
@@ -23,9 +23,6 @@ from .result import Result
 FALSE_ALARMS = 0.01
 # Of a long answer, only so many entries are kept and compared.
 ENTRIES = 40
-
-# What `exhibits` returns.
-Exhibits = Mapping[str, Any]
 
 
 class Copied(NamedTuple):
@@ -69,8 +66,8 @@ def _is_explained(part: Numeric, given: Array, typed: Mapping[str, Array | None]
     return any((np.abs(value - entries) <= allowed).all() for value in own)
 
 
-def exhibits(result: Result) -> dict[str, Any]:
-    """A student's keys, and their wrong answers that nothing on their own paper explains."""
+def exhibits(result: Result, own: Paper | None = None) -> Exhibits:
+    """`own` is the student's paper, if it is not the one that they were marked on."""
     numeric = [(m, m.item.part) for m in result.parts if isinstance(m.item.part, Numeric)]
     typed = {part.name: as_array(marked.answer.value) for marked, part in numeric}
     wrong = {}
@@ -84,26 +81,20 @@ def exhibits(result: Result) -> dict[str, Any]:
             and not is_small_integer(given)
             and not _is_explained(part, given, typed)
         ):
-            wrong[part.name] = [marked.section.exercise.name, _entries(given)]
-    variant = result.parts[0].section.variant if result.parts else ""
-    return {"variant": variant, "keys": _keys(m.item for m, _ in numeric), "wrong": wrong}
+            wrong[part.name] = marked.section.exercise.name, _entries(given)
+    marked_on = result.parts[0].section.variant if result.parts else ""
+    issued = own.handout.variant if own else marked_on
+    keys = {marked_on: _keys(marked.item for marked, _ in numeric)}
+    return Exhibits(marked_on, issued, keys | ({issued: _keys(own.items)} if own else {}), wrong)
 
 
-def _papers(
-    assignment: Assignment, students: Mapping[Student, Exhibits]
-) -> Iterator[tuple[Student, Mapping[str, list[float]]]]:
+def _papers(students: Mapping[Student, Exhibits]) -> list[tuple[Student, dict[str, list[float]]]]:
     """Each variant's keys, once, under the student whom it was issued to."""
-    issued = assignment.issued
-    marked = {shown["variant"]: shown["keys"] for shown in students.values()}
-    owners = {issued.variant_of(student.id): student for student in students}
+    owners = {shown.issued: student for student, shown in students.items()}
     for student, shown in students.items():
         # A spare belongs to whoever worked on it.
-        owners.setdefault(shown["variant"], student)
-    for variant, student in owners.items():
-        if variant and variant in marked:
-            yield student, marked[variant]
-        elif variant:
-            yield student, _keys(assignment.paper(issued.latest(variant)).items)
+        owners.setdefault(shown.marked_on, student)
+    return [(owner, students[owner].keys[variant]) for variant, owner in owners.items() if variant]
 
 
 def _chance(matches: Sequence[Match]) -> float:
@@ -114,17 +105,18 @@ def _chance(matches: Sequence[Match]) -> float:
     return min(by_digits, *(match.share for match in matches))
 
 
-def copying(assignment: Assignment, students: Mapping[Student, Exhibits]) -> list[Evidence]:
+def copying(students: Mapping[Student, Exhibits]) -> list[Evidence]:
     """`students` is the whole class, those who submitted nothing included."""
-    tried = Counter(part for shown in students.values() for part in shown["wrong"])
+    tried = Counter(part for shown in students.values() for part in shown.wrong)
     if not tried:
         return []
-    papers = list(_papers(assignment, students))
+    papers = _papers(students)
     keys = {part: Keys([paper.get(part, []) for _, paper in papers]) for part in tried}
     found = []
     for student, shown in students.items():
+        own_keys = shown.keys[shown.marked_on]
         sources: dict[int, dict[str, dict[str, Match]]] = defaultdict(lambda: defaultdict(dict))
-        for part, (question, given) in shown["wrong"].items():
+        for part, (question, given) in shown.wrong.items():
             for number, match in keys[part].matches(np.array(given)):
                 sources[number][question][part] = match
         for number, questions in sources.items():
@@ -133,11 +125,11 @@ def copying(assignment: Assignment, students: Mapping[Student, Exhibits]) -> lis
             # Questions are drawn independently. Every wrong answer in the class was tried against
             # every paper, and any other few of this student's might have matched instead.
             chance = math.prod(_chance(list(matches.values())) for matches in questions.values())
-            trials = tried.total() * len(papers) * math.comb(len(shown["wrong"]), len(parts))
-            is_partner = students[source]["variant"] == shown["variant"]
+            trials = tried.total() * len(papers) * math.comb(len(shown.wrong), len(parts))
+            is_partner = students[source].marked_on == shown.marked_on
             if chance * trials < FALSE_ALARMS and source != student and not is_partner:
                 answers = [
-                    Copied(part, shown["wrong"][part][1], their_keys[part], shown["keys"][part])
+                    Copied(part, shown.wrong[part][1], their_keys[part], own_keys[part])
                     for part in parts
                 ]
                 found.append(Evidence(student, source, answers))

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 from ..assignment.deadline import Late
 from ..assignment.folder import GRADEBOOK, Assignment
-from .gradebook import EXTENSION, Decision, Gradebook, filed
-from .result import Note, Result, figure
-
-# An extension without an end: whenever the work came, it costs nothing.
-WAIVED = "waived"
-UNKNOWN = "late-unknown"
+from ..gradebook.decisions import WAIVED, Decision, Extension, in_force
+from ..gradebook.standing import figure
+from ..gradebook.store import Gradebook, filed
+from .flags import Flag, Note
+from .result import Result
 
 
 @dataclass(frozen=True)
@@ -22,46 +22,59 @@ class Timing:
     extensions: Sequence[str] = ()
     # The platform says that it was late, and not by how much.
     marked_late: bool = False
-    replaces_timed: bool = False
+    # Other work of the student's has a time or was late, so this may have come later still.
+    may_be_late: bool = False
+
+
+class Lateness(NamedTuple):
+    # None where that cannot be told.
+    minutes: int | None
+    # Of the points available.
+    percent: float
+    notes: list[Note]
 
 
 def _span(minutes: int) -> str:
-    amounts = {"day": minutes // 1440, "hour": minutes % 1440 // 60, "minute": minutes % 60}
-    return " ".join(f"{n} {unit}{'s' * (n > 1)}" for unit, n in amounts.items() if n)
+    """Without days, which differ in length when the clocks change."""
+    amounts = {"hour": minutes // 60, "minute": minutes % 60}
+    return " ".join(f"{n} {unit}{'s' if n > 1 else ''}" for unit, n in amounts.items() if n)
 
 
-def lateness(policy: Late, timing: Timing) -> tuple[float, list[Note]]:
-    """The percentage to take off, and what there is to say about it."""
+def _untimed(policy: Late, timing: Timing) -> list[Note]:
+    if policy.penalises and (timing.marked_late or timing.may_be_late):
+        text = "This may have been late, but its time is not known. Nothing was taken off."
+        return [Note(Flag.LATE_UNKNOWN, text, f"{text} Give the time with --times.", review=True)]
+    return [Note(Flag.LATE, "The platform marked this as late.")] if timing.marked_late else []
+
+
+def lateness(policy: Late, timing: Timing) -> Lateness:
     if WAIVED in timing.extensions:
-        return 0, []
+        return Lateness(0 if timing.sent else None, 0, [])
     if not timing.sent or not policy.due:
-        if policy.penalises and (timing.marked_late or timing.replaces_timed):
-            text = "This may have been late, but its time is not known. Nothing was taken off."
-            return 0, [Note(UNKNOWN, text, f"{text} Give the time with --times.", review=True)]
-        return 0, [Note("late", "The platform marked this as late.")] if timing.marked_late else []
+        return Lateness(None, 0, _untimed(policy, timing))
     due = max([policy.due, *map(datetime.fromisoformat, filter(None, timing.extensions))])
     sent = datetime.fromisoformat(timing.sent)
-    if not (minutes := policy.minutes_late(sent, due)):
-        return 0, []
-    percent, grace = (
-        policy.percent(sent, due),
-        " after the grace period" * bool(policy.grace_minutes),
-    )
+    minutes, percent = policy.minutes_late(sent, due), policy.percent(sent, due)
+    if not minutes:
+        return Lateness(0, 0, [])
+    grace = " after the grace period" if policy.grace_minutes else ""
     text = f"Due {policy.local(due)} and sent {policy.local(sent)}: {_span(minutes)} late{grace}."
     if not percent:
-        return 0, [Note("late", text, early=True)]
-    cost = f"The penalty is {figure(percent)}% of the points available."
-    return percent, [Note(f"late:{figure(percent)}%", f"{text} {cost}", early=True)]
+        return Lateness(minutes, 0, [Note(Flag.LATE, text, early=True)])
+    cost = f"{figure(percent)}%"
+    text += f" The penalty is {cost} of the points available."
+    return Lateness(minutes, percent, [Note(Flag.LATE, text, early=True, about=cost)])
 
 
-def penalised(result: Result, percent: float) -> Result:
+def penalised(result: Result, late: Lateness) -> Result:
     """A penalty takes no score below zero."""
-    return replace(result, penalty=min(result.max_score * percent / 100, result.so_far))
+    penalty = min(result.max_score * late.percent / 100, result.so_far)
+    return replace(result, penalty=penalty, minutes_late=late.minutes)
 
 
 def extension_in(decisions: Iterable[Decision]) -> str:
     """A time in ISO format, WAIVED or nothing."""
-    return ["", *(d.value or "" for d in decisions if d.subject == EXTENSION)][-1]
+    return next((extension.until for extension in in_force(decisions, Extension)), "")
 
 
 def extensions(assignment: Assignment) -> dict[str, str]:
@@ -81,7 +94,8 @@ def still_open(assignment: Assignment, now: datetime) -> bool:
     if (assignment.folder / GRADEBOOK).exists():
         with Gradebook(assignment.folder / GRADEBOOK) as book:
             receipts = book.receipts()
-    arrived = {filed(r.sender, assignment.directory) for r in receipts if r.readable}
+    own_work = (receipt for receipt in receipts if receipt.readable and not receipt.trial)
+    arrived = {filed(receipt.sender, assignment.directory) for receipt in own_work}
     if any(until == WAIVED and name not in arrived for name, until in granted.items()):
         return True
     # Extensions that were granted on Gradescope come with the submissions.

@@ -23,6 +23,10 @@ class UnreadableError(Exception):
     """Its message is the cause, for the student and the staff to read."""
 
 
+class Zip(bytes):
+    """The contents of a file that is also opened in place."""
+
+
 @dataclass(frozen=True)
 class File:
     path: PurePosixPath
@@ -88,7 +92,7 @@ def in_zip(source: Path | io.BytesIO, under: str = "", whole: str = "") -> list[
 
 
 def contents(files: Iterable[File]) -> Iterator[tuple[PurePosixPath, bytes]]:
-    """Each file of one submission, with zips opened in place."""
+    """Each file of one submission. A zip comes as it is, and then opened in place."""
     room, count = MAX_UNPACKED_BYTES, 0
 
     def walk(level: Iterable[File], depth: int) -> Iterator[tuple[PurePosixPath, bytes]]:
@@ -113,6 +117,7 @@ def contents(files: Iterable[File]) -> Iterator[tuple[PurePosixPath, bytes]]:
             elif data.count(b"PK\1\2") > 20 * MAX_FILES:
                 raise UnreadableError(f"it holds more than the limit of {MAX_FILES:,} files")
             else:
+                yield file.path, Zip(data)
                 yield from walk(in_zip(io.BytesIO(data), str(file.path)), depth + 1)
 
     return walk(files, 0)

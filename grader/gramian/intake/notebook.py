@@ -30,9 +30,13 @@ class Notebook:
     cells: list[Cell]
     stamp: str = ""
     simulated: bool = False
-    # What came with it, in base64. Only `files` are part of the work that staff's marks are for.
+    # The digest of each file that came with it, by its path from the top of the submission.
     files: dict[str, str] = field(default_factory=dict)
-    extras: dict[str, str] = field(default_factory=dict)
+    # The folder among those that it lay in.
+    folder: str = ""
+    # The digest of its own file, if the tests may read that.
+    own_file: str = ""
+    # The paths of the files that did not fit within the limit.
     left_out: list[str] = field(default_factory=list)
     # The assignment that otter wrote it for.
     otter_name: str = ""

@@ -1,7 +1,5 @@
 """What one student sent: the notebooks in it that could be their answer to this assignment."""
 
-import hashlib
-import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,8 +9,8 @@ from pathlib import PurePosixPath
 from ..answers.values import text
 from ..assignment.folder import Assignment
 from ..variants.stamp import read_stamp
-from .archive import File, UnreadableError, contents
-from .belongings import MAX_BYTES, with_belongings
+from .archive import File, UnreadableError, Zip, contents
+from .attached_files import Keeper, with_attached_files
 from .notebook import Notebook, looks_like_notebook, read_notebook, read_script, why_not_a_notebook
 
 MAX_NOTEBOOKS = 8
@@ -26,9 +24,9 @@ class Submission:
     problem: str = ""
 
     @property
-    def digest(self) -> str:
-        held = [(notebook.cells, notebook.files) for notebook in self.notebooks] or self.problem
-        return hashlib.sha256(json.dumps(held, default=vars).encode()).hexdigest()
+    def is_trial(self) -> bool:
+        """Whether it holds only solutions or simulations, and so no student's work."""
+        return bool(self.notebooks) and all(n.is_solution or n.simulated for n in self.notebooks)
 
 
 def _why_foreign(notebook: Notebook, assignment: Assignment) -> str | None:
@@ -42,9 +40,13 @@ def _why_foreign(notebook: Notebook, assignment: Assignment) -> str | None:
         checked = set(re.findall(r"""\bgrader\.check\(\s*["']([^"'\n]+)""", notebook.code))
         if not checked or checked & {*suite.tests.sources, *suite.left_out}:
             return None
-    elif set(assignment.points) & set(DEFINED.findall(notebook.code)):
+    elif assignment.answer_names & set(DEFINED.findall(notebook.code)):
         return None
     return "it answers none of the questions, and seems to be for another assignment"
+
+
+def _work(notebook: Notebook) -> object:
+    return notebook.cells, notebook.written, notebook.is_solution
 
 
 def _is_course_file(path: PurePosixPath, assignment: Assignment) -> bool:
@@ -71,19 +73,21 @@ def _driver(
     return None
 
 
-def read_submission(files: Iterable[File], assignment: Assignment) -> Submission:
-    """Notebooks are known by their content, not their names."""
+def read_submission(files: Iterable[File], assignment: Assignment, keep: Keeper) -> Submission:
+    """Notebooks are known by their content, not their names. `keep` is given their other files."""
     found: list[Notebook] = []
     # A script without a stamp, beside a notebook, is a module that the notebook imports.
     scripts: list[Notebook] = []
-    sent: dict[PurePosixPath, bytes | None] = {}
+    sent: dict[PurePosixPath, bytes] = {}
     damaged: list[str] = []
     passed_over: list[str] = []
     foreign: list[str] = []
     try:
         for path, data in contents(files):
             name, suffix = text(path), path.suffix.lower()
-            sent[path] = data if len(data) <= MAX_BYTES else None
+            sent[path] = data
+            if isinstance(data, Zip):
+                continue
             is_notebook = suffix == ".ipynb" or looks_like_notebook(data)
             try:
                 if not is_notebook and (suffix != ".py" or _is_course_file(path, assignment)):
@@ -95,7 +99,7 @@ def read_submission(files: Iterable[File], assignment: Assignment) -> Submission
             kind = found if is_notebook or notebook.stamp else scripts
             if reason := _why_foreign(notebook, assignment):
                 (passed_over if kind is scripts else foreign).insert(0, f"{name}: {reason}")
-            elif len(kind) <= MAX_NOTEBOOKS and all(notebook.cells != n.cells for n in kind):
+            elif len(kind) <= MAX_NOTEBOOKS and all(_work(notebook) != _work(n) for n in kind):
                 kind.append(notebook)
     except UnreadableError as error:
         return Submission(problem=text(error))
@@ -111,4 +115,7 @@ def read_submission(files: Iterable[File], assignment: Assignment) -> Submission
     if not found:
         causes = [*damaged, *foreign, *passed_over]
         return Submission(problem="; ".join(causes[:3]) or "it holds no files")
-    return Submission([with_belongings(n, sent, assignment) for n in found], "; ".join(damaged[:3]))
+    suite = assignment.suite
+    keeps_own = bool(suite and suite.reads_notebook)
+    notebooks = [with_attached_files(each, sent, keep, keeps_own=keeps_own) for each in found]
+    return Submission(notebooks, "; ".join(damaged[:3]))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..assignment.roster import CANVAS, Directory, Student, is_canvas_gradebook, words
 from ..assignment.table import Table, cell, squash
 from ..errors import GramianError, suggest
-from ..grading.result import figure
+from ..gradebook.standing import figure
 from ..intake.parcel import Batch, Entry, Upload
 from ..intake.senders import (
     Label,

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..assignment.roster import MOODLE, Directory, Student
 from ..assignment.table import Table, cell, squash
 from ..errors import GramianError
-from ..grading.result import figure
+from ..gradebook.standing import figure
 from ..intake.parcel import Batch, Entry, Upload
 from ..intake.senders import (
     Label,

@@ -11,7 +11,9 @@ from pydantic_core import to_json
 from ..assignment.roster import Student
 from ..assignment.settings import Settings
 from ..authoring.code import literal
+from ..authoring.kinds.written import Written
 from ..authoring.typeset import data_in_view
+from ..intake.prose import SOLUTIONS_BANNER
 from ..variants.paper import Paper, Section
 from ..variants.stamp import Stamp
 from .checks import checks_cell
@@ -49,7 +51,7 @@ def _restorations(paper: Paper) -> dict[str, list[str]]:
     """For each part, its data that a student may have overwritten to try an earlier example."""
     found, tried = {}, set[str]()
     for section in paper.sections:
-        for part in section.parts:
+        for part in (part for part in section.parts if not isinstance(part, Written)):
             own = set(re.findall(r"\w+", part.stub))
             if names := sorted(tried.intersection(section.given) - own):
                 found[part.name] = names
@@ -73,8 +75,12 @@ def _question(number: int, section: Section, restored: dict[str, list[str]]) -> 
                 f"data-{part.name}", render("restore.py", names=names).strip(), **LOCKED
             )
         yield text_cell(f"prompt-{part.name}", prompt)
-        yield code_cell(f"answer-{part.name}", part.stub, tags=[f"answer:{part.name}"])
-        yield code_cell(f"check-{part.name}", f'grader.check("{part.name}")', **LOCKED)
+        tags = [f"answer:{part.name}"]
+        if isinstance(part, Written):
+            yield text_cell(f"answer-{part.name}", part.stub) | {"metadata": {"tags": tags}}
+        else:
+            yield code_cell(f"answer-{part.name}", part.stub, tags=tags)
+            yield code_cell(f"check-{part.name}", f'grader.check("{part.name}")', **LOCKED)
 
 
 def paper_cells(paper: Paper, checks: str, stamp: object) -> list[Cell]:
@@ -131,7 +137,7 @@ def handout_notebook(settings: Settings, paper: Paper, stamp: Stamp) -> Notebook
 
 def solved(handout: Notebook, paper: Paper) -> Notebook:
     parts = {part.name: part for part in paper.parts}
-    cells = [text_cell("staff-only", "**Solutions. For staff only.**")]
+    cells = [text_cell("staff-only", SOLUTIONS_BANNER)]
     for cell in handout.cells:
         part = parts.get(part_answered(cell))
         if part and part.why:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..authoring.marks import Outcome
-from .grades import Row
+from ..gradebook.standing import PartStanding, Standing
 
 # With fewer students, a correlation is mostly noise.
 FEWEST = 20
@@ -23,6 +23,8 @@ class Slip(NamedTuple):
 class PartSummary(NamedTuple):
     name: str
     students: int
+    # Of those, how many have no mark yet. While any have none, there is no mean.
+    unmarked: int
     mean: float | None
     discrimination: float | None
     slips: list[Slip]
@@ -42,26 +44,31 @@ def _discrimination(pairs: Sequence[tuple[float, float]]) -> float | None:
     return statistics.correlation(own, rest) if len(set(own)) > 1 < len(set(rest)) else None
 
 
-def _slips(name: str, rows: Sequence[Row]) -> list[Slip]:
+def _slips_in(part: PartStanding) -> dict[str, str]:
+    """Why it lost marks: each reason's name and its feedback."""
+    if part.score is None or (part.override and part.score >= part.points):
+        return {}
+    if part.mistakes:
+        return {mistake.name: mistake.feedback for mistake in part.mistakes}
+    if part.override:
+        return {"marked down by staff": ""}
+    if part.outcome in (None, Outcome.CORRECT, Outcome.FOLLOWS):
+        return {}
+    assert part.outcome
+    return {"wrong in another way" if part.outcome is Outcome.WRONG else part.outcome.value: ""}
+
+
+def _slips(parts: Sequence[PartStanding]) -> list[Slip]:
     counts: Counter[str] = Counter()
     feedback: dict[str, str] = {}
-    for row in rows:
-        score, _, mark, _ = row.parts[name]
-        decided = mark.credit is None and score is not None
-        if mark.mistake:
-            further = row.findings.get("further_mistakes", {}).get(name, {})
-            made = {mark.mistake.name: mark.mistake.feedback, **further}
-            counts.update(list(made))
-            feedback |= made
-        elif mark.outcome not in (Outcome.CORRECT, Outcome.FOLLOWS) and not decided:
-            counts[
-                "wrong in another way" if mark.outcome is Outcome.WRONG else mark.outcome.value
-            ] += 1
-    slips = [Slip(slip, count, feedback.get(slip, "")) for slip, count in counts.most_common()]
+    for made in map(_slips_in, parts):
+        counts.update(list(made))
+        feedback |= made
+    slips = [Slip(slip, count, feedback[slip]) for slip, count in counts.most_common()]
     return sorted(slips, key=lambda slip: not slip.feedback)
 
 
-def part_summaries(names: Sequence[str], rows: Sequence[Row]) -> list[PartSummary]:
+def part_summaries(names: Sequence[str], rows: Sequence[Standing]) -> list[PartSummary]:
     """Discrimination is the correlation of credit on a part with the share earned on the rest."""
     totals = []
     for row in rows:
@@ -75,9 +82,11 @@ def part_summaries(names: Sequence[str], rows: Sequence[Row]) -> list[PartSummar
                 credits.append(part.score / part.points)
                 if (others := possible - part.points) > 1e-9:
                     pairs.append((credits[-1], (earned - part.score) / others))
-        if asked := [row for row in rows if name in row.parts]:
-            mean = statistics.fmean(credits) if credits else None
+        if asked := [row.parts[name] for row in rows if name in row.parts]:
+            unmarked = sum(part.score is None for part in asked)
+            mean = statistics.fmean(credits) if credits and not unmarked else None
+            discrimination = None if unmarked else _discrimination(pairs)
             summaries.append(
-                PartSummary(name, len(asked), mean, _discrimination(pairs), _slips(name, asked))
+                PartSummary(name, len(asked), unmarked, mean, discrimination, _slips(asked))
             )
     return summaries

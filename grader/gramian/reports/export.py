@@ -11,10 +11,10 @@ from ..assignment.folder import Assignment
 from ..assignment.roster import KNOWN, Student, people
 from ..assignment.table import Table, read_table
 from ..errors import GramianError
-from ..grading.late import UNKNOWN
-from ..grading.result import Result, Status, figure
-from ..grading.term import class_results
-from .grades import as_text
+from ..gradebook.standing import Standing, Status, figure
+from ..gradebook.store import Gradebook
+from ..grading.flags import Flag
+from .tables import as_text
 
 WHY_NOT = {
     Status.REVIEW: "awaiting a person",
@@ -27,6 +27,9 @@ WHY_NOT = {
 @dataclass
 class Export:
     assignment: Assignment
+    book: Gradebook
+    # As they are recorded.
+    standings: Sequence[Standing]
     # The platform's own table of the class, which is the roster unless another was given.
     sheet_path: Path | None
     penalties: bool = True
@@ -60,43 +63,45 @@ class Export:
                 found[student] = person, cells
         return found
 
-    def _without_penalty(self, result: Result) -> Result:
+    def _without_penalty(self, standing: Standing) -> Standing:
         """Where the LMS deducts for lateness, a time that we do not know holds nothing up."""
         notes = [
-            note for note in result.notes if not re.fullmatch(rf"late:.*|{UNKNOWN}", note.flag)
+            note
+            for note in standing.notes
+            if note.flag is not Flag.LATE_UNKNOWN and not (note.flag is Flag.LATE and note.about)
         ]
-        bare = replace(result, penalty=0.0, notes=notes)
-        settled = result.status is Status.REVIEW and result.pending and not bare.pending
-        return replace(bare, status=Status.GRADED) if settled else bare
+        is_settled = standing.status is Status.REVIEW and not any(note.review for note in notes)
+        status = Status.GRADED if is_settled else standing.status
+        return replace(standing, status=status, penalty=0.0, notes=notes)
 
-    def why_not_final(self, result: Result) -> str:
-        if result.simulated and not self.rehearsal:
+    def why_not_final(self, standing: Standing) -> str:
+        if standing.has(Flag.SIMULATED) and not self.rehearsal:
             return "simulated"
-        if result.pending or any(part.awaits and part.counts for part in result.parts):
-            return WHY_NOT[Status.REVIEW]
-        if result.status is not Status.GRADED or result.score is None:
-            return WHY_NOT.get(result.status, WHY_NOT[Status.REVIEW])
-        return ""
+        if standing.has(Flag.SOLUTION) and standing.status is Status.REVIEW:
+            return "a solution notebook"
+        return WHY_NOT.get(standing.status, "")
 
-    def admit(self, result: Result, obstacle: str = "") -> Result | None:
-        """The result as it is to be given out, or None. Either way it is counted."""
-        given = result if self.penalties else self._without_penalty(result)
+    def admit(self, standing: Standing, obstacle: str = "") -> Standing | None:
+        """The standing as it is to be given out, or None. Either way it is counted."""
+        given = standing if self.penalties else self._without_penalty(standing)
         if reason := self.why_not_final(given) or obstacle:
-            self.left_out[reason].append(result.student.id)
+            self.left_out[reason].append(standing.student.id)
             return None
         self.written += 1
-        self.penalised += bool(result.penalty)
+        self.penalised += bool(standing.penalty)
         return given
 
-    def final(self, reachable: Iterable[Student] | None = None, lack: str = "") -> Iterator[Result]:
-        """The final results of the roster, or of those on it whom the platform can identify."""
+    def final(
+        self, reachable: Iterable[Student] | None = None, lack: str = ""
+    ) -> Iterator[Standing]:
+        """The final standings of the roster, or of those on it whom the platform can identify."""
         roster = set(self.assignment.roster)
         wanted = roster if reachable is None else set(reachable)
-        for result in class_results(self.assignment):
-            obstacle = "" if result.student in wanted else lack
-            if given := self.admit(
-                result, obstacle if result.student in roster else "not on the roster"
-            ):
+        for standing in self.standings:
+            obstacle = "" if standing.student in wanted else lack
+            if standing.student not in roster:
+                obstacle = "not on the roster"
+            if given := self.admit(standing, obstacle):
                 yield given
 
 
@@ -112,10 +117,10 @@ class Scale:
             )
         self.maximum = float(written.replace(",", ".") or 0) or self.ours
 
-    def score(self, result: Result) -> str:
-        self.shorter += figure(result.max_score) != figure(self.ours)
-        factor = self.maximum / result.max_score if result.max_score else 1
-        return figure((result.score or 0) * factor)
+    def score(self, standing: Standing) -> str:
+        self.shorter += figure(standing.max_score) != figure(self.ours)
+        factor = self.maximum / standing.max_score if standing.max_score else 1
+        return figure((standing.score or 0) * factor)
 
     @property
     def notes(self) -> list[str]:

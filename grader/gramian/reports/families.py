@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .grades import Row
+from ..gradebook.standing import Standing
 
 # The chance of calling any family harder, in a whole report, when none is.
 LEVEL = 0.05
@@ -47,20 +47,20 @@ def _is_harder(own: Sequence[float], others: Sequence[float], level: float) -> b
     return chance_so_low(own, others) <= level
 
 
-def comparisons(rows: Sequence[Row]) -> list[Comparison]:
+def comparisons(rows: Sequence[Standing]) -> list[Comparison]:
     """For each question that had several families, the lowest mean first."""
     credits: dict[tuple[str, str], dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     counted = set()
     for row in rows:
         # The members of a group share one paper, and are one observation.
-        if (variant := row.findings.get("exhibits", {}).get("variant")) and variant in counted:
+        if (variant := row.exhibits.marked_on) and variant in counted:
             continue
         counted.add(variant)
-        for name, question in row.findings.get("questions", {}).items():
-            parts = [part for n in question["parts"] if (part := row.parts[n]).score is not None]
-            if question["family"] and (points := sum(part.points for part in parts)):
+        for question in row.questions:
+            parts = [part for name in question.parts if (part := row.parts[name]).score is not None]
+            if question.family and (points := sum(part.points for part in parts)):
                 credit = sum(part.score or 0 for part in parts) / points
-                credits[name, question["title"]][question["family"]].append(credit)
+                credits[question.exercise, question.title][question.family].append(credit)
     several = {key: families for key, families in credits.items() if len(families) > 1}
     tests = sum(map(len, several.values()))
     compared = []

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from ..grading.result import figure
+from ..gradebook.standing import figure
 
 # Browsers draw only MathML Core. There, these look more like TeX's arrows, bars and norms.
 ACCENT = '<mo stretchy="false" class="accent">{}</mo></mover>'
@@ -94,8 +94,6 @@ _PAGES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
-    # Compiling the templates would be a tenth of a cold start. Jinja keeps the folder private.
-    bytecode_cache=FileSystemBytecodeCache(pattern="gramian-%s.cache"),
 )
 _PAGES.filters.update(markdown=markdown, figure=figure, points=points)
 

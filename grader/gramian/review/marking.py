@@ -3,32 +3,32 @@
 import re
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
 
-from ..grading.decisions import AWAITING, CHANGED, FAULT, is_case
-from ..grading.desk import Desk
-from ..grading.gradebook import Decision
-from ..grading.register import Entry
-from ..grading.result import Result, Status, figure
-from ..reports.grades import Row
+from ..assignment.folder import Assignment
+from ..gradebook.decisions import Decision
+from ..gradebook.standing import Standing, figure
+from ..gradebook.store import Gradebook
+from ..grading.entries import Entry
+from ..grading.flags import Flag
+from ..grading.mark import mark
+from ..grading.result import Result
+from ..grading.staff_marks import ON_A_PART, is_case
 
 MAX_REUSABLE = 9
 
 
-def waits(row: Row, part: str | None) -> bool:
+def waits(row: Standing, part: str | None) -> bool:
     """On this part or, with none, as a whole."""
     if part is None:
-        is_lost = row.status is Status.ERROR and not row.parts
-        return is_lost or row.status is Status.UNREADABLE or any(map(is_case, row.notes))
-    return row.status is not Status.GRADED and any(
-        note.flag in (AWAITING + part, CHANGED + part, FAULT + part) for note in row.notes
-    )
+        return row.awaits_a_person and (not row.is_marked or any(map(is_case, row.notes)))
+    return any(note.flag in ON_A_PART and note.about == part for note in row.notes)
 
 
-def _is_done(row: Row, part: str | None) -> bool:
+def _is_done(row: Standing, part: str | None) -> bool:
     if part is None:
-        return any(note.flag in ("accepted", "override") for note in row.notes)
+        return bool(row.total) or row.has(Flag.ACCEPTED)
     return part in row.parts and bool(row.parts[part].override)
 
 
@@ -37,23 +37,32 @@ class Marking:
 
     def __init__(
         self,
-        desk: Desk,
-        rows: Mapping[str, Row],
-        publish: Callable[[Entry], Row],
+        assignment: Assignment,
+        book: Gradebook,
+        students: Sequence[tuple[Entry, Standing]],
+        enter: Callable[[Entry, Decision], Standing],
         by: str,
         anonymous: bool,
     ) -> None:
-        self.desk, self._publish = desk, publish
+        """`enter` records a decision, and returns the student's new standing."""
+        self.assignment, self._book, self._enter = assignment, book, enter
         self.by, self.anonymous = by, anonymous
         self.lock = threading.Lock()
-        listed, salt = list(desk.entries.values()), desk.term.assignment.issued.class_id
+        listed, salt = list(students), assignment.issued.class_id
         if anonymous:
-            listed.sort(key=lambda entry: sha256(ascii([salt, entry.student.id]).encode()).digest())
-        self.entries = dict(enumerate(listed, 1))
-        self.rows = {number: rows[entry.student.id] for number, entry in self.entries.items()}
+            listed.sort(
+                key=lambda pair: sha256(ascii([salt, pair[0].student.id]).encode()).digest()
+            )
+        self.entries = {number: entry for number, (entry, _) in enumerate(listed, 1)}
+        self.rows = {number: standing for number, (_, standing) in enumerate(listed, 1)}
 
     def result(self, number: int) -> Result:
-        return self.desk.term.result(self.entries[number])
+        return mark(self.assignment, self._book, self.entries[number])
+
+    @property
+    def awaiting(self) -> int:
+        """How many students await a person."""
+        return sum(row.awaits_a_person for row in self.rows.values())
 
     def name(self, number: int) -> str:
         student = self.entries[number].student
@@ -97,5 +106,4 @@ class Marking:
         return [pair for pair in counts if pair in commonest]
 
     def save(self, number: int, decision: Decision) -> None:
-        self.desk.decide(self.entries[number], decision)
-        self.rows[number] = self._publish(self.entries[number])
+        self.rows[number] = self._enter(self.entries[number], decision)

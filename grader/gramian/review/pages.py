@@ -6,10 +6,11 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ..errors import GramianError
-from ..grading import decisions
+from ..gradebook.decisions import Decision, PartMark, Reading, Ruling, Total, Withdrawal, in_force
+from ..grading import staff_marks
 from ..grading.causes import defines
-from ..grading.gradebook import CASE, TOTAL, Decision
-from ..grading.result import Reading, Result
+from ..grading.flags import Flag
+from ..grading.result import Result
 from .marking import Marking, waits
 from .showing import side_by_side
 
@@ -22,12 +23,12 @@ def _decision(marking: Marking, number: int, result: Result, part: str | None) -
     entry, form = marking.entries[number], request.form
     action, said = form.get("action", "score"), (form.get("comment", ""), marking.by)
     if action == "score":
-        return decisions.mark(entry, result, part or TOTAL, form.get("score", ""), *said)
+        return staff_marks.mark(entry, result, part or Total.subject, form.get("score", ""), *said)
     if action == "clear":
-        return Decision(part or (TOTAL if result.override else CASE), None, by=marking.by)
+        return Withdrawal(part or (Total if result.total else Ruling).subject, by=marking.by)
     ways: dict[str, Reading | None] = {f"way-{n}": way for n, way in enumerate(result.readings)}
     ways["accept"] = None
-    return decisions.accept(entry, result, ways[action] if action in ways else abort(400), *said)
+    return staff_marks.accept(entry, result, ways[action] if action in ways else abort(400), *said)
 
 
 def _about_part(marking: Marking, number: int, result: Result, part: str) -> dict[str, Any]:
@@ -36,10 +37,11 @@ def _about_part(marking: Marking, number: int, result: Result, part: str) -> dic
     return {
         "marked": marked,
         "sides": side_by_side(marked),
-        "code": "\n\n".join(cell.source for cell in cells if defines(cell, part)),
+        "code": "\n\n".join(cell.source for cell in cells if defines(cell, marked.item.variable)),
         "reusable": marking.reusable(part),
-        "earlier": [note for note in result.notes if note.flag == decisions.CHANGED + part],
-        "decided": bool(decisions.in_force(marking.entries[number], part)),
+        "earlier": [n for n in result.notes if (n.flag, n.about) == (Flag.ANSWER_CHANGED, part)],
+        "warning": staff_marks.warning_before(result),
+        "decided": bool(in_force(marking.entries[number].decisions, PartMark, part)),
     }
 
 
@@ -67,6 +69,7 @@ def _student(marking: Marking, number: int, part: str | None) -> ResponseReturnV
         result=result,
         error=error,
         waits=waits(marking.rows[number], part),
+        is_accepted=marking.rows[number].has(Flag.ACCEPTED),
         left=len(marking.waiting(part)),
         previous=max((n for n in queue if n < number), default=None),
         following=min((n for n in queue if n > number), default=None),
@@ -77,7 +80,7 @@ def _student(marking: Marking, number: int, part: str | None) -> ResponseReturnV
 
 def pages(marking: Marking) -> Blueprint:
     blueprint = Blueprint("review", __name__)
-    title = marking.desk.term.assignment.settings.heading
+    title = marking.assignment.settings.heading
     blueprint.context_processor(lambda: {"marking": marking, "address": _address, "title": title})
 
     @blueprint.get("/")

@@ -12,7 +12,7 @@ from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from ..errors import GramianError
-from ..grading.result import figure
+from ..gradebook.standing import figure
 from ..reports.markup import markdown
 from .marking import Marking
 from .pages import pages

@@ -4,14 +4,15 @@ import hashlib
 import hmac
 import json
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..database import Database
+from . import migrations
 from .frozen import Draw
 
 # A spare is enrolled like a student, under this and a number, which no real id can be.
@@ -24,6 +25,8 @@ class Handout:
 
     variant: str
     questions: dict[str, tuple[str, list[str]]]
+    # For each part that has since been renamed, the name that this notebook has for it.
+    variables: dict[str, str] = field(default_factory=dict)
 
     @property
     def id(self) -> str:
@@ -31,14 +34,30 @@ class Handout:
         return hashlib.sha256(contents.encode()).hexdigest()[:12]
 
 
+class Rename(NamedTuple):
+    """Of a part. `at` is in ISO format."""
+
+    old: str
+    new: str
+    at: str
+
+
 class Issued(Database):
-    FORMAT = 1
+    FORMAT = 2
+    MIGRATIONS = migrations.STEPS
     SCHEMA = """
         CREATE TABLE class (id TEXT NOT NULL, secret BLOB);
         CREATE TABLE students (id TEXT PRIMARY KEY, variant TEXT NOT NULL UNIQUE);
         CREATE TABLE people (variant TEXT PRIMARY KEY, person TEXT NOT NULL);
         CREATE TABLE draws (variant TEXT, key TEXT, draw TEXT NOT NULL, PRIMARY KEY (variant, key));
-        CREATE TABLE handouts (id TEXT PRIMARY KEY, variant TEXT NOT NULL, questions TEXT NOT NULL);
+        CREATE TABLE handouts (
+            id TEXT PRIMARY KEY, variant TEXT NOT NULL, questions TEXT NOT NULL,
+            variables TEXT NOT NULL
+        );
+        CREATE TABLE pictures (
+            variant TEXT, key TEXT, pictures TEXT NOT NULL, PRIMARY KEY (variant, key)
+        );
+        CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
         CREATE TABLE latest (variant TEXT PRIMARY KEY, handout TEXT NOT NULL);
     """
 
@@ -114,16 +133,43 @@ class Issued(Database):
         return found and Draw(**json.loads(found))
 
     def keep_draw(self, variant: str, key: str, draw: Draw) -> None:
-        self.run("REPLACE INTO draws VALUES (?, ?, ?)", variant, key, json.dumps(vars(draw)))
+        fields = {name: getattr(draw, name) for name in ("givens", "data", "points", "layouts")}
+        self.run("REPLACE INTO draws VALUES (?, ?, ?)", variant, key, json.dumps(fields))
+
+    def pictures(self, variant: str, key: str) -> list[tuple[str, str]]:
+        """The description and the address of each that a draw was last issued with."""
+        lookup = "SELECT pictures FROM pictures WHERE variant = ? AND key = ?"
+        return list(map(tuple, json.loads(self.value(lookup, variant, key) or "[]")))
+
+    def keep_pictures(self, variant: str, key: str, pictures: list[tuple[str, str]]) -> None:
+        self.run("REPLACE INTO pictures VALUES (?, ?, ?)", variant, key, json.dumps(pictures))
+
+    @property
+    def renames(self) -> list[Rename]:
+        """Oldest first."""
+        return [Rename(*fields) for fields in self.fact("renames") or []]
+
+    def _handouts(self, condition: str, value: str) -> list[Handout]:
+        columns = "variant, questions, variables"
+        rows = self.run(f"SELECT {columns} FROM handouts WHERE {condition} ORDER BY rowid", value)
+        return [Handout(variant, json.loads(own), json.loads(old)) for variant, own, old in rows]
+
+    def handouts(self, variant: str) -> list[Handout]:
+        """Oldest first."""
+        return self._handouts("variant = ?", variant)
 
     def handout(self, handout_id: str) -> Handout | None:
-        rows = self.run("SELECT variant, questions FROM handouts WHERE id = ?", handout_id)
-        return Handout(rows[0][0], json.loads(rows[0][1])) if rows else None
+        return next(iter(self._handouts("id = ?", handout_id)), None)
 
     def latest(self, variant: str) -> Handout:
         found = self.handout(self.value("SELECT handout FROM latest WHERE variant = ?", variant))
         assert found, "a student is enrolled only together with a handout"
         return found
+
+    def latest_questions(self) -> dict[str, str]:
+        """By variant, the `questions` of its latest handout, as JSON."""
+        joined = "latest JOIN handouts ON handout = id"
+        return dict(self.run(f"SELECT latest.variant, questions FROM {joined}"))
 
     def has_handout(self, variant: str) -> bool:
         return self.value("SELECT 1 FROM latest WHERE variant = ?", variant) is not None
@@ -136,7 +182,7 @@ class Issued(Database):
 
     def keep_handout(self, handout: Handout) -> None:
         row = (name := handout.id), handout.variant, json.dumps(handout.questions)
-        self.run("INSERT OR IGNORE INTO handouts VALUES (?, ?, ?)", *row)
+        self.run("INSERT OR IGNORE INTO handouts VALUES (?, ?, ?, '{}')", *row)
         self.run("REPLACE INTO latest VALUES (?, ?)", handout.variant, name)
 
     def copy_for_grading(self, path: Path, *, with_students: bool) -> None:

@@ -46,8 +46,8 @@ def judge(folder: str, namespace: Mapping[str, Any], name: str) -> Mark:
     paper = _paper(Path(folder), str(namespace.get("HANDOUT")))
     for section in paper.sections:
         for item in section.items:
-            if item.name == name or (item.name not in _checked and item.name in namespace):
-                answer = observe(namespace, item.name, item.part.calls if item.part else ())
+            if item.name == name or (item.name not in _checked and item.variable in namespace):
+                answer = observe(namespace, item.variable, item.part.calls if item.part else ())
                 _checked[item.name] = answer, mark_item(section, item, answer, _checked)
             if item.name == name:
                 _complaints[name] = complaint(name, answer, item.part.form) if item.part else None

@@ -2,9 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from ..answers.values import Bounds, plain
 from ..authoring.bank import Bank
@@ -14,8 +14,6 @@ from ..authoring.picture import Picture
 from .frozen import Draw, thaw
 from .issued import Handout, Issued
 from .question import Question
-
-Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,12 @@ class Item:
     part: Part | None
     fault: str = ""
     in_handout: bool = True
+    # What the notebook calls it, if the part has been renamed since.
+    former_name: str = ""
+
+    @property
+    def variable(self) -> str:
+        return self.former_name or self.name
 
 
 @dataclass(frozen=True)
@@ -39,10 +43,9 @@ class Section:
     pictures: Sequence[Picture] = ()
     family: str = ""
     variant: str = ""
-    # Each part's points as the exercise has them, before the assignment has its say.
-    usual: dict[str, float] = field(default_factory=dict)
-    # See `recall`.
-    memo: dict[str, Any] = field(default_factory=dict, compare=False)
+    # Its key in the record, and its givens as they are stored there.
+    draw_key: str = ""
+    givens: str = ""
 
     @property
     def illustrated(self) -> str:
@@ -51,19 +54,13 @@ class Section:
         return f"{self.story}\n\n{pictures}" if pictures else self.story
 
     @property
+    def drawn(self) -> list[tuple[str, str]]:
+        """Each picture's description and address."""
+        return [(picture.description, picture.address) for picture in self.pictures]
+
+    @property
     def parts(self) -> list[Part]:
         return [item.part for item in self.items if item.part]
-
-
-def recall(section: Section, key: str, work_out: Callable[[], Found]) -> Found:
-    """Plain data that follows from the exercise, the draw and what `key` names, and not points.
-
-    It may come from an earlier run, by way of JSON.
-    """
-    if key not in section.memo:
-        section.memo[key] = work_out()
-    found: Found = section.memo[key]
-    return found
 
 
 @dataclass(frozen=True)
@@ -98,55 +95,51 @@ def arrange(
     """A `fresh` draw has only just taken its fingerprint from this very problem."""
     if not fresh and fingerprint(problem) != draw.data:
         raise ValueError("the notebook's data is not what was issued")
-    usual = {part.name: part.points for part in problem.parts}
-    points = question.points_for(usual)
+    points = question.points_for({part.name: part.points for part in problem.parts})
     items = [
         Item(part.name, points[part.name], part.laid_out(draw.layouts[part.name]))
         for part in problem.parts
         if part.name in draw.layouts
     ]
     shown = problem.story, problem.given, problem.pictures
-    return Section(question, exercise, items, *shown, problem.family, usual=usual)
+    return Section(question, exercise, items, *shown, problem.family)
 
 
-def pose_section(
-    question: Question, exercise: Exercise, draw: Draw, variant: str, printed: Collection[str]
-) -> Section:
-    """`printed` names the parts that were in the handout."""
+def _posed(question: Question, exercise: Exercise, draw: Draw) -> Section:
+    """An exercise that raises leaves each of its parts with a fault."""
     try:
-        section = arrange(question, exercise, exercise.pose(**thaw(draw.givens)), draw)
+        return arrange(question, exercise, exercise.pose(**thaw(draw.givens)), draw)
     except Exception as error:
         points, fault = question.points_for(draw.points), exercise.blame(error)
         broken = [Item(name, points[name], None, fault) for name in draw.points]
-        section = Section(question, exercise, broken)
-    items = [Item(i.name, i.points, i.part, i.fault, i.name in printed) for i in section.items]
-    return replace(section, items=items, variant=variant)
-
-
-Poser = Callable[[Question, Exercise, Draw, str, Collection[str]], Section]
+        return Section(question, exercise, broken)
 
 
 def _sections(
-    questions: Sequence[Question], bank: Bank, issued: Issued, handout: Handout, pose: Poser
+    questions: Sequence[Question], bank: Bank, issued: Issued, handout: Handout
 ) -> Iterator[Section]:
     latest = issued.latest(handout.variant)
     for question in questions:
         exercise = bank[question.exercise]
         entry = handout.questions.get(exercise.name)
+        printed = entry[1] if entry else []
         if sum(name in handout.questions for name in question.pool) < question.pick:
             entry = entry or latest.questions.get(exercise.name)
         if not entry or not (draw := issued.draw(handout.variant, entry[0])):
             continue
-        printed = entry[1] if exercise.name in handout.questions else []
-        yield pose(question, exercise, draw, handout.variant, printed)
+        section = _posed(question, exercise, draw)
+        former = {name: handout.variables.get(name, "") for name in printed}
+        items = [
+            replace(item, in_handout=item.name in printed, former_name=former.get(item.name, ""))
+            for item in section.items
+        ]
+        yield replace(
+            section, items=items, variant=handout.variant, draw_key=entry[0], givens=draw.givens
+        )
 
 
 def pose_paper(
-    questions: Sequence[Question],
-    bank: Bank,
-    issued: Issued,
-    handout: Handout,
-    pose: Poser = pose_section,
+    questions: Sequence[Question], bank: Bank, issued: Issued, handout: Handout
 ) -> Paper:
     """The questions on that handout's own givens. Those added since use the latest build's."""
-    return Paper(handout, list(_sections(questions, bank, issued, handout, pose)))
+    return Paper(handout, list(_sections(questions, bank, issued, handout)))

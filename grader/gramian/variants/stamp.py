@@ -28,7 +28,15 @@ def read_stamp(text: str) -> Stamp | None:
     return Stamp(*found.groups("")) if found else None
 
 
+def _assigned(code: str) -> list[str]:
+    return re.findall(r"""^HANDOUT *= *["']([^"'\n]{1,120})["']""", code, re.MULTILINE)
+
+
+def stamps_in(code: str) -> set[Stamp]:
+    return set(filter(None, map(read_stamp, _assigned(code))))
+
+
 def find_stamp(code: str) -> Stamp | None:
     """The stamp that the code assigns last, since that is the data which it runs on."""
-    assigned = re.findall(r"""^HANDOUT *= *["']([^"'\n]{1,120})["']""", code, re.MULTILINE)
+    assigned = _assigned(code)
     return read_stamp(assigned[-1]) if assigned else None

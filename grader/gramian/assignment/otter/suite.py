@@ -26,6 +26,8 @@ class Suite:
     parts: list[OtterTest]
     # Files in tests/ that count for nothing, each with the reason.
     left_out: dict[str, str]
+    # Whether the tests, or the modules that come with them, may open the notebook's own file.
+    reads_notebook: bool
 
     @property
     def has_hidden(self) -> bool:
@@ -62,4 +64,6 @@ def read_suite(home: Path, options: Otter, files: Mapping[str, bytes]) -> Suite:
     tests = Tests(
         {stem: sources[stem] for stem in names}, names, options.seed, options.seed_variable
     )
-    return Suite(options, tests, parts, left_out)
+    modules = (data for name, data in files.items() if name.endswith(".py"))
+    reads_notebook = "ipynb" in "".join(tests.sources.values()) or b"ipynb" in b"".join(modules)
+    return Suite(options, tests, parts, left_out, reads_notebook)

@@ -13,7 +13,7 @@ from ..typeset import show, verbatim
 
 @dataclass(frozen=True, eq=False)
 class Written(Part):
-    """`answer` is the model answer, in Markdown."""
+    """`answer` is the model answer. Its answer cell is Markdown, and so are its attempts."""
 
     answer: str
 
@@ -24,17 +24,13 @@ class Written(Part):
     @property
     def instructions(self) -> str:
         return (
-            f"*Write your answer between the triple quotes of `{self.name}`, and keep the `r` "
-            "before them, which protects the backslashes of LaTeX. A person will mark it.*"
+            f"*Write your answer to `{self.name}` in the text cell below: double-click it to edit. "
+            "A person will mark it.*"
         )
-
-    def _cell(self, text: str) -> str:
-        quoted = repr(text) if '"""' in text else f'r"""\n{text.strip()}\n"""'
-        return f"{self.name} = {quoted}"
 
     @property
     def stub(self) -> str:
-        return self._cell(PLACEHOLDER)
+        return PLACEHOLDER
 
     @property
     def credits(self) -> set[float]:
@@ -50,7 +46,7 @@ class Written(Part):
         yield Sample("the model answer", Answer(self.answer), right=True)
 
     def attempts(self) -> Iterator[Attempt]:
-        yield Attempt(self._cell(self.answer))
+        yield Attempt(self.answer.strip())
 
     def compare(self, answer: Answer) -> dict[str, str]:
         typed = answer.value

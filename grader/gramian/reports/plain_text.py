@@ -1,10 +1,13 @@
-"""Markdown with mathematics as plain text, which Gradescope is sure to show as it is."""
+"""Feedback as plain text, for Gradescope and for spreadsheets."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
+
+from ..authoring.marks import Outcome
+from ..gradebook.standing import PartStanding, Stop
 
 PIECES = re.compile(r"(`{3,})\w*\n(.*?)\n\1|`([^`]+)`|\$\$?(.+?)\$\$?|\*{1,2}|!\[.*?\)", re.DOTALL)
 
@@ -36,5 +39,28 @@ def _piece(found: re.Match[str]) -> str:
     return found[2] or found[3] or ""
 
 
+@lru_cache(4096)
 def plain_text(markdown: str) -> str:
     return PIECES.sub(_piece, markdown)
+
+
+def stop_in_words(stop: Stop) -> str:
+    lines = f"In {stop.where}: {stop.message}" if stop.where else stop.message
+    return "\n".join(filter(None, [lines, stop.code and f"    {stop.code}", stop.hint]))
+
+
+def diagnosis(part: PartStanding) -> list[str]:
+    """The paragraphs that a student is told about an answer. The first has its verdict."""
+    if not part.outcome:
+        return []
+    said = [f"{m.name[:1].upper()}{m.name[1:]}. {plain_text(m.feedback)}" for m in part.mistakes]
+    said = said or [f"{part.outcome.value.capitalize()}."]
+    said += filter(None, [part.detail, part.stop and stop_in_words(part.stop)])
+    if part.changed_later:
+        said.append(
+            "It was changed later in the notebook. What counts is its value at its last check."
+        )
+    if part.override:
+        decided = f"{part.override.by or 'Staff'} marked this. {part.override.comment}"
+        said = [decided.strip(), *(said[1:] if part.outcome is Outcome.AWAITING else said)]
+    return said

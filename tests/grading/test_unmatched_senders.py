@@ -62,14 +62,20 @@ def test_work_sent_before_the_roster_still_stands_behind_a_damaged_file(course):
     assert course.grades()["102"]["flags"] == "later-unreadable"
 
 
-def test_a_file_is_taken_to_be_renamed_until_both_come_together(course):
+def test_staff_say_whose_file_it_is_and_its_marks_go_with_it_until_it_is_given_back(course):
     (course.folder / "roster.csv").write_text(ROSTER)
     course.submit(rob=HALF)
     assert scores(course) == {"rob": 0.5}
-    (course.inbox / "rob.ipynb").rename(course.inbox / "102.ipynb")
-    assert (scores(course), course.grades()["102"]["flags"]) == ({"102": 0.5}, "renamed")
-    course.submit(rob=HALF)
-    assert (scores(course), course.grades()["102"]["flags"]) == ({"102": 0.5, "rob": 0.5}, "")
+    gramian.override(course.folder, "rob", "q1", 0.75, reason="Close")
+    gramian.belongs_to(course.folder, "Rob", "bob@x.edu")
+    assert scores(course) == {"102": 0.75}
+    assert course.grades()["102"]["flags"] == "renamed override:q1"
+    course.submit(rob=notebook("a = b = 1"))
+    assert scores(course) == {"102": 0.75, "rob": 1}
+    gramian.belongs_to(course.folder, "rob", None)
+    assert course.grades()["102"]["status"] == "missing"
+    with pytest.raises(gramian.GramianError, match="on the roster, so what they sent is their own"):
+        gramian.belongs_to(course.folder, "101", "102")
 
 
 def test_equal_code_moves_no_mark_and_hides_no_student_who_has_left(course):
@@ -84,14 +90,14 @@ def test_equal_code_moves_no_mark_and_hides_no_student_who_has_left(course):
     assert scores(course) == {"101": 0.5, "102": 0.5, "103": 0.5, "rob": 0}
 
 
-def test_times_need_no_roster_and_a_renamed_file_stays_late(course, tmp_path):
+def test_times_need_no_roster_and_a_renamed_file_is_not_taken_to_be_on_time(course, tmp_path):
     course.add("assignment.toml", '\n[late]\ndue = "2027-01-01 12:00Z"\npercent_per_day = 10\n')
     put(course, {"ann.ipynb": notebook("b = 1"), "zed_LATE_9_900_hw.ipynb": HALF})
     (times := tmp_path / "times.csv").write_text("id,time\nann,2027-01-01 13:00Z\n")
     assert gramian.grade(course.folder, course.inbox, times=times).score["ann"] == 0.4
     (course.folder / "roster.csv").write_text(ROSTER)
     (course.inbox / "zed_LATE_9_900_hw.ipynb").rename(course.inbox / "102.ipynb")
-    assert course.grade()["102"]["flags"] == "renamed late-unknown"
+    assert course.grade()["102"]["flags"] == "late-unknown"
 
 
 def test_without_a_roster_one_students_folder_or_zip_is_not_taken_for_a_class(course, tmp_path):

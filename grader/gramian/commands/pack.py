@@ -3,22 +3,23 @@
 import shutil
 import tempfile
 import zipfile
-from datetime import datetime
 from pathlib import Path
 
-from ..database import settle
-from ..errors import GramianError
-from ..files import replacing_file
-from ..variants.issued import Issued
-from .folder import (
+from ..assignment.folder import (
     GRADEBOOK,
     ISSUED,
     PRIVATE,
     SETTINGS,
     locked,
     open_assignment,
+    set_aside,
 )
-from .settings import read_settings
+from ..assignment.settings import read_settings
+from ..errors import GramianError
+from ..files import replacing_file, sync
+from ..gradebook.store import Gradebook
+from ..variants.issued import Issued
+from .merge import merge
 
 LABEL = b"gramian pack, format 1"
 MAX_BYTES = 20 * 2**30
@@ -30,7 +31,8 @@ def pack(folder: Path, target: Path | None = None) -> Path:
         if target.exists() and not _is_pack(target):
             raise GramianError(f"{target} exists and is not a pack; choose another name")
         if (folder / GRADEBOOK).exists():
-            settle(folder / GRADEBOOK)
+            # Opening it rolls back what a killed command left, and shows whether it is whole.
+            Gradebook(folder / GRADEBOOK).close()
         paths = [
             p for name in PRIVATE for p in (folder / name, *sorted((folder / name).rglob("*")))
         ]
@@ -52,31 +54,43 @@ def _is_pack(path: Path) -> bool:
         return False
 
 
-def unpack(folder: Path, source: Path) -> Path | None:
-    """Returns the folder to which the files that it replaced were moved, if there were any."""
+def _extract(source: Path, draft: Path, folder: Path) -> None:
+    try:
+        shutil.unpack_archive(source, draft, "zip")
+    except zipfile.BadZipFile as error:
+        raise GramianError(f"{source} is damaged: {error}") from None
+    with Issued(draft / ISSUED) as issued:
+        if not issued.is_for(ours := read_settings(folder / SETTINGS)[0].class_id):
+            raise GramianError(
+                f'{source} is for class "{issued.class_id}", but {folder} is for "{ours}"'
+            )
+        # A clone can have any name, and is no copy.
+        issued.keep_fact("folder", folder.resolve().name)
+        issued.commit()
+
+
+def unpack(folder: Path, source: Path, *, replace: bool = False) -> list[str]:
+    """Unless it is to `replace` them, the folder's own work and marks are kept too.
+
+    Returns what to tell the instructor.
+    """
     if not _is_pack(source):
         raise GramianError(f"{source} is not a whole pack, as `gramian pack` writes them")
     with locked(folder), tempfile.TemporaryDirectory(".draft", ".unpack", folder) as name:
         draft = Path(name)
-        try:
-            shutil.unpack_archive(source, draft, "zip")
-        except zipfile.BadZipFile as error:
-            raise GramianError(f"{source} is damaged: {error}") from None
-        with Issued(draft / ISSUED) as issued:
-            if not issued.is_for(ours := read_settings(folder / SETTINGS)[0].class_id):
-                raise GramianError(
-                    f'{source} is for class "{issued.class_id}", but {folder} is for "{ours}"'
-                )
-        names = [*PRIVATE, f"{ISSUED}-journal", f"{GRADEBOOK}-journal"]
-        aside = folder / f".{datetime.now():%Y-%m-%d-%H%M%S-%f}.old"
+        _extract(source, draft, folder)
+        kept = "" if replace else merge(folder, draft)
+        for path in draft.rglob("*"):
+            sync(path)
         # The secret leaves first and arrives last, so a folder that is half done is refused.
-        for name in sorted(names, key=lambda name: name != ISSUED):
-            if (folder / name).exists():
-                aside.mkdir(exist_ok=True)
-                (folder / name).rename(aside / name)
+        aside = set_aside(folder, sorted(PRIVATE, key=lambda name: name != ISSUED))
         for name in sorted(PRIVATE, key=lambda name: name == ISSUED):
             if (draft / name).is_file():
                 (draft / name).chmod(0o600)
             if (draft / name).exists():
                 (draft / name).rename(folder / name)
-    return aside if aside.exists() else None
+        sync(folder)
+    said = [f"Restored {folder}." + (f" What was there before is in {aside}." if aside else "")]
+    if kept:
+        said.append(f"Kept {kept} that the pack lacked. Next, run: gramian regrade {folder}")
+    return said

@@ -1,0 +1,117 @@
+"""A result as the plain records that are stored: the student's standing, and their feedback."""
+
+from contextlib import suppress
+from itertools import groupby
+
+from ..assignment.folder import Assignment
+from ..authoring.kinds.written import Written
+from ..authoring.marks import Outcome
+from ..authoring.typeset import data_in_view
+from ..gradebook.standing import (
+    Feedback,
+    PartFeedback,
+    PartStanding,
+    QuestionFeedback,
+    QuestionStanding,
+    Standing,
+)
+from ..variants.issued import Issued
+from ..variants.paper import Paper
+from .chart import chart
+from .evidence import exhibits
+from .result import Marked, Result
+
+
+def _by_question(result: Result) -> list[list[Marked]]:
+    counted = (marked for marked in result.parts if marked.counts)
+    return [list(parts) for _, parts in groupby(counted, lambda m: m.section.exercise.name)]
+
+
+def part_standing(marked: Marked) -> PartStanding:
+    part, mark = marked.item.part, marked.mark
+    return PartStanding(
+        marked.item.points,
+        marked.score,
+        mark.outcome,
+        part.mistakes_in(marked.answer, mark) if part else [],
+        # The author's error is for staff, who find it in a note.
+        "" if mark.outcome is Outcome.GRADER_FAULT else mark.detail,
+        marked.stop,
+        marked.answer.changed_later,
+        marked.override,
+    )
+
+
+def _issued_paper(result: Result, assignment: Assignment) -> Paper | None:
+    """The student's own, unless it is the one that they were marked on."""
+    issued = assignment.issued
+    if assignment.suite:
+        return None if result.parts else assignment.suite.paper()
+    variant = issued.variant_of(result.student.id)
+    if not variant or any(marked.section.variant == variant for marked in result.parts):
+        return None
+    return assignment.paper(issued.latest(variant))
+
+
+def standing_of(result: Result, assignment: Assignment, work: str = "", sent: str = "") -> Standing:
+    questions, own = _by_question(result), _issued_paper(result, assignment)
+    parts = {marked.item.name: part_standing(marked) for marks in questions for marked in marks}
+    if own and not result.parts:
+        parts = {item.name: PartStanding(item.points) for item in own.items}
+    return Standing(
+        result.student,
+        result.status,
+        result.max_score,
+        result.raw_score,
+        result.penalty,
+        sent,
+        result.minutes_late,
+        result.notes,
+        parts,
+        [
+            QuestionStanding(
+                first.section.exercise.name,
+                first.section.exercise.title,
+                first.section.family,
+                [marked.item.name for marked in (first, *rest)],
+            )
+            for first, *rest in questions
+        ],
+        result.total,
+        work,
+        exhibits(result, own),
+    )
+
+
+def _part_feedback(marked: Marked) -> PartFeedback:
+    name, part, mark = marked.item.name, marked.item.part, marked.mark
+    if not part or mark.outcome is Outcome.GRADER_FAULT:
+        return PartFeedback(name)
+    discreet = part.discreetly(mark.mistake) if mark.mistake else None
+    # A mistake's value or a sketch can raise where the key does not, and no mark depends on them.
+    with suppress(Exception):
+        return PartFeedback(
+            name,
+            part.prompt,
+            discreet,
+            part.compare(marked.answer),
+            part.why,
+            "" if isinstance(part, Written) else next(part.attempts()).code,
+            None if mark.outcome is Outcome.CORRECT else chart(part, marked.answer.value),
+        )
+    return PartFeedback(name, part.prompt, discreet, why=part.why)
+
+
+def _question_feedback(marks: list[Marked], issued: Issued) -> QuestionFeedback:
+    section, pictures = marks[0].section, []
+    if section.pictures:
+        # They are drawn only for a build that was made before pictures were kept.
+        pictures = issued.pictures(section.variant, section.draw_key) or section.drawn
+    data, parts = data_in_view(section.given), list(map(_part_feedback, marks))
+    return QuestionFeedback(section.exercise.title, section.story, data, pictures, parts)
+
+
+def feedback_of(result: Result, issued: Issued) -> Feedback:
+    file = result.notebook.name if result.notebook else ""
+    questions = [_question_feedback(marks, issued) for marks in _by_question(result)]
+    return Feedback(file, result.scaling if result.parts else "", result.stops, questions)

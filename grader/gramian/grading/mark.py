@@ -1,0 +1,96 @@
+"""The third step of grading: a student's result, from their papers, runs and staff's decisions."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from ..assignment.folder import Assignment
+from ..assignment.roster import Student
+from ..errors import GramianError
+from ..gradebook.decisions import Reading
+from ..gradebook.standing import Status
+from ..gradebook.store import Gradebook, Run
+from ..intake.archive import File
+from ..intake.submission import Submission, read_submission
+from ..running.runner import Runner
+from .entries import Entry
+from .flags import Flag, Note
+from .late import Timing, extension_in, lateness, penalised
+from .notebook_marks import mark_notebook
+from .ownership import Submitter, pairings
+from .plan import Request, request, requests, stored_runs
+from .result import Result
+from .staff_marks import ruling_on, with_decisions
+from .submission_marks import submission_result
+
+# The runs that answer a request, newest first.
+Runs = Callable[[Request], list[Run]]
+
+
+def mark_submission(
+    assignment: Assignment,
+    student: Student,
+    submitter: Submitter,
+    submission: Submission,
+    runs: Runs,
+    chosen: Reading | None = None,
+) -> Result:
+    """The grader's own marks. Whatever goes wrong on our side costs nobody else theirs."""
+    try:
+        marks = []
+        for pairing in pairings(assignment, submitter, submission):
+            asked = request(pairing.notebook, pairing.paper, assignment)
+            seen = runs(asked)[0].seen
+            marked = mark_notebook(pairing.notebook, pairing.paper, asked, seen, assignment.suite)
+            marks.append((pairing, marked))
+        return submission_result(assignment, student, submission, marks, chosen)
+    except GramianError:
+        raise
+    except Exception as error:
+        text = "The grader failed on this submission. That is not your fault."
+        note = Note(Flag.GRADER_FAULT, text, f"The grader failed: {type(error).__name__}: {error}")
+        return Result(student, Status.ERROR, assignment.max_score, notes=[note])
+
+
+def grade_one(
+    assignment: Assignment,
+    student: Student,
+    submitter: Submitter,
+    files: Iterable[File],
+    runner: Runner,
+) -> Result:
+    """Plan, run and mark one submission that no gradebook is to keep."""
+    sent: dict[str, bytes] = {}
+    submission = read_submission(files, assignment, sent.__setitem__)
+    runs = {}
+    for wanted in requests(assignment, submitter, submission):
+        seen = runner.observe(wanted.job(assignment, sent.__getitem__))
+        runs[wanted.identity] = [Run(wanted.asked, "", seen)]
+    return mark_submission(
+        assignment, student, submitter, submission, lambda asked: runs[asked.identity]
+    )
+
+
+def _timing(entry: Entry) -> Timing:
+    if not entry.receipt:
+        return Timing("")
+    envelope = entry.receipt.envelope
+    extensions = [extension_in(entry.decisions), envelope.due]
+    return Timing(envelope.time, extensions, envelope.marked_late, entry.may_be_late)
+
+
+def mark(assignment: Assignment, book: Gradebook, entry: Entry) -> Result:
+    """The grader's marks, then people's, then the penalty. It writes nothing and runs nothing."""
+    result = Result(entry.student, Status.MISSING, assignment.max_score)
+    if entry.receipt:
+        ruling = ruling_on(entry)
+        result = mark_submission(
+            assignment,
+            entry.student,
+            entry.submitter,
+            book.submission(entry.receipt),
+            lambda asked: stored_runs(book, asked),
+            ruling.reading if ruling else None,
+        )
+    late = lateness(assignment.settings.late, _timing(entry))
+    result = replace(result, notes=[*entry.notes, *result.notes, *late.notes])
+    return penalised(with_decisions(result, entry), late)

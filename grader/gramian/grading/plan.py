@@ -1,0 +1,136 @@
+"""The first step of grading: which notebooks have to be run, and what is to be asked of them."""
+
+import json
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.util import find_spec
+
+from ..assignment.folder import Assignment
+from ..errors import GramianError
+from ..gradebook import digests
+from ..gradebook.store import Gradebook, Run
+from ..intake.notebook import Notebook
+from ..intake.submission import Submission
+from ..running.job import Job
+from ..running.limits import Limits
+from ..running.protocol import Cell, Tests
+from ..variants.paper import Paper
+from .entries import Entry
+from .environment import missing_modules
+from .ownership import Submitter, pairings
+
+# Raise it with any fix that changes what a notebook does, and the next regrade runs them again.
+RUNNER = 3
+HANDED_OUT_AS = re.compile(r"""\bNotebook\(\s*(?:nb_path *= *)?["']([^"'/\\\n]{1,100}\.ipynb)""")
+
+
+@dataclass(frozen=True)
+class Request:
+    """A job, with a digest in place of each file."""
+
+    cells: Sequence[Cell]
+    parts: Mapping[str, Sequence[str]]
+    given: Sequence[str]
+    files: Mapping[str, str]
+    folder: str
+    tests: Tests | None
+
+    @cached_property
+    def notebook(self) -> str:
+        """What its runs are stored under."""
+        return digests.of_notebook(self.cells, self.files, self.folder, self.tests)
+
+    @cached_property
+    def asked(self) -> list[str]:
+        return [*(digests.of_request(*part) for part in self.parts.items()), *self.given]
+
+    @property
+    def identity(self) -> str:
+        return " ".join([self.notebook, *self.asked])
+
+    def job(self, assignment: Assignment, sent_file: Callable[[str], bytes]) -> Job:
+        """`sent_file` gives the contents of a file that came with the notebook, by its digest."""
+        support = {digest: name for name, digest in assignment.support_digests.items()}
+        files = {
+            name: assignment.support_files[support[digest]]
+            if digest in support
+            else sent_file(digest)
+            for name, digest in self.files.items()
+        }
+        return Job(self.cells, self.parts, self.given, files, self.tests, folder=self.folder)
+
+
+def _files(notebook: Notebook, assignment: Assignment) -> dict[str, str]:
+    """The course's come first, and win. Otter keeps what a student has changed in a folder."""
+    own = dict(notebook.files)
+    if notebook.own_file:
+        handed_out = HANDED_OUT_AS.search(notebook.code)
+        name = handed_out[1] if handed_out else posixpath.basename(notebook.name)
+        own[posixpath.join(notebook.folder, name)] = notebook.own_file
+    course = {}
+    for name, digest in assignment.support_digests.items():
+        path = posixpath.join(notebook.folder, name)
+        theirs = own.pop(path, None)
+        is_changed = assignment.suite and "/" in name and theirs != assignment.as_imported.get(name)
+        course[path] = theirs if theirs and is_changed else digest
+    return course | own
+
+
+def request(notebook: Notebook, paper: Paper, assignment: Assignment) -> Request:
+    parts = {item.variable: item.part.calls if item.part else () for item in paper.items}
+    tests = assignment.suite.tests if assignment.suite else None
+    files = _files(notebook, assignment)
+    return Request(notebook.cells, parts, list(paper.given), files, notebook.folder, tests)
+
+
+def stored_runs(book: Gradebook, wanted: Request) -> list[Run]:
+    """Those that answer all that it asks, newest first."""
+    return [run for run in book.runs(wanted.notebook) if set(wanted.asked) <= set(run.asked)]
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What a notebook would be run under today."""
+
+    limits: Limits
+    packages: Sequence[str]
+    versions: dict[str, str]
+
+    @cached_property
+    def in_brief(self) -> str:
+        return json.dumps([self.limits.model_dump(), self.packages, RUNNER])
+
+    def are_those_of(self, run: Run) -> bool:
+        # Looking for a submodule would import its package, at a student's word.
+        lacked = (name for name in missing_modules(run.seen) if "." not in name)
+        is_same = (run.limits, run.versions) == (self.in_brief, self.versions)
+        return is_same and not any(map(find_spec, lacked))
+
+
+def requests(assignment: Assignment, submitter: Submitter, submission: Submission) -> list[Request]:
+    """If an exercise raises here, there are none, and marking reports it."""
+    try:
+        paired = pairings(assignment, submitter, submission)
+        return [request(pairing.notebook, pairing.paper, assignment) for pairing in paired]
+    except GramianError:
+        raise
+    except Exception:
+        return []
+
+
+def plan(
+    assignment: Assignment, book: Gradebook, entries: Iterable[Entry], today: Conditions | None
+) -> Iterator[Request]:
+    """Those that no stored run answers, each once. Without `today`, a run of any age will do."""
+    planned = set()
+    for entry in entries:
+        sent = book.submission(entry.receipt) if entry.receipt else Submission()
+        for wanted in requests(assignment, entry.submitter, sent):
+            if wanted.identity not in planned:
+                planned.add(wanted.identity)
+                runs = stored_runs(book, wanted)
+                if not runs or (today and not today.are_those_of(runs[0])):
+                    yield wanted

@@ -1,0 +1,125 @@
+"""The submission that counts is the one that the student meant."""
+
+import itertools
+
+import pandas as pd
+import pytest
+import yaml
+
+import gramian
+from classroom import Course
+from essay import SOURCE, state
+
+pytestmark = pytest.mark.usefixtures("warm")
+POLICY = '\n[late]\ndue = "2027-02-01 12:00Z"\npercent_per_day = 10\n'
+ROSTER = (
+    "Student,ID,SIS User ID,SIS Login ID,Section\nAda Quill,501,s01,ada,A\nBo Roe,502,s02,bo,A\n"
+)
+# A student's works, by what they score.
+WORKS = {
+    "0": {"double": "double = 0", "triple": "triple = 0"},
+    "1": {"triple": "triple = 0"},
+    "2": {},
+}
+
+
+@pytest.fixture
+def course(tmp_path):
+    course = Course(tmp_path).own_exercise(SOURCE, "arithmetic")
+    (course.folder / "roster.csv").write_text(ROSTER)
+    return course.build()
+
+
+def batch(course, score, name="s01.ipynb"):
+    folder = course.inbox / str(len(list(course.inbox.iterdir())))
+    course.solution("s01").answer(**WORKS[score]).save(folder / name)
+    return folder
+
+
+def from_gradescope(course, score, day, *others):
+    def upload(day):
+        return {":created_at": f"2027-02-0{day} 11:00:00.000000000 Z"}
+
+    folder = batch(course, score, "submission_1/hw1.ipynb")
+    record = upload(day) | {":submitters": [{":sid": "s01"}], ":history": [*map(upload, others)]}
+    (folder / "submission_metadata.yml").write_text(yaml.dump({"submission_1": record}))
+    return folder
+
+
+def scores_after(course, *batches, **options):
+    return [course.grade(folder, **options)["s01"]["score"] for folder in batches]
+
+
+def test_work_that_was_superseded_stays_so_with_its_marks(course):
+    first, second = batch(course, "1"), batch(course, "2")
+    course.grade(first)
+    gramian.override(course.folder, "s01", "triple", 0.5, reason="Close")
+    course.grade(second)
+    gramian.override(course.folder, "s01", "triple", None, reason="")
+    course.solution("s02").save(first / "s02.ipynb")
+    (first / "s01").mkdir()
+    (first / "s01/notes.txt").write_text("One more file")
+    assert scores_after(course, first, second, first, batch(course, "0"), second) == [*"22200"]
+    assert state(course, "s02") == ("graded", "2")
+
+
+def test_canvas_orders_uploads_by_their_attachments_however_they_are_graded(course):
+    # The third upload goes back to the first one's work.
+    uploads = [batch(course, s, f"quillada_501_{n}_hw1.ipynb") for n, s in enumerate("121", 7)]
+    for order in itertools.permutations(range(3)):
+        course.grade(uploads[order[0]], start_over=True)
+        assert scores_after(course, *(uploads[n] for n in order[1:]))[-1] == "1"
+    assert course.grade(uploads[1], start_over=True)["s01"]["score"] == "2"
+    assert scores_after(course, uploads[0]) == ["2"]
+
+
+def test_gradescopes_active_submission_counts_and_an_older_export_does_not(course):
+    course.add("assignment.toml", POLICY)
+    early, late = from_gradescope(course, "1", 1), from_gradescope(course, "2", 2, 1)
+    restored = from_gradescope(course, "1", 1, 2)
+    assert scores_after(course, late, early, restored, late, early) == ["1.8", "1.8", *"111"]
+
+
+def test_a_time_belongs_to_one_submission(course, tmp_path):
+    course.add("assignment.toml", POLICY)
+    (times := tmp_path / "times.csv").write_text("id,time\ns01,2027-02-01 11:00Z\n")
+    first, second = batch(course, "1"), batch(course, "2")
+    course.grade(first, times=times)
+    row = course.grade(second, times=times)["s01"]
+    assert (row["status"], row["flags"]) == ("review", "late-unknown")
+    assert gramian.regrade(course.folder, times=times).status["s01"] == "review"
+    times.write_text("id,time\ns01,2027-02-01 13:30Z\n")
+    assert gramian.regrade(course.folder, times=times).score["s01"] == 1.8
+    assert scores_after(course, first, times=times) == ["1.8"]
+    gramian.export(course.folder, "parts", out=tmp_path / "parts.csv")
+    exported = pd.read_csv(tmp_path / "parts.csv").iloc[0]
+    assert (exported.submitted, exported.minutes_late) == ("2027-02-01T13:30:00+00:00", 90)
+    # A time of its own shows that the first work was sent once more.
+    times.write_text("id,time\ns01,2027-02-02 13:30Z\n")
+    assert scores_after(course, first, times=times) == ["0.6"]
+
+
+@pytest.mark.parametrize("trial_first", [True, False])
+def test_solutions_are_nobodys_work_whenever_they_are_tried(course, trial_first):
+    batches = [course.folder / "release/staff/solutions", batch(course, "1")]
+    for folder in batches if trial_first else batches[::-1]:
+        grades = course.grade(folder)
+    assert [(row["status"], row["flags"]) for row in grades.values()] == [
+        ("graded", ""),
+        ("review", "solution"),
+    ]
+    assert "1, a solution notebook: s02" in "\n".join(gramian.export(course.folder, "canvas"))
+
+
+def test_a_solution_that_a_student_uploads_goes_to_a_person(course):
+    course.grade(batch(course, "1", "quillada_501_7_hw1.ipynb"))
+    leaked = (course.folder / "release/staff/solutions/s01/hw1.ipynb").read_bytes()
+    (folder := course.inbox / "leak").mkdir()
+    (folder / "quillada_501_8_hw1.ipynb").write_bytes(leaked)
+    row = course.grade(folder)["s01"]
+    assert (row["status"], row["score"], row["flags"]) == ("review", "1", "solution")
+
+
+def test_a_rehearsal_still_shows_a_solutions_full_marks(course):
+    solution = course.folder / "release/staff/solutions/s01/hw1.ipynb"
+    assert "Total: 2" in gramian.rehearse(course.folder, solution, "s01")
