@@ -38,7 +38,8 @@ def test_another_classs_pack_is_refused_and_a_replaced_roster_is_kept(course, tm
         unpack(course.folder, pack(Course(tmp_path / "other").folder))
     packed = pack(course.folder)
     course.add("roster.csv", "late,Late Student,\n")
-    assert "late" in (unpack(course.folder, packed) / "roster.csv").read_text()
+    unpack(course.folder, packed)
+    assert "late" in next(course.folder.glob(".*.old/roster.csv")).read_text()
 
 
 def test_new_overwrites_nothing(course, tmp_path):

@@ -13,10 +13,10 @@ import pytest
 import gramian_exercises
 from classroom import Course
 from gramian.assignment.folder import open_assignment
-from gramian.assignment.pack import pack
 from gramian.assignment.roster import read_roster
 from gramian.assignment.staff_material import staff_material
 from gramian.commands.export import export
+from gramian.commands.pack import pack
 from gramian.commands.preview import preview
 from gramian.commands.simulate import simulate
 from gramian.errors import GramianError

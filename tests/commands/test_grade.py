@@ -153,6 +153,7 @@ def test_hostile_and_foreign_text_stays_text_under_an_ascii_locale(tmp_path):
 
 def test_a_missing_package_stops_the_run_before_anyone_is_marked(course):
     course.build().edit("assignment.toml", "title =", 'packages = ["not_installed"]\ntitle =')
+    course.submit("s01", course.solution("s01"))
     with pytest.raises(GramianError, match="not_installed cannot be imported"):
         course.grade()
     assert not (course.folder / "results").exists()

@@ -11,9 +11,9 @@ import pytest
 
 from classroom import Course, Sheet
 from gradescope_tree import Tree, total
-from gramian.assignment.pack import unpack
 from gramian.assignment.roster import read_roster
 from gramian.commands.build import build
+from gramian.commands.pack import unpack
 from kernel import execute
 from warm_server import warm_server
 
