@@ -78,7 +78,7 @@ def test_a_handout_holds_no_key_secret_or_hidden_input(built):
         ).parts
     hidden = [call for part in parts for call in part.calls[1:]]
     keys = [f"{value:.9f}"[:8] for part in parts[-3:] for value in part.key.flat]
-    assert len(hidden) == 12
+    assert len(hidden) == 16
     assert [
         leak for leak in (secret.hex(), *hidden, *keys) if re.sub(r"\s", "", leak) in text
     ] == []

@@ -35,7 +35,8 @@ def draw_problems(rng: np.random.Generator) -> dict[str, Any]:
         X = ref.design_matrix(rng.uniform(-2, 3, (rows, columns - 1)).round(1))
         y, w = rng.uniform(2, 20, rows).round(1), rng.uniform(-3, 3, columns).round(1)
         cases.append((X, y, w, int(rng.integers(2, 7)) / 100, steps))
-    return {"cases": cases}
+    # Nothing promises a column of ones, or results that survive rounding.
+    return {"cases": [*cases, (X[:, 1:], (y / 700).round(5), (w[1:] / 300).round(5), 0.05, 2)]}
 
 
 def by_looping(X: Array, y: Array, w: Array, alpha: float, steps: int) -> Array:

@@ -52,6 +52,10 @@ EVERY_DUMMY = Mistake(
 LAST_DROPPED = Mistake(
     "last level dropped", "This leaves out the last level, not the first.", credit=0.5
 )
+PART_OF_A_NAME = Mistake(
+    "part of a name",
+    'Between strings, `in` looks for a part: `"bus" in "night bus"` is true. Compare with `==`.',
+)
 LEVELS_FROM_DATA = Mistake(
     "levels taken from the data",
     "This takes the levels from `values`, in sorted order. Use `levels`, so that new data gets "
@@ -207,7 +211,10 @@ def draw_labels(rng: np.random.Generator) -> dict[str, Any]:
         levels = rng.choice(["bike", "bus", "car", "ferry", "train", "tram"], count, replace=False)
         values = rng.permutation([*levels[present], *rng.choice(levels[present], 3)])
         cases.append([values.tolist(), levels.tolist()])
-    return {"cases": cases}
+    # Levels that contain one another or differ only in case, and that are not in sorted order.
+    name = str(levels[0])
+    alike = [f"{name}s", f"night {name}", name, name.upper(), f"{name} and walk"]
+    return {"cases": [*cases, [rng.permutation([*alike, name]).tolist(), alike]]}
 
 
 @exercise(draw=draw_labels, topic="code")
@@ -228,6 +235,7 @@ def one_hot_function(cases: list[list[list[str]]]) -> Problem:
         mistakes={
             EVERY_DUMMY: lambda values, levels: [[int(v == k) for k in levels] for v in values],
             LAST_DROPPED: lambda values, levels: np.c_[values] == levels[:-1],
+            PART_OF_A_NAME: lambda values, levels: [[k in v for k in levels[1:]] for v in values],
             LEVELS_FROM_DATA: lambda values, levels: np.c_[values] == np.unique(values)[1:],
         },
         why="Compare each value with each of `levels[1:]`. A row of zeros stands for the first "

@@ -178,7 +178,8 @@ def draw_matrices(rng: np.random.Generator) -> dict[str, Any]:
     require(all(np.linalg.cond(X) < 100 for X in matrices), "a matrix is ill-conditioned")
     signs = {np.sign(entry) for X in matrices for entry in np.linalg.qr(X)[1].diagonal()}
     require(len(signs) > 1, "numpy's own Q would pass, as it is or negated")
-    return {"matrices": matrices}
+    # Negating X negates Q, so no rule that takes the signs from Q alone can pass.
+    return {"matrices": [*matrices, -matrices[1]]}
 
 
 def by_subtracting(X: Array) -> Array:
