@@ -4,21 +4,24 @@ import numpy as np
 
 from gramian.answers.calls import Answer
 from gramian.answers.forms import complaint
-from gramian.answers.values import plain
+from gramian.answers.values import labels_of, plain
 from gramian.reports.markup import markdown
-from gramian.variants.turns import alone
-from gramian.variants.verify import verifying
+from gramian.variants.verify import verify_parts
 
 
 def issued(part, seed=0):
     """The part as a student would get it, verified."""
     part = part.laid_out(part.lay_out(lambda: np.random.default_rng(seed)))
-    alone(verifying([part], fresh=True))
+    verify_parts([part], fresh=True)
     return part
 
 
+def seen(value):
+    return Answer(plain(value), labels=labels_of(value))
+
+
 def mark(part, value):
-    return part.mark(Answer(plain(value)), {})
+    return part.mark(seen(value), {})
 
 
 def public_check(part, value):
@@ -27,7 +30,7 @@ def public_check(part, value):
 
 def feedback(part, value):
     """The HTML under each heading of the comparison."""
-    return {heading: markdown(text) for heading, text in part.compare(Answer(plain(value))).items()}
+    return {heading: markdown(text) for heading, text in part.compare(seen(value)).items()}
 
 
 def marked_attempts(part):

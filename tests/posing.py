@@ -4,11 +4,10 @@ import zlib
 
 import numpy as np
 
-from gramian.answers.calls import Answer
-from gramian.answers.values import plain
 from gramian.variants.draw import draw_question
 from gramian.variants.frozen import thaw
 from gramian.variants.question import Question
+from one_part import seen
 
 
 class Variant:
@@ -29,7 +28,7 @@ class Variant:
         """Mark these answers in the order given, as a notebook's would be."""
         earlier = {}
         for name, value in values.items():
-            answer = Answer(plain(value))
+            answer = seen(value)
             earlier[name] = answer, self[name].mark(answer, earlier)
         return {name: mark for name, (_, mark) in earlier.items()}
 

@@ -18,7 +18,7 @@ def ratio(numerator: float, denominator: float = 1) -> str:
 def exact(value: float) -> str:
     """A short decimal, or else a simple fraction. A number that is neither is rounded."""
     if isclose(value, round(value, 4), rel_tol=1e-12, abs_tol=1e-12):
-        return tex(value, 10)
+        return tex(round(value, 4), 10)
     simple = Fraction(float(value)).limit_denominator(1000)
     return ratio(value) if isclose(value, simple, rel_tol=1e-12) else tex(value)
 
@@ -30,7 +30,9 @@ def factor(value: float) -> str:
 
 def row(values: Iterable[float]) -> str:
     """A vector within a line of text."""
-    return f"({', '.join(map(tex, values))})"
+    entries = list(values)
+    round_off = 1e-11 * min(max(map(abs, entries), default=0), 1)
+    return f"({', '.join(tex(0 if abs(entry) < round_off else entry) for entry in entries)})"
 
 
 def column(entries: Iterable[object]) -> str:

@@ -57,7 +57,7 @@ def test_truths_are_read_as_students_type_them(typed):
     assert mark(JUDGE, typed).outcome is Outcome.CORRECT
 
 
-@pytest.mark.parametrize("typed", [True, "TFTF", "TFTFFT", [True, ..., 1, 0, 0], [2, 0, 1, 0, 0]])
+@pytest.mark.parametrize("typed", [True, "TFTF", "TFTFFT", [True, ..., 1, 0], [2, 0, 1, 0, 0]])
 def test_every_statement_needs_exactly_one_verdict(typed):
     assert mark(JUDGE, typed).outcome is Outcome.WRONG_FORM
     assert "a list of 5 entries" in public_check(JUDGE, typed)

@@ -136,11 +136,3 @@ def test_a_pool_gives_each_student_some_of_it_and_can_grow(tmp_path):
     rows = course.grade(course.folder / "release/staff/solutions").values()
     scores = {(r["score"], r["max_score"], r["product_shape"], r["norm_expression"]) for r in rows}
     assert scores == {("3", "3", "3", ""), ("3", "3", "", "3")}
-
-
-def test_students_who_are_drawn_together_get_what_each_would_alone(tmp_path, monkeypatch):
-    together = Course(tmp_path / "together", 12, "linear-algebra-review").build()
-    monkeypatch.setattr("gramian.variants.draw.TOGETHER", 1)
-    alone = Course(tmp_path / "alone", 12, "linear-algebra-review").build()
-    for student in ("s01", "s10", "s12"):
-        assert together.solution(student).cells[4:] == alone.solution(student).cells[4:]

@@ -11,12 +11,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .values import BLANK, BOUNDS, Bounds, Plain, plain, text
+from .values import BLANK, BOUNDS, Bounds, Labels, Plain, labels_of, plain, text
 
 # Taken now, since a slip such as `np.array = (1, 2)` replaces the real ones.
 _MAKERS = {
     "np": types.SimpleNamespace(array=np.array),
-    "pd": types.SimpleNamespace(Series=pd.Series, DataFrame=pd.DataFrame),
+    "pd": types.SimpleNamespace(
+        Series=pd.Series,
+        DataFrame=pd.DataFrame,
+        Index=pd.Index,
+        CategoricalDtype=pd.CategoricalDtype,
+    ),
 }
 
 
@@ -38,6 +43,7 @@ class Call:
     fault: Fault | None = None
     printed: bool = False
     changed_input: bool = False
+    labels: Labels = ()
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,7 @@ class Answer:
     globals_read: tuple[str, ...] = ()
     changed_later: bool = False
     cases: tuple[Case, ...] = ()
+    labels: Labels = ()
 
 
 class Listener(io.TextIOBase):
@@ -120,8 +127,12 @@ def call(function: Any, values: Sequence[Any], bounds: Bounds = BOUNDS) -> Call:
     """Call a function. What it raises is left to the caller, who knows where its code is."""
     before, screen = plain(values), Listener()
     with redirect_stdout(screen):
-        result = plain(function(*values), bounds)
-    return Call(result, printed=screen.written > 0, changed_input=plain(values) != before)
+        result = function(*values)
+        value = plain(result, bounds)
+    after = plain(values)
+    # NaN differs from itself, but is written alike.
+    changed = after != before and repr(after) != repr(before)
+    return Call(value, printed=screen.written > 0, changed_input=changed, labels=labels_of(result))
 
 
 def error_message(error: BaseException) -> str:
@@ -141,4 +152,6 @@ def observe(namespace: Mapping[str, Any], name: str, inputs: Sequence[str] = ())
             calls.append(call(found, arguments(source)))
         except (Exception, SystemExit) as error:
             calls.append(Call(fault=Fault(error_message(error))))
-    return Answer(look_up(namespace, name), tuple(calls), globals_read(found))
+    return Answer(
+        look_up(namespace, name), tuple(calls), globals_read(found), labels=labels_of(found)
+    )

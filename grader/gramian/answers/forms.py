@@ -1,6 +1,8 @@
 """Reading an answer, which is separate from judging it. Any kind's reader can use what is here."""
 
+import math
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
@@ -16,6 +18,19 @@ Array = NDArray[np.float64]
 Form = Mapping[str, Any]
 
 NEGLIGIBLE = 1e-6
+# What word processors and keyboards put in the place of ASCII, beyond Unicode's own equivalents.
+_SIGNS = {
+    "-": "−–—‐‑‒",
+    "'": "‘’‚‛",
+    '"': "“”„‟«»",
+    "*": "∗⁎",
+    "/": "÷∕⁄",
+    "×": "✕✖⨯",
+    "·": "⋅∙•",
+    ",": "、",
+    "": "\u200b\u200c\u200d\u2060\ufeff\u00ad",
+}
+_USUAL = {ord(sign): usual for usual, signs in _SIGNS.items() for sign in signs}
 
 
 class WrongFormError(Exception):
@@ -52,15 +67,53 @@ def squeezed(shape: Sequence[int]) -> tuple[int, ...]:
     return tuple(n for n in shape if n != 1) if 1 in shape else tuple(shape)
 
 
-def is_close(given: Array | None, key: Array, tolerance: float) -> bool:
-    """Each entry is within `tolerance` of the key's, as a fraction of it. NaN never is."""
+def is_typed(value: float) -> bool:
+    """Whether it has few digits, as 1.6e-19 has and round-off never does."""
+    return math.isclose(value, float(f"{value:.8g}"), rel_tol=1e-15)
+
+
+def without_round_off(array: Array, beside: float = 0.0) -> Array:
+    """With zero for entries that look like round-off beside the largest entry, or `beside`."""
+    entries = array.ravel().tolist()
+    if not any(0 < abs(entry) < NEGLIGIBLE for entry in entries):
+        return array
+    top = max(beside, *(abs(entry) for entry in entries if math.isfinite(entry)))
+    limit = max(1e-11 * min(top, 1), min(1e-15 * top, NEGLIGIBLE))
+
+    def is_round_off(size: float) -> bool:
+        return size < limit and not (size < 1e-18 * top and is_typed(size))
+
+    return np.reshape(
+        [0.0 if is_round_off(abs(entry)) else entry for entry in entries], array.shape
+    )
+
+
+def allowance(key: Array) -> float:
+    """The miss that is always allowed: a millionth, unless that is over 1% of some entry."""
+    sizes = [abs(entry) for entry in key.ravel().data]
+    smallest = min([1.0, *filter(None, sizes)])
+    if smallest >= 100 * NEGLIGIBLE:
+        return NEGLIGIBLE
+    return 0.0 if all(sizes) else float(10.0 ** (math.floor(math.log10(smallest)) - 3))
+
+
+def is_close(
+    given: Array | None, key: Array, tolerance: float, absolute: float | None = None
+) -> bool:
+    """Each entry is within `tolerance` of the key's, as a fraction of it, or within `absolute`.
+
+    NaN never is. By default `absolute` follows the key's scale.
+    """
+    if absolute is None:
+        key = without_round_off(key)
+        absolute = allowance(key)
     if given is None or (given.shape != key.shape and given.squeeze().shape != key.squeeze().shape):
         return False
     # Most arrays are tiny or differ at once, and there a loop is ten times as fast as numpy.
     for entry, wanted in zip(given.ravel().data, key.ravel().data):  # noqa: B905 (it is slower)
         # The factor keeps a value exactly at the stated limit from failing on a rounding error.
         miss = abs(entry - wanted) / (1 + 1e-9)
-        if not (miss <= tolerance * abs(wanted) or miss <= NEGLIGIBLE):
+        if not (miss <= tolerance * abs(wanted) or miss <= absolute):
             return False
     return True
 
@@ -78,10 +131,23 @@ def read_array(value: Plain, shape: Sequence[int]) -> Array:
     return array.reshape(shape)
 
 
+def usual_signs(typed: str) -> str:
+    """With the usual form of each letter, digit, space and sign. Superscripts stay as they are."""
+    if typed.isascii():
+        return typed
+    signs = (
+        sign
+        if "<super>" in unicodedata.decomposition(sign)
+        else unicodedata.normalize("NFKC", sign)
+        for sign in typed
+    )
+    return "".join(signs).translate(_USUAL)
+
+
 def words(value: Plain) -> list[str]:
     """A text or a flat list, in capitals and cut at its punctuation. Anything else becomes "?"."""
     entries = value if isinstance(value, list) else [value]
-    typed = " ".join("?" if isinstance(e, list | dict) else str(e) for e in entries)
+    typed = usual_signs(" ".join("?" if isinstance(e, list | dict) else str(e) for e in entries))
     return re.findall(r"[^\s,;&()\[\]{}'\"]+", typed.upper())
 
 

@@ -2,13 +2,17 @@
 
 import hashlib
 import math
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 # None, a bool, a float, a string, a list of these, or {"type": name} for anything else.
 Plain = Any
+# The labels along each axis of a Series or a DataFrame that is longer than one.
+Labels = tuple[tuple[str, ...], ...]
 
 BLANK = {"type": "ellipsis"}
 FUNCTION = {"type": "function"}
@@ -26,6 +30,9 @@ class Bounds(NamedTuple):
 
 
 BOUNDS = Bounds()
+_VALUES: Any = type({}.values())
+_TABLES = pd.Series, pd.DataFrame
+MOST_LABELS, LONGEST_LABEL = 10_000, 200
 
 
 class _TooLargeError(Exception):
@@ -47,31 +54,37 @@ def plain(value: object, bounds: Bounds = BOUNDS) -> Plain:
         if depth > bounds.depth:
             raise _TooLargeError
         library = type(item).__module__.partition(".")[0]
+        if isinstance(item, np.ndarray) and item.dtype.kind in "iuf" and library == "numpy":
+            spend(item.size or math.prod(max(n, 1) for n in item.shape))
+            if depth + item.ndim > bounds.depth:
+                raise _TooLargeError
+            return item.astype(float).tolist()
         if item is None:
             return None
         if isinstance(item, bool | np.bool_):
             return bool(item)
         if isinstance(item, int | float | np.integer | np.floating):
             return _number(item)
+        if isinstance(item, complex | np.complexfloating) and _is_real(item):
+            return float(item.real)
         if isinstance(item, str):
             spend(len(item))
             return text(item)
-        if isinstance(item, list | tuple | range):
+        if isinstance(item, list | tuple | range | deque | _VALUES):
             return [reduce(entry, depth + 1) for entry in item]
         # Only letters can do without their order: a set of numbers is no vector.
         if isinstance(item, set | frozenset) and all(isinstance(entry, str) for entry in item):
             return sorted(reduce(entry, depth + 1) for entry in item)
-        if isinstance(item, np.ndarray) and item.dtype.kind in "iuf" and library == "numpy":
-            spend(math.prod(max(n, 1) for n in item.shape))
-            if depth + item.ndim > bounds.depth:
-                raise _TooLargeError
-            return item.astype(float).tolist()
-        if isinstance(item, np.ndarray) or (library == "pandas" and hasattr(item, "to_numpy")):
+        is_sparse = library == "scipy" and hasattr(item, "toarray")
+        is_table = library == "pandas" and hasattr(item, "to_numpy")
+        if isinstance(item, np.ndarray) or is_table or is_sparse:
             if math.prod(max(n, 1) for n in np.shape(item)) > room:
                 raise _TooLargeError
-            array = np.asarray(item)
+            array = np.asarray(item.toarray() if is_sparse else item)
+            if array.dtype.kind == "c" and _is_real(array):
+                array = array.real
             return reduce(array if array.dtype.kind in "iuf" else array.tolist(), depth + 1)
-        if library in ("fractions", "decimal", "sympy"):
+        if library in ("fractions", "decimal", "sympy", "mpmath"):
             return reduce(item.tolist(), depth + 1) if hasattr(item, "tolist") else _number(item)
         if library in ("matplotlib", "seaborn"):
             return reduce(
@@ -89,6 +102,27 @@ def plain(value: object, bounds: Bounds = BOUNDS) -> Plain:
         return TOO_LARGE
     except Exception:
         return {"type": text(type(value).__name__, 80)}
+
+
+def _is_real(value: Any) -> bool:
+    """Whether the imaginary part is no more than round-off, as `np.roots` may leave."""
+    return bool(np.all(np.abs(value.imag) <= 1e-12 * np.abs(value.real).max(initial=0)))
+
+
+def _label(label: object) -> str:
+    is_whole = isinstance(label, float) and label.is_integer()
+    return text(f"{label:.0f}" if is_whole else label, LONGEST_LABEL)
+
+
+def labels_of(value: object) -> Labels:
+    """What `plain` leaves out of a Series or a DataFrame. Anything else has none."""
+
+    try:
+        if not isinstance(value, _TABLES) or sum(value.shape) > MOST_LABELS:
+            return ()
+        return tuple(tuple(map(_label, axis.tolist())) for axis in value.axes if len(axis) != 1)
+    except Exception:
+        return ()
 
 
 def _figure(drawn: Iterable[Drawn]) -> list[Any]:

@@ -6,14 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ..answers.forms import NEGLIGIBLE, Array, is_close
-from ..answers.values import Plain
+from ..answers.forms import NEGLIGIBLE, Array, as_array
+from ..answers.values import Bounds, Plain, plain
 from .exercise import require
 from .marks import Mistake
+from .scale import Key
 
 TOLERANCE = 1e-3
 # A mistake must miss the key by this many tolerances, or rounding it could earn full marks.
 MARGIN = 3
+# The limit on an answer's size is the assignment's, and is met when its solutions are run.
+UNBOUNDED = Bounds(10**8)
 
 BROADCAST = Mistake(
     "broadcast to a square",
@@ -22,8 +25,23 @@ BROADCAST = Mistake(
 )
 
 
+def as_numbers(value: Any) -> Array:
+    """An author's value. A cast alone would drop an imaginary part, and fail on a sparse one."""
+    array = np.asarray(value)
+    if array.dtype.kind in "biuf":
+        return array.astype(float, copy=False)
+    return np.asarray(_as_read(value), dtype=float)
+
+
+def _as_read(value: Any) -> Plain:
+    read = plain(value, UNBOUNDED)
+    if read is not None and as_array(read) is None:
+        raise ValueError(f"a key or a mistake must hold only real numbers, not {value!r:.40}")
+    return read
+
+
 def as_key(value: Any, name: str) -> Array:
-    key = np.asarray(value, dtype=float)
+    key = as_numbers(value)
     if key.ndim > 2 or key.size == 0:
         raise ValueError(f'the key of "{name}" must be a number, a vector or a matrix')
     if not np.isfinite(key).all():
@@ -31,7 +49,9 @@ def as_key(value: Any, name: str) -> Array:
     return key
 
 
-def check_tolerance(tolerance: float) -> None:
+def check_tolerance(tolerance: float, absolute: float | None) -> None:
+    if absolute is not None and not 0 <= absolute < math.inf:
+        raise ValueError("an absolute tolerance is a finite number, 0 or above")
     if not 0 < tolerance < 1:
         raise ValueError("a tolerance is a fraction of the key, above 0 and below 1")
 
@@ -40,8 +60,10 @@ def digits_needed(tolerance: float) -> int:
     return math.ceil(math.log10(5 / tolerance))
 
 
-def tolerance_in_words(tolerance: float) -> str:
-    return f"within {tolerance * 100:g}% of the exact value (or {NEGLIGIBLE:f}, if that is more)"
+def tolerance_in_words(tolerance: float, absolute: float) -> str:
+    relative = f"within {tolerance * 100:g}% of the exact value"
+    written = f"{absolute:f}" if absolute == NEGLIGIBLE else f"{absolute:g}"
+    return f"{relative} (or {written}, if that is more)" if absolute else relative
 
 
 def is_broadcast(given: Array | None, key: Array) -> bool:
@@ -49,16 +71,16 @@ def is_broadcast(given: Array | None, key: Array) -> bool:
 
 
 def require_apart(
-    name: str, mistake: Mistake, values: list[Array], keys: list[Array], tolerance: float
+    name: str, mistake: Mistake, values: list[Array], keys: list[Key], tolerance: float
 ) -> None:
     """A mistake must clearly miss at least one of the keys."""
-    alike = all(is_close(v, key, MARGIN * tolerance) for v, key in zip(values, keys, strict=True))
+    alike = all(key.accepts(v, MARGIN * tolerance) for v, key in zip(values, keys, strict=True))
     require(not alike, f'on "{name}", the mistake "{mistake.name}" gives the key')
 
 
-def worthless(keys: list[Array], tolerance: float) -> Iterator[tuple[str, list[Plain]]]:
+def worthless(keys: list[Key], tolerance: float) -> Iterator[tuple[str, list[Plain]]]:
     """Answers that must earn nothing, one in place of each key."""
     yield "junk", ["junk"] * len(keys)
-    yield "NaN", [np.full(key.shape, np.nan).tolist() for key in keys]
-    if not all(is_close(np.zeros(key.shape), key, tolerance) for key in keys):
-        yield "zero", [np.zeros(key.shape).tolist() for key in keys]
+    yield "NaN", [np.full(key.value.shape, np.nan).tolist() for key in keys]
+    if not all(key.accepts(np.zeros(key.value.shape), tolerance) for key in keys):
+        yield "zero", [np.zeros(key.value.shape).tolist() for key in keys]

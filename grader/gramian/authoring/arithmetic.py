@@ -36,6 +36,16 @@ def _product(left: Array, right: Array) -> Array:
     return left * right if has_number else left @ right
 
 
+def _times(left: Array, right: Array) -> Array:
+    return _product(left, right) if left.ndim and right.ndim else left * right
+
+
+def _matrix_power(base: Array, exponent: Array) -> Array:
+    if base.ndim < 2 or base.size == 1:
+        return _power(base, exponent)
+    return np.asarray(np.linalg.matrix_power(base, _whole(exponent, MAX_EXPONENT)))
+
+
 def _outer(left: Array, right: Array) -> Array:
     if max(left.size, right.size) > MAX_SIDE:
         raise ValueError
@@ -82,17 +92,22 @@ OPERATORS: dict[type[ast.AST], tuple[str, Callable[..., Any]]] = {
     ast.Div: ("/", operator.truediv),
     ast.MatMult: ("@", _product),
     ast.Pow: ("**", _power),
+    ast.Mod: ("·", operator.mul),
+    ast.BitXor: ("A superscript", _power),
     ast.UAdd: ("+", operator.pos),
     ast.USub: ("-", operator.neg),
 }
+# `read_formula` gives · and × as Mod, and a superscript as BitXor. They have a second reading.
+AS_IN_PRINT = OPERATORS | {ast.Mod: ("·", _times), ast.BitXor: ("A superscript", _matrix_power)}
 ATTRIBUTES: dict[str, Callable[..., Any]] = {"T": np.transpose, "shape": np.shape}
 
 
-def _step(node: ast.expr) -> tuple[str, Callable[..., Any], list[ast.expr]]:
+def _step(node: ast.expr, in_print: bool) -> tuple[str, Callable[..., Any], list[ast.expr]]:
     """What a node is called, what it does, and what it does that to."""
     match node:
         case ast.BinOp(left, sign, right):
-            return *OPERATORS[type(sign)], [left, right]
+            label, function = (AS_IN_PRINT if in_print else OPERATORS)[type(sign)]
+            return label, function, [left, right]
         case ast.UnaryOp(sign, operand):
             return *OPERATORS[type(sign)], [operand]
         case ast.Attribute(owner, name):
@@ -104,14 +119,17 @@ def _step(node: ast.expr) -> tuple[str, Callable[..., Any], list[ast.expr]]:
     raise AssertionError(f"read_formula let {ast.dump(node)} through")
 
 
-def evaluate(node: ast.expr, variables: Mapping[str, Array]) -> Array:
-    """The value of a tree from `read_formula`, as numpy would compute it."""
+def evaluate(node: ast.expr, variables: Mapping[str, Array], in_print: bool = False) -> Array:
+    """The value of a tree from `read_formula`, as numpy would compute it.
+
+    Read as `in_print`, a dot and a superscript are the product and the power of matrices.
+    """
     if isinstance(node, ast.Name):
         return variables[node.id]
     if isinstance(node, ast.Constant):
         return np.asarray(node.value, dtype=float)
-    label, function, children = _step(node)
-    operands = [evaluate(child, variables) for child in children]
+    label, function, children = _step(node, in_print)
+    operands = [evaluate(child, variables, in_print) for child in children]
     try:
         with np.errstate(all="ignore"):
             result = np.asarray(function(*operands), dtype=float)

@@ -16,6 +16,8 @@ import pandas as pd
 WIDTH = 88
 # Longer lists are written as one string. Python and IPython take seconds over 100,000 literals.
 LONGEST_LIST = 1000
+# What numpy and pandas choose by themselves.
+USUAL_DTYPES = np.dtype(float), np.dtype(int), np.dtype(bool)
 
 
 def literal(value: Any) -> str:
@@ -23,14 +25,23 @@ def literal(value: Any) -> str:
     if type(value) in (int, str) or (type(value) is float and math.isfinite(value)):
         return repr(value)
     if isinstance(value, pd.DataFrame):
-        return f"pd.DataFrame({literal(value.to_dict('list'))}{_index(value.index)})"
+        if not value.columns.is_unique:
+            raise TypeError("a DataFrame with two columns of one name cannot go into a notebook")
+        columns = {name: _entries(column) for name, column in value.items()}
+        types = [f"{literal(name)}: {t}" for name, c in value.items() if (t := _dtype(c))]
+        cast = f".astype({{{', '.join(types)}}})" if types else ""
+        return f"pd.DataFrame({literal(columns)}{_index(value.index)}){cast}"
     if isinstance(value, pd.Series):
-        name = "" if value.name is None else f", name={value.name!r}"
-        return f"pd.Series({literal(value.tolist())}{name}{_index(value.index)})"
+        name = "" if value.name is None else f", name={literal(value.name)}"
+        dtype = f", dtype={_dtype(value)}" if _dtype(value) else ""
+        return f"pd.Series({literal(_entries(value))}{name}{_index(value.index)}{dtype})"
     if isinstance(value, np.ndarray):
-        if value.ndim > 1 and value.size > LONGEST_LIST and value.dtype.kind in "iuf":
+        is_long = value.size > LONGEST_LIST and value.dtype.kind in "iuf"
+        if value.ndim > 1 and (is_long or not value.size):
             return f"{literal(value.ravel())}.reshape{value.shape}"
-        return f"np.array({literal(value.tolist())})"
+        is_usual = value.dtype.kind == "U" or (value.size and value.dtype in USUAL_DTYPES)
+        dtype = "" if is_usual else f', dtype="{value.dtype}"'
+        return f"np.array({literal(value.tolist())}{dtype})"
     if isinstance(value, np.generic):
         return literal(value.item())
     if isinstance(value, list):
@@ -44,6 +55,22 @@ def literal(value: Any) -> str:
     if value is None or isinstance(value, int | float | str):
         return repr(value)
     raise TypeError(f"a {type(value).__name__} cannot be written into a notebook")
+
+
+def _entries(column: "pd.Series[Any]") -> list[Any]:
+    entries: list[Any] = column.tolist()
+    if column.dtype in USUAL_DTYPES:
+        return entries
+    return [None if entry is pd.NA else entry for entry in entries]
+
+
+def _dtype(column: "pd.Series[Any]") -> str:
+    """The source of its type, unless its entries imply that. Text is left to a student's pandas."""
+    dtype = column.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        return f"pd.CategoricalDtype({literal(dtype.categories.tolist())}, {dtype.ordered})"
+    is_implied = dtype.kind == "O" or (len(column) and dtype in USUAL_DTYPES)
+    return "" if is_implied else f'"{dtype}"'
 
 
 def _as_string(entries: list[Any]) -> str | None:
@@ -62,6 +89,8 @@ def _as_string(entries: list[Any]) -> str | None:
 
 def _index(index: "pd.Index[Any]") -> str:
     usual = isinstance(index, pd.RangeIndex) and (index.start, index.step) == (0, 1)
+    if index.name is not None:
+        return f", index=pd.Index({literal(index.tolist())}, name={literal(index.name)})"
     return "" if usual else f", index={literal(index.tolist())}"
 
 

@@ -5,9 +5,11 @@ import re
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import update_wrapper
 from pathlib import Path
 from typing import Any
 
+from .givens import Givens
 from .part import Part, check_name
 from .picture import Picture
 
@@ -55,6 +57,34 @@ class Problem:
         if not parts:
             raise ValueError("a problem needs at least one part")
         object.__setattr__(self, "parts", tuple(parts))
+
+
+class Pose:
+    """An author's pose, which also tells each part what it was posed from."""
+
+    def __init__(self, function: Callable[..., Problem]) -> None:
+        update_wrapper(self, function)
+        self.function, self.__code__ = function, function.__code__
+
+    def __call__(self, /, *values: Any, **named: Any) -> Problem:
+        named = dict(zip(self.__code__.co_varnames, values, strict=False)) | named
+        givens = Givens(self.function, named)
+        try:
+            problem = self.function(**named)
+        except TypeError as error:
+            # With no frame below this one, it is the call that failed and not the pose's own code.
+            if error.__traceback__ and error.__traceback__.tb_next:
+                raise
+            takes = ", ".join(inspect.signature(self.function).parameters)
+            raise TypeError(
+                f"{self.function.__name__} takes ({takes}), but its draw gives ({', '.join(named)})"
+            ) from None
+        if not isinstance(problem, Problem):
+            name = self.function.__name__
+            raise TypeError(f"{name} must end with `return Problem(story, parts)`")
+        for part in problem.parts:
+            object.__setattr__(part, "posed_from", givens)
+        return problem
 
 
 @dataclass(frozen=True)
@@ -119,6 +149,6 @@ def exercise(
 
     def declare(pose: Callable[..., Problem]) -> Exercise:
         title = (inspect.getdoc(pose) or pose.__name__.replace("_", " ").capitalize()).split("\n")
-        return Exercise(pose.__name__, title[0].rstrip("."), topic, draw, pose)
+        return Exercise(pose.__name__, title[0].rstrip("."), topic, draw, Pose(pose))
 
     return declare

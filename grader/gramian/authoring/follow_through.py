@@ -1,17 +1,18 @@
 """When right work from a wrong earlier answer deserves the marks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 
 import numpy as np
 
-from ..answers.forms import NEGLIGIBLE, Array, squeezed
+from ..answers.forms import NEGLIGIBLE, Array, is_close, squeezed
 from .accuracy import TOLERANCE
 
 # Rounding may account for this share of an earlier answer, and of what follows from it. Any more
 # would make a guess count, and near a singular matrix any answer at all.
 MAX_ROUNDING = 0.05
 MAX_SIZE_RATIO = 20
+MAX_COINCIDENCE = 12
 
 
 def is_plausible(given: Array, key: Array) -> bool:
@@ -20,13 +21,32 @@ def is_plausible(given: Array, key: Array) -> bool:
         return False
     size, key_size = np.abs(given).max(), np.abs(key).max()
     is_idle = np.isin(given, (0, 1))
-    needless_zeros = (np.abs(given) <= NEGLIGIBLE) & (np.abs(key) > NEGLIGIBLE)
-    worked_out = np.isclose(given, key, rtol=TOLERANCE) & ~is_idle
+    needless_zeros = (np.abs(given) <= np.minimum(NEGLIGIBLE, np.abs(key) / 100)) & (key != 0)
+    worked_out = np.isclose(given, key, rtol=TOLERANCE, atol=0) & ~is_idle
     return bool(
         (needless_zeros.mean() < 0.5 or needless_zeros.sum() <= worked_out.sum())
         and not is_idle.all()
-        and (key_size <= NEGLIGIBLE or 1 / MAX_SIZE_RATIO <= size / key_size <= MAX_SIZE_RATIO)
+        and (not key_size or 1 / MAX_SIZE_RATIO <= size / key_size <= MAX_SIZE_RATIO)
     )
+
+
+def repeats(value: Array, givens: Iterable[Array]) -> bool:
+    """Whether it is one of the givens. A number must be so exactly, as chance comes near."""
+    return any(
+        is_close(value, given, TOLERANCE if value.size > 1 else 1e-12, 0) for given in givens
+    )
+
+
+def is_trivial(result: Array, key: Array, starts: Iterable[Array], givens: list[Array]) -> bool:
+    """Whether a result needs no work: zeros, the identity, or one of the givens over again."""
+    if np.abs(result).max(initial=0) <= NEGLIGIBLE * np.abs(key).max():
+        return True
+    if result.ndim == 2 and is_close(result, np.eye(len(result)), TOLERANCE, NEGLIGIBLE):
+        return True
+    # Honest work on small whole numbers often ends on one that is also given.
+    if result.size == 1 and abs(result.item()) in range(MAX_COINCIDENCE + 1):
+        return repeats(result, givens) and all(repeats(start, givens) for start in starts)
+    return repeats(result, givens)
 
 
 def _rounding(value: float) -> float:
@@ -38,7 +58,7 @@ def _rounding(value: float) -> float:
 def _is_exact(typed: Array, key: Array) -> Array:
     """Which entries were not rounded: the key's own, and whole ones where the key is whole."""
     is_whole = (typed == np.round(typed)) & (np.abs(key - np.round(key)) <= 1e-9).all()
-    return np.asarray(is_whole | (np.abs(typed - key) <= 1e-9))
+    return np.asarray(is_whole | (np.abs(typed - key) <= 1e-9 * np.minimum(np.abs(key), 1)))
 
 
 def is_within_rounding(

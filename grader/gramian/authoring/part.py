@@ -11,6 +11,7 @@ import numpy as np
 from ..answers.calls import Answer
 from ..answers.forms import Form, WrongFormError
 from ..answers.values import TOO_LARGE, Plain, is_blank
+from .givens import Givens
 from .marks import Mark, Mistake, Outcome
 
 RESERVED = {"np", "pd", "otter", "grader", "public_checks", "HANDOUT", "GIVEN", "sys", "In", "Out"}
@@ -53,6 +54,8 @@ class Part(ABC):
     points: float = 1.0
     # The problem's data and its earlier parts, by name. Problem fills it in.
     scope: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    # What the problem was posed from. The exercise fills it in.
+    posed_from: Givens | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         check_name(self.name)

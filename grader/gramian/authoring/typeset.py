@@ -2,22 +2,75 @@
 
 import re
 import reprlib
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..answers.forms import as_array
+from ..answers.forms import Array, as_array, without_round_off
 from ..answers.values import Plain, describe, is_blank
 
 SHOWN_ROWS = 20
 SHOWN_COLUMNS = 8
 
 
+class Typeset(NamedTuple):
+    """One call of `tex`."""
+
+    value: Array
+    digits: int
+    text: str
+
+
+_RECORD: ContextVar[list[Typeset] | None] = ContextVar("typeset", default=None)
+
+
+@contextmanager
+def recording() -> Iterator[list[Typeset]]:
+    """All that `tex` writes meanwhile."""
+    record: list[Typeset] = []
+    token = _RECORD.set(record)
+    try:
+        yield record
+    finally:
+        _RECORD.reset(token)
+
+
 def tex(value: Any, digits: int = 6) -> str:
-    """LaTeX for a number, a column vector or a matrix. Long ones end in dots."""
-    array = np.asarray(value, dtype=float)
+    """LaTeX for a number, a column vector or a matrix. Long ones end in dots.
+
+    An entry that is round-off beside the largest is written as 0.
+    """
+    array = np.array(value, dtype=float)
+    array = without_round_off(array) if array.ndim else array
+    text = as_it_is(array, digits)
+    record = _RECORD.get()
+    if record is not None:
+        record.append(Typeset(array, digits, text))
+    return text
+
+
+def is_cut_off(array: Array) -> bool:
+    return bool(array.ndim) and (len(array) > SHOWN_ROWS or array.size > len(array) * SHOWN_COLUMNS)
+
+
+def as_read(value: float, digits: int = 6) -> float:
+    """The number that a reader takes from `tex`."""
+    return float(_decimal(value, digits))
+
+
+def is_shown_whole(array: Array) -> bool:
+    """Whether `tex` neither rounds it nor cuts it off."""
+    return not is_cut_off(array) and all(as_read(v) == v for v in array.ravel().tolist())
+
+
+def as_it_is(array: Array, digits: int = 6) -> str:
+    """As `tex`, with no entry taken for round-off."""
+    if not array.size:
+        return r"\begin{bmatrix} \, \end{bmatrix}"
     if array.ndim == 0:
         return _number(float(array), digits)
     table = array.reshape(len(array), -1)
@@ -31,9 +84,13 @@ def tex(value: Any, digits: int = 6) -> str:
     return r"\begin{bmatrix} " + r" \\ ".join(map(" & ".join, rows)) + r" \end{bmatrix}"
 
 
-def _number(value: float, digits: int) -> str:
+def _decimal(value: float, digits: int) -> str:
     whole = abs(value) < 1e12 and abs(value) >= 10**digits
-    written = f"{value:.0f}" if whole else f"{0 if abs(value) < 1e-11 else value:.{digits}g}"
+    return f"{value:.0f}" if whole else f"{value:.{digits}g}" if value else "0"
+
+
+def _number(value: float, digits: int) -> str:
+    written = _decimal(value, digits)
     mantissa, _, exponent = written.partition("e")
     if exponent:
         return rf"{mantissa} \times 10^{{{int(exponent)}}}"
@@ -46,6 +103,13 @@ def verbatim(text: str) -> str:
     return f"{fence}\n{text}\n{fence}"
 
 
+class _Brief(reprlib.Repr):
+    """A plain value as the student would have typed it, more or less."""
+
+    def repr_dict(self, x: dict[str, str], level: int) -> str:
+        return "..." if is_blank(x) else f"<{x['type']}>"
+
+
 def show(value: Plain) -> str:
     """Markdown for whatever a student gave."""
     array = as_array(value)
@@ -55,9 +119,19 @@ def show(value: Plain) -> str:
         return "Nothing."
     if isinstance(value, dict):
         return verbatim(f"something {describe(value)}")
-    brief = reprlib.Repr()
+    brief = _Brief()
     brief.maxstring, brief.maxlevel = 200, 3
     return verbatim(brief.repr(value))
+
+
+def _column(values: list[float]) -> list[str]:
+    """To the decimals that the longest needs, so that work from the table is work from the data."""
+    kept = without_round_off(np.array(values)).tolist()
+    written = [f"{value:.12g}" for value in kept]
+    if any("e" in text for text in written):
+        return written
+    places = max((len(text.partition(".")[2]) for text in written), default=0)
+    return [f"{value:.{places}f}" for value in kept]
 
 
 def table(columns: "dict[str, pd.Series[Any]] | pd.DataFrame") -> str:
@@ -66,8 +140,7 @@ def table(columns: "dict[str, pd.Series[Any]] | pd.DataFrame") -> str:
     for heading, column in columns.items():
         values, length = column.tolist()[:SHOWN_ROWS], len(column)
         if all(isinstance(value, float) for value in values):
-            places = max(len(f"{v:.6f}".rstrip("0").partition(".")[2]) for v in values)
-            values = [f"{value:.{places}f}" for value in values]
+            values = _column(values)
         headings.append(str(heading))
         cells.append([re.sub(r"([\\|*_`<\[$])", r"\\\1", str(value)) for value in values])
     rows = [headings, ["--:"] * len(headings), *zip(*cells, strict=True)]

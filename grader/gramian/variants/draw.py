@@ -1,6 +1,6 @@
 """Drawing and verifying a student's questions, or taking up those that were issued before."""
 
-import inspect
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,45 +9,30 @@ import numpy as np
 
 from ..authoring.bank import Bank
 from ..authoring.code import literal
-from ..authoring.exercise import Exercise, Problem, RedrawError
+from ..authoring.exercise import Exercise, RedrawError
+from ..authoring.typeset import recording
 from ..errors import GramianError, suggest
 from .frozen import Draw, freeze, thaw
 from .issued import Handout, Issued
 from .paper import Paper, Section, arrange, fingerprint
 from .question import Question
-from .turns import Task, alone, in_turns
-from .verify import verify_public_check, verifying
+from .repeatable import Posed, is_tried_elsewhere, require_repeatable
+from .rounding import verify_shown
+from .verify import verify_parts, verify_public_check, verify_solutions
 
 MAX_DRAWS = 200
-# Students whose questions are drawn in turns. More would take memory and save no time.
-TOGETHER = 10
+# Of each exercise, this many variants are posed again in another process.
+POSED_AGAIN = 40
 
 # A random source for each list of names, the same one every time.
 Streams = Callable[..., np.random.Generator]
 
 
-def _problem(exercise: Exercise, givens: str) -> Problem:
-    values = thaw(givens)
-    try:
-        problem = exercise.pose(**values)
-    except TypeError as error:
-        # With no frame below this one, it is the call that failed and not the pose's own code.
-        if error.__traceback__ and error.__traceback__.tb_next:
-            raise
-        raise TypeError(
-            f"{exercise.name} takes ({', '.join(inspect.signature(exercise.pose).parameters)}), "
-            f"but its draw gives ({', '.join(values)})"
-        ) from None
-    if not isinstance(problem, Problem):
-        raise TypeError(f"{exercise.name} must end with `return Problem(story, parts)`")
-    return problem
-
-
-def _posing(
+def _verified(
     question: Question, exercise: Exercise, givens: str, streams: Streams, before: Draw | None
-) -> Task[tuple[Draw, Section]]:
-    problem = _problem(exercise, givens)
-    yield
+) -> tuple[Draw, Section]:
+    with recording() as typeset:
+        problem = exercise.pose(**thaw(givens))
     layouts = dict(before.layouts) if before else {}
     for part in problem.parts:
         if part.name not in layouts:
@@ -55,31 +40,24 @@ def _posing(
     points = {part.name: part.points for part in problem.parts}
     draw = Draw(givens, before.data if before else fingerprint(problem), points, layouts)
     section = arrange(question, exercise, problem, draw, fresh=before is None)
-    yield
-    yield from verifying(section.parts, fresh=before is None)
+    verify_parts(section.parts, fresh=before is None)
+    verify_solutions(section.given, section.parts)
+    verify_shown(exercise, givens, problem, typeset)
     return draw, section
-
-
-def _drawing(
-    question: Question, exercise: Exercise, streams: Streams
-) -> Task[tuple[Draw, Section, int]]:
-    rng = streams()
-    yield
-    for redraws in range(MAX_DRAWS):
-        try:
-            givens = freeze(exercise.draw(rng, **question.parameters))
-            yield
-            return *(yield from _posing(question, exercise, givens, streams, None)), redraws
-        except RedrawError as error:
-            last = error
-    raise ValueError(f"{MAX_DRAWS} draws in a row were unusable, the last because {last}") from last
 
 
 def draw_question(
     question: Question, exercise: Exercise, streams: Streams
 ) -> tuple[Draw, Section, int]:
     """A verified draw, and how many were thrown away before it."""
-    return alone(_drawing(question, exercise, streams))
+    rng = streams()
+    for redraws in range(MAX_DRAWS):
+        try:
+            givens = freeze(exercise.draw(rng, **question.parameters))
+            return *_verified(question, exercise, givens, streams, None), redraws
+        except RedrawError as error:
+            last = error
+    raise ValueError(f"{MAX_DRAWS} draws in a row were unusable, the last because {last}") from last
 
 
 def as_seen(section: Section, *, in_any_order: bool = False) -> object:
@@ -135,7 +113,7 @@ def _picked(questions: Sequence[Question], issued: Issued, variant: str) -> Iter
             yield replace(question, before="")
 
 
-def _issuing(
+def _issue(
     question: Question,
     exercise: Exercise,
     issued: Issued,
@@ -143,25 +121,24 @@ def _issuing(
     variant: str,
     *,
     thorough: bool,
-) -> Task[Section]:
+) -> tuple[Draw, Section]:
     before = issued.draw(variant, key := question.draw_key)
     streams = partial(issued.stream, variant, key)
     try:
         if thorough:
             check_thoroughly(question, exercise, streams)
         if before:
-            draw, section = yield from _posing(question, exercise, before.givens, streams, before)
+            draw, section = _verified(question, exercise, before.givens, streams, before)
         else:
-            draw, section, _ = yield from _drawing(question, exercise, streams)
+            draw, section, _ = draw_question(question, exercise, streams)
     except Exception as error:
         hint = f" (to draw new values, set version = {question.version + 1})" if before else ""
         raise GramianError(
             f'exercise "{exercise.name}", variant of {student}: {exercise.blame(error)}{hint}'
         ) from error
-    yield
     if draw != before:
         issued.keep_draw(variant, key, draw)
-    return section
+    return draw, section
 
 
 def issue_papers(
@@ -171,20 +148,31 @@ def issue_papers(
     students: Sequence[str],
     thorough: int = 0,
 ) -> Iterator[Paper]:
-    """Verify each student's paper and record it. The first `thorough` are also drawn twice."""
-    for start in range(0, len(students), TOGETHER):
-        variants = {s: issued.enrol(s) for s in students[start : start + TOGETHER]}
-        tasks: dict[str, dict[str, Task[Section]]] = {q.exercise: {} for q in questions}
-        for number, (student, variant) in enumerate(variants.items(), start):
-            for q in _picked(questions, issued, variant):
-                tasks[q.exercise][variant] = _issuing(
-                    q, bank[q.exercise], issued, student, variant, thorough=number < thorough
-                )
-        drawn = [dict(zip(t, in_turns(t.values()), strict=True)) for t in tasks.values()]
-        for variant in variants.values():
-            _check_names(sections := [each[variant] for each in drawn if variant in each])
-            contents = {
-                s.exercise.name: (s.question.draw_key, [i.name for i in s.items]) for s in sections
-            }
-            issued.keep_handout(handout := Handout(variant, contents))
-            yield Paper(handout, sections)
+    """Verify each student's paper and record it. The first `thorough` are also drawn twice.
+
+    With any `thorough`, another process poses the questions again before the last paper is given.
+    """
+    posed: dict[str, list[Posed]] = defaultdict(list)
+    for number, student in enumerate(students):
+        variant, sections = issued.enrol(student), []
+        for question in _picked(questions, issued, variant):
+            exercise = bank[question.exercise]
+            draw, section = _issue(
+                question, exercise, issued, student, variant, thorough=number < thorough
+            )
+            sections.append(section)
+            if (
+                thorough
+                and is_tried_elsewhere(exercise)
+                and len(posed[exercise.name]) < POSED_AGAIN
+            ):
+                posed[exercise.name].append(Posed(draw, section))
+        _check_names(sections)
+        if number == len(students) - 1:
+            require_repeatable([variant for variants in posed.values() for variant in variants])
+        contents = {
+            s.exercise.name: (s.question.draw_key, [i.name for i in s.items]) for s in sections
+        }
+        handout = Handout(variant, contents)
+        issued.keep_handout(handout)
+        yield Paper(handout, sections)

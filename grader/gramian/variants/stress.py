@@ -13,8 +13,10 @@ import numpy as np
 from ..answers.values import text
 from ..authoring.exercise import Exercise
 from ..authoring.part import Part
-from .draw import as_seen, check_thoroughly, draw_question
+from ..errors import GramianError
+from .draw import POSED_AGAIN, as_seen, check_thoroughly, draw_question
 from .question import Question
+from .repeatable import Posed, is_tried_elsewhere, require_repeatable
 
 DRAWN_TWICE = 10
 CANDIDATE_GUESSES = 6
@@ -88,6 +90,7 @@ def verify_exercise(exercise: Exercise, variants: int = 200, **parameters: Any) 
     question, failures, redraws, seen = Question(exercise.name, None, parameters), [], 0, set()
     parts: dict[str, list[Part]] = defaultdict(list)
     room, kept = MOST_KEPT, 0
+    posed: list[Posed] = []
     for number in range(variants):
         try:
             if number < DRAWN_TWICE:
@@ -101,10 +104,16 @@ def verify_exercise(exercise: Exercise, variants: int = 200, **parameters: Any) 
             failures.append(f"variant {number}: {exercise.blame(error)}")
             continue
         redraws += wasted
+        if len(posed) < POSED_AGAIN and is_tried_elsewhere(exercise):
+            posed.append(Posed(draw, section))
         if room > 0:
             room, kept = room - len(draw.givens), kept + 1
             for part in section.parts:
                 parts[part.name].append(part)
-    guesses = [guess for name, posed in parts.items() for guess in _guesses(name, posed, kept)]
+    try:
+        require_repeatable(posed)
+    except GramianError as error:
+        failures.append(str(error))
+    guesses = [guess for name, alike in parts.items() for guess in _guesses(name, alike, kept)]
     best = max(guesses, key=lambda guess: guess.edge, default=None)
     return Verdict(exercise.name, variants, failures, redraws, len(seen), best)

@@ -1,24 +1,36 @@
 """Trying a posed problem on answers whose marks are known."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
+from types import CodeType
+from typing import Any
 
-from ..answers.calls import Answer
+import numpy as np
+import pandas as pd
+
+from ..answers.calls import Answer, error_message
 from ..answers.forms import complaint
-from ..answers.values import BLANK
+from ..answers.values import BLANK, labels_of, plain
+from ..authoring.accuracy import UNBOUNDED
+from ..authoring.code import literal
 from ..authoring.exercise import RedrawError, require
-from ..authoring.marks import Outcome
+from ..authoring.kinds.numeric import Numeric
+from ..authoring.marks import Mark, Outcome
 from ..authoring.part import Part, Sample
 from ..authoring.readers import public_module
-from .turns import Task
+
+
+def _reason(mark: Mark) -> str:
+    return mark.detail or (mark.mistake.name if mark.mistake else mark.outcome.value)
 
 
 def _try(part: Part, sample: Sample) -> None:
     mark, where = part.mark(sample.answer, {}), f'on "{part.name}", {sample.label}'
     if sample.right:
         if mark.outcome not in (Outcome.CORRECT, Outcome.AWAITING):
-            raise ValueError(f"{where} does not earn full marks ({mark.detail or 'wrong'})")
+            raise ValueError(f"{where} does not earn full marks ({_reason(mark)})")
     elif sample.mistake:
         require(mark.mistake == sample.mistake, f"{where} looks like another answer")
     else:
@@ -35,7 +47,38 @@ def verify_public_check(part: Part) -> None:
         raise ValueError(f'on "{part.name}", the public check refuses the key: {problem}')
 
 
-def verifying(parts: Iterable[Part], *, fresh: bool) -> Task[None]:
+@lru_cache(256)
+def _compiled(cell: str) -> CodeType:
+    return compile(cell, "<solution>", "exec")
+
+
+def verify_solutions(given: Mapping[str, Any], parts: Sequence[Part]) -> None:
+    """Run the numeric solution cells in order on the notebook's data, and mark them in order.
+
+    Only cells that compute a number take anything from those above.
+    """
+    numeric = [part for part in parts if isinstance(part, Numeric)]
+    if not any(part.solutions for part in numeric):
+        return
+    libraries = {"np": np, "pd": pd}
+    namespace = libraries | {name: eval(literal(v), dict(libraries)) for name, v in given.items()}
+    earlier: dict[str, tuple[Answer, Mark]] = {}
+    for part in numeric:
+        where = f'on "{part.name}", the cell of the solution notebook'
+        code = next(part.attempts()).code
+        try:
+            exec(_compiled(code), namespace)
+        except Exception as error:
+            raise ValueError(f"{where} raises {error_message(error)}") from error
+        value = namespace[part.name]
+        answer = Answer(plain(value, UNBOUNDED), labels=labels_of(value))
+        mark = part.mark(answer, earlier)
+        if mark.outcome is not Outcome.CORRECT:
+            raise ValueError(f"{where} is not marked correct after those above ({_reason(mark)})")
+        earlier[part.name] = answer, mark
+
+
+def verify_parts(parts: Sequence[Part], *, fresh: bool) -> None:
     """Raise if a solution fails, and raise RedrawError if fresh givens make the marks ambiguous.
 
     Givens that are already issued cannot be drawn again. There the key simply wins.
@@ -43,7 +86,5 @@ def verifying(parts: Iterable[Part], *, fresh: bool) -> Task[None]:
     for part in parts:
         with suppress(*(() if fresh else (RedrawError,))):
             for sample in part.samples():
-                yield
                 _try(part, sample)
-                yield
             _try(part, Sample("a blank", Answer(BLANK)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...answers.calls import Answer
-from ...answers.forms import Form, WrongFormError
+from ...answers.forms import Form, WrongFormError, usual_signs
 from ...answers.values import Plain
 from .. import lettering
 from ..marks import CORRECT, WRONG, Mark, Mistake
@@ -27,7 +27,8 @@ class Option(NamedTuple):
 def read_letter(value: Plain, letters: str) -> str:
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
-    typed = isinstance(value, str) and re.fullmatch(r"[(\[]?([A-Z])[)\].:]*", value.strip().upper())
+    written = usual_signs(value).strip().strip("'\"").upper() if isinstance(value, str) else ""
+    typed = re.fullmatch(r"[(\[]?([A-Z])[)\].:]*", written)
     if not typed or typed[1] not in letters:
         raise WrongFormError(f'should be one letter in quotes, from "A" to "{letters[-1]}"')
     return typed[1]

@@ -19,11 +19,15 @@ from ..marks import CORRECT, Mark, Mistake, Outcome
 from ..part import Attempt, Earlier, Part, Sample
 from ..typeset import show
 
+# None is a verdict that was left blank.
+Verdicts = Sequence[bool | None]
+
 MISJUDGED = Mistake(
     "misjudged a statement",
     "A statement is true only if it holds in every case that the question allows. "
     "One counterexample makes it false.",
 )
+LEFT_BLANK = Mistake("left a statement blank", "A blank counts as a wrong verdict.")
 
 
 @dataclass(frozen=True)
@@ -85,11 +89,11 @@ class Claims(Part):
     claims: Mapping[str, Claim] = field(default_factory=dict, repr=False)
 
     @abstractmethod
-    def read(self, value: Plain) -> list[bool]:
+    def read(self, value: Plain) -> Verdicts:
         """The student's verdicts, in the order shown."""
 
     @abstractmethod
-    def written(self, verdicts: Sequence[bool]) -> Plain:
+    def written(self, verdicts: Verdicts) -> Plain:
         """The answer that gives these verdicts."""
 
     def _declared(self) -> lettering.Declared:
@@ -139,23 +143,34 @@ class Claims(Part):
             for verdict in (True, False)
         }
 
-    def _misjudged(self, verdicts: Sequence[bool]) -> dict[str, Claim]:
+    def _misjudged(self, verdicts: Verdicts) -> dict[str, Claim]:
         pairs = zip(self.claims.items(), verdicts, strict=True)
-        return {letter: claim for (letter, claim), said in pairs if said != bool(claim.true)}
+        return {letter: claim for (letter, claim), said in pairs if said == (not claim.true)}
+
+    def _blank(self, verdicts: Verdicts) -> dict[str, Claim]:
+        pairs = zip(self.claims.items(), verdicts, strict=True)
+        return {letter: claim for (letter, claim), said in pairs if said is None}
 
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
-        missed = self._misjudged(self.read(answer.value))
-        if not missed:
+        verdicts = self.read(answer.value)
+        missed, blank = self._misjudged(verdicts), self._blank(verdicts)
+        lost = missed | blank
+        if not lost:
             return CORRECT
         true, false = self._counts
-        overlooked = sum(bool(claim.true) for claim in missed.values())
-        credit = _credit(true, false, true - overlooked, len(missed) - overlooked)
-        mistake = next((claim.mistake for claim in missed.values() if claim.mistake), MISJUDGED)
-        detail = f"You misjudged {', '.join(missed)}." if len(self.claims) > 1 else ""
-        return Mark(Outcome.MISTAKE, credit, detail, mistake)
+        overlooked = sum(bool(claim.true) for claim in lost.values())
+        credit = _credit(true, false, true - overlooked, len(lost) - overlooked)
+        unnamed = MISJUDGED if missed else LEFT_BLANK
+        mistake = next((claim.mistake for claim in missed.values() if claim.mistake), unnamed)
+        said = []
+        if missed and len(self.claims) > 1:
+            said.append(f"You misjudged {', '.join(missed)}.")
+        if blank:
+            said.append(f"You left {', '.join(blank)} blank.")
+        return Mark(Outcome.MISTAKE, credit, " ".join(said), mistake)
 
     def discreetly(self, mistake: Mistake) -> Mistake:
-        return MISJUDGED
+        return mistake if mistake == LEFT_BLANK else MISJUDGED
 
     def mistakes_in(self, answer: Answer, mark: Mark) -> list[Mistake]:
         if not mark.mistake:
@@ -182,7 +197,7 @@ class Claims(Part):
             yield Attempt(self._cell(value), mistake)
 
     def _cell(self, value: Plain) -> str:
-        return f"{self.name} = {value!r}".replace("'", '"')
+        return f"{self.name} = " + repr(value).replace("'", '"').replace("None", "...")
 
     def compare(self, answer: Answer) -> dict[str, str]:
         def listed(letter: str, verdict: str) -> str:

@@ -25,7 +25,7 @@ def read_shape(value: Plain) -> Shape:
     if typed.rstrip(".") in ("UNDEFINED", "NOT DEFINED", "NONE"):
         return None
     size = r"([1-9][0-9]{0,14})(?:\.0)?"
-    if not (pair := re.fullmatch(f"{size}(?: | ?(?:X|×|BY) ?){size}", typed)):
+    if not (pair := re.fullmatch(f"{size}(?: | ?(?:[X×*·]|-?BY-?) ?){size}", typed)):
         raise WrongFormError('should be (rows, columns), both whole and positive, or "undefined"')
     return int(pair[1]), int(pair[2])
 

@@ -2,20 +2,24 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from ...answers.calls import Answer
-from ...answers.forms import Array, Form, WrongFormError, is_close, read_text
+from ...answers.forms import Array, Form, WrongFormError, read_text, usual_signs
 from ...answers.values import Plain
 from .. import accuracy
 from ..arithmetic import FUNCTIONS, UndefinedError, evaluate
+from ..givens import Givens
 from ..marks import CORRECT, Mark, Mistake, Outcome
 from ..part import Attempt, Earlier, Part, Sample
+from ..scale import Key, settle
 from ..typeset import show, verbatim
 
 # A formula's value on each trial, or the reason why it has none.
@@ -24,13 +28,25 @@ Values = list[Array] | str
 
 def read_formula(value: Plain, names: Sequence[str], functions: Sequence[str]) -> ast.expr:
     """A tree of numbers, `names`, arithmetic, indices, `.T`, `.shape` and calls of `functions`."""
-    typed, longest, deepest = " ".join(read_text(value).split()), 300, 40
-    signs = ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult, ast.Pow
+    typed = usual_signs(re.sub("[¼-¾⅐-⅞]", r"(\g<0>)", read_text(value)))
+    typed, longest, deepest = " ".join(typed.split()).strip("'\" "), 300, 40
+    signs = ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult, ast.Pow, ast.Mod
     if len(typed) > longest:
         raise WrongFormError(f"is longer than {longest} characters")
     if "^" in typed:
         raise WrongFormError("uses ^; write ** for a power, .T to transpose and inv() to invert")
+    if "%" in typed:
+        raise WrongFormError("cannot contain %")
     source = re.sub(r"(?<![\w.])(np\.|numpy\.)?(linalg\.)?", "", typed)
+    if not source.isascii():
+        raised = "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
+        source = re.sub(rf"(?<=[ᵀ⊤{raised}]) ?(?![ᵀ{raised}])(?=[\w(])", "·", source)
+        source = re.sub(
+            f"[{raised}]+", lambda n: f" .raised({unicodedata.normalize('NFKC', n[0])})", source
+        )
+        source = re.sub(r"\.?[ᵀ⊤]", " .T", usual_signs(source))
+        source = re.sub(r"√([\w.]+)", r"sqrt(\1)", source).replace("√", "sqrt")
+        source = re.sub("[·×]", "%", source)
     try:
         tree = ast.parse(source, mode="eval")
     except SyntaxError as error:
@@ -57,6 +73,8 @@ def read_formula(value: Plain, names: Sequence[str], functions: Sequence[str]) -
                 return ast.BinOp(read(left, depth), sign, read(right, depth))
             case ast.Attribute(owner, "T" | "shape" as name):
                 return ast.Attribute(read(owner, depth), name)
+            case ast.Call(ast.Attribute(owner, "raised"), [exponent], []):
+                return ast.BinOp(read(owner, depth), ast.BitXor(), read(exponent, depth))
             case ast.Subscript(owner, index):
                 return ast.Subscript(read(owner, depth), read(index, depth))
             case ast.Call(
@@ -75,18 +93,20 @@ def read_formula(value: Plain, names: Sequence[str], functions: Sequence[str]) -
     return read(tree.body, 0)
 
 
-def _values(tree: ast.expr, trials: Sequence[Mapping[str, Array]]) -> Values:
+def _values(
+    tree: ast.expr, trials: Sequence[Mapping[str, Array]], in_print: bool = False
+) -> Values:
     try:
-        return [evaluate(tree, variables) for variables in trials]
+        return [evaluate(tree, variables, in_print) for variables in trials]
     except UndefinedError as error:
         return str(error)
 
 
-def _agree(given: Values, values: Values) -> bool:
-    if isinstance(given, str) or isinstance(values, str):
-        return type(given) is type(values) and given == values
-    pairs = zip(given, values, strict=True)
-    return all(is_close(one, other, accuracy.TOLERANCE) for one, other in pairs)
+def _agree(given: Values, keys: list[Key] | str) -> bool:
+    if isinstance(given, str) or isinstance(keys, str):
+        return isinstance(given, str) and isinstance(keys, str) and given == keys
+    pairs = zip(given, keys, strict=True)
+    return all(key.accepts(value, accuracy.TOLERANCE) for value, key in pairs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,9 +123,11 @@ class Expression(Part):
     _: KW_ONLY
     mistakes: Mapping[Mistake, str] = field(default_factory=dict)
     solutions: Sequence[str] = ()
+    absolute_tolerance: float | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        accuracy.check_tolerance(accuracy.TOLERANCE, self.absolute_tolerance)
         if not self.trials or any(set(trial) != set(self.trials[0]) for trial in self.trials):
             raise ValueError(f'"{self.name}" needs trials that all have the same names')
 
@@ -135,8 +157,28 @@ class Expression(Part):
         return values
 
     @cached_property
+    def _settled(self) -> list[Key]:
+        def work(**variables: Array) -> Array:
+            return evaluate(tree, {name: np.asarray(v) for name, v in variables.items()})
+
+        tree = self._tree(self.answer)
+        return [
+            settle(key, self.absolute_tolerance, Givens(work, variables), np.asarray)
+            for key, variables in zip(self.keys, self._variables, strict=True)
+        ]
+
+    @cached_property
     def mistaken(self) -> dict[Mistake, Values]:
         return {mistake: self._declared(formula) for mistake, formula in self.mistakes.items()}
+
+    @cached_property
+    def _mistaken_keys(self) -> dict[Mistake, list[Key] | str]:
+        return {
+            mistake: values
+            if isinstance(values, str)
+            else list(map(Key.beside, self._settled, values))
+            for mistake, values in self.mistaken.items()
+        }
 
     @property
     def form(self) -> Form:
@@ -164,20 +206,23 @@ class Expression(Part):
 
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
         tree = self._tree(answer.value)
-        flat = _values(tree, self._variables)
-        if _agree(flat, self.keys):
-            return CORRECT
-        columns = _values(tree, self._as_columns)
-        if _agree(columns, self.keys):
-            return CORRECT
-        detail = flat if isinstance(flat, str) and isinstance(columns, str) else ""
-        for given in (flat, columns):
-            for mistake, values in self.mistaken.items():
+        readings = []
+        styles = [False] if answer.value.isascii() else [False, True]
+        for in_print, trials in product(styles, (self._variables, self._as_columns)):
+            readings.append(_values(tree, trials, in_print))
+            if _agree(readings[-1], self._settled):
+                return CORRECT
+        is_undefined = all(isinstance(reading, str) for reading in readings)
+        detail = str(readings[0]) if is_undefined else ""
+        for given in readings:
+            for mistake, values in self._mistaken_keys.items():
                 if _agree(given, values):
                     return Mark.of(mistake, detail)
         return Mark(Outcome.WRONG, detail=detail)
 
     def samples(self) -> Iterator[Sample]:
+        for key in self._settled:
+            key.require_clear(self.name)
         for formula in (self.answer, *self.solutions):
             self._declared(formula)
             yield Sample(f'the formula "{formula}"', Answer(formula), right=True)

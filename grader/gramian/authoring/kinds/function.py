@@ -8,14 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from ...answers.calls import Answer, Call
+from ...answers.calls import Answer, Call, arguments, call
 from ...answers.forms import Array, Form, WrongFormError, as_array, is_close, read_array
-from ...answers.values import FUNCTION, TOO_LARGE, Plain, describe
-from .. import accuracy
+from ...answers.values import FUNCTION, TOO_LARGE, Labels, Plain, describe, labels_of, plain
+from .. import accuracy, labels
 from ..code import as_definition, literal, parameters, standalone
+from ..givens import Givens
 from ..marks import CORRECT, WRONG, Mark, Mistake, Outcome
 from ..part import Attempt, Earlier, Part, Sample
-from ..typeset import show, tex, verbatim
+from ..scale import Key, settle
+from ..typeset import as_it_is, is_shown_whole, show, verbatim
 
 PRINTED = Mistake(
     "printed, not returned",
@@ -42,24 +44,45 @@ def _fresh(value: Any) -> Any:
 
 def _named(name: str, value: Any) -> str:
     is_numeric = isinstance(value, np.ndarray) and value.dtype.kind in "iuf" and value.ndim <= 2
-    return f"`{name}` $= {tex(value)}$" if is_numeric else f"`{name} = {literal(value)}`"
+    if is_numeric and value.size and is_shown_whole(value):
+        return f"`{name}` $= {as_it_is(value)}$"
+    return f"`{name} = {literal(value)}`"
 
 
-def read_function(answer: Answer, example: str, expected: Plain, tolerance: float) -> None:
+def read_function(
+    answer: Answer,
+    example: str,
+    expected: Plain,
+    tolerance: float,
+    absolute: float,
+    axes: list[list[str]],
+) -> None:
+    """`axes` has the labels of what is expected, if they matter."""
     if answer.value != FUNCTION or not answer.calls:
         raise WrongFormError(f"should be a function, but it is {describe(answer.value)}")
-    tried, key, where = answer.calls[0], np.array(expected), f"on the example ({example})"
+    tried, key, where = (
+        answer.calls[0],
+        np.array(expected, dtype=float),
+        f"on the example ({example})",
+    )
     if tried.fault:
         raise WrongFormError(f"failed {where}. {tried.fault.message}")
     if tried.value is None:
         done = "printed its result" if tried.printed else "returned nothing"
         raise WrongFormError(f"{done} {where}; it needs a `return`")
     try:
-        result = read_array(tried.value, key.shape)
+        is_verdict = isinstance(expected, bool) and isinstance(tried.value, bool)
+        result = read_array(float(tried.value) if is_verdict else tried.value, key.shape)
     except WrongFormError as error:
         raise WrongFormError(f"returned a result {where} that {error}") from None
-    if not is_close(result, key, tolerance):
-        raise WrongFormError(f"returned {result.tolist()} {where}, not {key.round(6).tolist()}")
+    result, key = result.squeeze(), key.squeeze()
+    for number, (have, want) in enumerate(zip(tried.labels, axes, strict=False)):
+        if sorted(have) == sorted(want):
+            result = np.take(result, [have.index(label) for label in want], number)
+        elif want and list(have) != [str(place) for place in range(len(have))]:
+            raise WrongFormError(f"returned the labels {list(have)} {where}, not {want}")
+    if not is_close(result, key, tolerance, absolute):
+        raise WrongFormError(f"returned {result.tolist()} {where}, not {expected}")
     if tried.changed_input:
         raise WrongFormError(f"changed its arguments {where}")
 
@@ -79,10 +102,11 @@ class Function(Part):
     solutions: Sequence[Callable[..., Any]] = ()
     mistakes: Mapping[Mistake, Callable[..., Any]] = field(default_factory=dict)
     tolerance: float = accuracy.TOLERANCE
+    absolute_tolerance: float | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        accuracy.check_tolerance(self.tolerance)
+        accuracy.check_tolerance(self.tolerance, self.absolute_tolerance)
         if not self.inputs:
             raise ValueError(f'"{self.name}" needs hidden inputs')
 
@@ -90,43 +114,96 @@ class Function(Part):
     def _routes(self) -> Sequence[Callable[..., Any]]:
         return self.solutions or [self.answer]
 
-    def _results(self, function: Callable[..., Any]) -> list[Array]:
-        return [
-            np.asarray(function(*map(_fresh, values)), dtype=float)
-            for values in (self.example, *self.inputs)
-        ]
+    def _results(self, function: Callable[..., Any]) -> list[Any]:
+        return [function(*map(_fresh, values)) for values in (self.example, *self.inputs)]
 
     @cached_property
+    def _declared(self) -> list[Any]:
+        return self._results(self.answer)
+
+    @cached_property
+    def _labels(self) -> list[Labels]:
+        return [labels.meaningful(labels_of(result)) for result in self._declared]
+
+    @cached_property
+    def _is_predicate(self) -> bool:
+        return all(isinstance(result, bool | np.bool_) for result in self._declared)
+
+    @cached_property
+    def _settled(self) -> list[Key]:
+        def work(**values: Any) -> Any:
+            return self.answer(*values.values())
+
+        keys = []
+        for result, values in zip(self._declared, (self.example, *self.inputs), strict=True):
+            givens = Givens(work, {str(place): value for place, value in enumerate(values)})
+            key = accuracy.as_key(result, self.name)
+            keys.append(settle(key, self.absolute_tolerance, givens, accuracy.as_numbers))
+        if len({key.absolute for key in keys}) == 1:
+            return keys
+        # No one figure can be stated for keys of different scales, so only zeros get any.
+        return [key._replace(absolute=0) if key.value.all() else key for key in keys]
+
+    @property
     def keys(self) -> list[Array]:
-        return [accuracy.as_key(key, self.name) for key in self._results(self.answer)]
+        return [key.value for key in self._settled]
+
+    @cached_property
+    def _mistaken_calls(self) -> dict[Mistake, list[Call]]:
+        def seen(result: Any) -> Call:
+            return Call(plain(result, accuracy.UNBOUNDED), labels=labels_of(result))
+
+        return {m: list(map(seen, self._results(rule))) for m, rule in self.mistakes.items()}
 
     @cached_property
     def mistaken(self) -> dict[Mistake, list[Array]]:
-        return {mistake: self._results(rule) for mistake, rule in self.mistakes.items()}
+        return {
+            mistake: [np.array(np.nan) if read is None else read for read in self._read(calls)]
+            for mistake, calls in self._mistaken_calls.items()
+        }
 
     @cached_property
-    def _example(self) -> str:
-        return ", ".join(map(literal, self.example))
-
-    @property
     def calls(self) -> Sequence[str]:
-        return [self._example, *(", ".join(map(literal, values)) for values in self.inputs)]
+        return [", ".join(map(literal, values)) for values in (self.example, *self.inputs)]
 
     @property
     def form(self) -> Form:
+        key = self._settled[0]
         # Rounded, so that a handout's bytes do not depend on the last digit of a solver.
-        expected = (self.keys[0].round(9) + 0.0).tolist()
-        options = {"example": self._example, "expected": expected, "tolerance": self.tolerance}
-        return {"reader": read_function, **options}
+        style = f".{accuracy.digits_needed(self.tolerance) + 5}g"
+        rounded = [float(format(entry, style)) + 0.0 for entry in key.value.ravel().tolist()]
+        expected = np.reshape(rounded, key.value.shape).astype(
+            bool if self._is_predicate else float
+        )
+        return {
+            "reader": read_function,
+            "example": self.calls[0],
+            "expected": expected.tolist(),
+            "tolerance": self.tolerance,
+            "absolute": key.absolute,
+            "axes": list(map(list, self._labels[0])),
+        }
+
+    def _expected(self, place: int) -> str:
+        if self._is_predicate:
+            return f"`{bool(self.keys[place])}`"
+        return f"${as_it_is(self.keys[place])}$"
 
     @property
     def instructions(self) -> str:
         names = parameters(self._routes[0])
         given = ", ".join(map(_named, names, self.example))
+        absolutes = {key.absolute for key in self._settled}
+        within = accuracy.tolerance_in_words(self.tolerance, min(absolutes))
+        if len(absolutes) > 1:
+            within = accuracy.tolerance_in_words(self.tolerance, 0)
+            within += " (or negligible beside the other numbers, where that is zero)"
+        example = f"For example, given {given}, it returns {self._expected(0)}."
+        by_label = " A Series or DataFrame is matched by its labels." if any(self._labels) else ""
         return (
-            f"For example, given {given}, it returns ${tex(self.keys[0])}$.\n\n"
+            f"{labels.shown(example, self._labels[0])}\n\n"
             "*It is marked on other inputs, where every number that it returns must be "
-            f"{accuracy.tolerance_in_words(self.tolerance)}. It must not change its arguments.*"
+            f"{within}. It must not change its arguments.{by_label}*"
         )
 
     @property
@@ -137,22 +214,41 @@ class Function(Part):
     def credits(self) -> set[float]:
         return {mistake.credit for mistake in (*self.mistakes, CHANGES_INPUT)}
 
-    def _first_miss(self, results: Sequence[Array | None], keys: Sequence[Array]) -> int | None:
-        for place, key in enumerate(keys):
-            if place == len(results) or not is_close(results[place], key, self.tolerance):
+    def _read(self, calls: Sequence[Call]) -> list[Array | None]:
+        """Each result's numbers, in the order of its key's labels."""
+        results = []
+        for made, wanted in zip(calls, self._labels, strict=False):
+            is_verdict = self._is_predicate and isinstance(made.value, bool)
+            value = as_array(float(made.value) if is_verdict else made.value)
+            try:
+                value = labels.aligned(value, made.labels, wanted) if value is not None else None
+            except labels.MislabelledError:
+                value = None
+            results.append(None if made.fault else value)
+        return results
+
+    def _first_miss(self, results: Sequence[Array | None]) -> int | None:
+        for place, key in enumerate(self._settled):
+            if place == len(results) or not key.accepts(results[place], self.tolerance):
                 return place
         return None
+
+    def _match(self, results: Sequence[Array | None], mistaken: Sequence[Array]) -> bool:
+        return len(results) == len(mistaken) and all(
+            key.accepts_as(result, value, self.tolerance)
+            for key, result, value in zip(self._settled, results, mistaken, strict=True)
+        )
 
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
         if answer.value != FUNCTION:
             raise WrongFormError(f"should be a function, but it is {describe(answer.value)}")
-        results = [None if call.fault else as_array(call.value) for call in answer.calls]
-        miss = self._first_miss(results, self.keys)
+        results = self._read(answer.calls)
+        miss = self._first_miss(results)
         if miss is None:
-            changed = any(call.changed_input for call in answer.calls)
+            changed = any(made.changed_input for made in answer.calls)
             return Mark.of(CHANGES_INPUT) if changed else CORRECT
         for mistake, values in self.mistaken.items():
-            if self._first_miss(results, values) is None:
+            if self._match(results, values):
                 return Mark.of(mistake)
         return self._diagnose(answer, miss) if miss < len(results) else WRONG
 
@@ -172,26 +268,35 @@ class Function(Part):
             return Mark(Outcome.RAISED)
         if accuracy.is_broadcast(as_array(call.value), key):
             return Mark.of(accuracy.BROADCAST)
+        if self._is_predicate and isinstance(call.value, bool):
+            return WRONG
         try:
-            read_array(call.value, key.shape)
+            labels.aligned(
+                read_array(call.value, key.shape).squeeze(), call.labels, self._labels[miss]
+            )
         except WrongFormError as error:
             raise WrongFormError(f"returned a result that {error}") from None
+        except labels.MislabelledError as error:
+            return Mark(Outcome.WRONG, detail=str(error) if miss == 0 else "The labels are wrong.")
         return WRONG
 
     def samples(self) -> Iterator[Sample]:
         def returning(values: Sequence[Plain]) -> Answer:
-            plains = (v.tolist() if isinstance(v, np.ndarray) else v for v in values)
-            return Answer(FUNCTION, tuple(map(Call, plains)))
+            return Answer(FUNCTION, tuple(map(Call, values)))
 
+        for key in self._settled:
+            key.require_clear(self.name)
+        received = list(map(arguments, self.calls))
         for route in self._routes:
-            results = returning(self._results(route))
-            yield Sample(f"the solution {route.__name__}", results, right=True)
+            calls = (call(route, list(map(_fresh, v)), accuracy.UNBOUNDED) for v in received)
+            yield Sample(f"the solution {route.__name__}", Answer(FUNCTION, tuple(calls)), True)
         for mistake, values in self.mistaken.items():
-            accuracy.require_apart(self.name, mistake, values, self.keys, self.tolerance)
-            yield Sample(mistake.name, returning(values), mistake=mistake)
-        for label, junk in accuracy.worthless(self.keys, self.tolerance):
+            accuracy.require_apart(self.name, mistake, values, self._settled, self.tolerance)
+            made = Answer(FUNCTION, tuple(self._mistaken_calls[mistake]))
+            yield Sample(mistake.name, made, mistake=mistake)
+        for label, junk in accuracy.worthless(self._settled, self.tolerance):
             yield Sample(label, returning(junk))
-        yield Sample("the example's result", returning([self.keys[0]] * len(self.keys)))
+        yield Sample("the example's result", returning([self.keys[0].tolist()] * len(self.keys)))
 
     def attempts(self) -> Iterator[Attempt]:
         for route in self._routes:
@@ -203,13 +308,15 @@ class Function(Part):
     def compare(self, answer: Answer) -> dict[str, str]:
         if not answer.calls:
             return {"You gave": show(answer.value)}
-        miss = self._first_miss([as_array(call.value) for call in answer.calls], self.keys)
+        miss = self._first_miss(self._read(answer.calls))
         shown = min(miss or 0, len(answer.calls) - 1)
         call = answer.calls[shown]
         names, values = parameters(self._routes[0]), (self.example, *self.inputs)[shown]
         called = "\n".join(f"{n} = {literal(v)}" for n, v in zip(names, values, strict=True))
         return {
             "Called with": verbatim(called),
-            "Yours returned": "Nothing." if call.fault else show(call.value),
-            "Expected": f"${tex(self.keys[shown])}$",
+            "Yours returned": "Nothing."
+            if call.fault
+            else labels.shown(show(call.value), call.labels),
+            "Expected": labels.shown(self._expected(shown), self._labels[shown]),
         }

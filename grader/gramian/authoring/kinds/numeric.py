@@ -1,7 +1,8 @@
 """A part whose answer is a number, a vector or a matrix."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -9,15 +10,17 @@ import numpy as np
 
 from ...answers.calls import Answer
 from ...answers.forms import Array, Form, as_array, is_close, read_array
-from ...answers.values import plain
+from ...answers.values import Labels, Plain, labels_of, plain
 from ...errors import suggest
-from .. import accuracy
+from .. import accuracy, labels
 from ..code import as_cell, literal, parameters, standalone
-from ..follow_through import is_plausible, is_within_rounding
+from ..follow_through import is_plausible, is_trivial, is_within_rounding, repeats
+from ..givens import arrays_in
 from ..marks import CORRECT, WRONG, Mark, Mistake, Outcome
 from ..part import Attempt, Earlier, Part, Sample
+from ..scale import Key, settle
 from ..sketch import Sketch
-from ..typeset import show, tex
+from ..typeset import as_it_is, show, tex
 
 # The values that a student may have worked from, in place of the keys of earlier parts.
 Basis = Mapping[str, Array]
@@ -31,6 +34,7 @@ class Numeric(Part):
     An `answer` that takes earlier parts is followed through from what the student gave for them.
     `solutions` are functions too, by any number of routes; the first goes into solution notebooks.
     With a `sketch`, feedback draws a wrong answer and the right one over the data.
+    `absolute_tolerance` is the miss that is always allowed. By default it follows the key's scale.
     """
 
     answer: Any
@@ -38,16 +42,26 @@ class Numeric(Part):
     mistakes: Mapping[Mistake, Any] = field(default_factory=dict)
     solutions: Sequence[Callable[..., Any]] = ()
     tolerance: float = accuracy.TOLERANCE
+    absolute_tolerance: float | None = None
     sketch: Sketch | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        accuracy.check_tolerance(self.tolerance)
+        accuracy.check_tolerance(self.tolerance, self.absolute_tolerance)
+
+    def _result(self, rule: Any, basis: Basis) -> Any:
+        if callable(rule):
+            return rule(*(argument(self, name, basis) for name in parameters(rule)))
+        return rule
 
     def _value(self, rule: Any, basis: Basis) -> Array:
-        if callable(rule):
-            rule = rule(*(argument(self, name, basis) for name in parameters(rule)))
-        return np.asarray(rule, dtype=float)
+        result = self._result(rule, basis)
+        value = accuracy.as_numbers(result)
+        if self._labels:
+            with suppress(labels.MislabelledError):
+                ordered = labels.aligned(value.squeeze(), labels_of(result), self._labels)
+                return ordered.reshape(value.shape)
+        return value
 
     def _value_if_any(self, rule: Any, basis: Basis) -> Array:
         """A student's earlier answer may be one that nothing follows from: a singular matrix."""
@@ -60,8 +74,52 @@ class Numeric(Part):
             return np.full(self.key.shape, np.nan)
 
     @cached_property
+    def _declared(self) -> Any:
+        return self._result(self.answer, {})
+
+    @cached_property
+    def _labels(self) -> Labels:
+        return labels.meaningful(labels_of(self._declared))
+
+    @cached_property
+    def computed(self) -> Array:
+        """The key with whatever round-off it has."""
+        return accuracy.as_key(self._declared, self.name)
+
+    @cached_property
+    def settled(self) -> Key:
+        def read(problem: Any) -> Array:
+            return np.asarray(next(p for p in problem.parts if p.name == self.name).computed)
+
+        return settle(self.computed, self.absolute_tolerance, self.posed_from, read)
+
+    @cached_property
     def key(self) -> Array:
-        return accuracy.as_key(self._value(self.answer, {}), self.name)
+        return self.settled.value
+
+    @cached_property
+    def _givens(self) -> list[Array]:
+        data = [value for value in self.scope.values() if not isinstance(value, Part)]
+        drawn = self.posed_from.arrays if self.posed_from else []
+        return [*drawn, *(array for value in data for array in arrays_in(value))]
+
+    def laid_out(self, layout: Plain) -> "Numeric":
+        """Where the worked solution shows a key that is round-off, it is made to show zero."""
+        # A key that raises is reported when it is needed for a mark, on this part alone.
+        with suppress(Exception):
+            if r"\times 10^{-" in self.why and self.computed.any() and not self.key.any():
+                return replace(self, why=self.why.replace(tex(self.computed), tex(self.key)))
+        return self
+
+    def read(self, answer: Answer) -> Array | None:
+        """Its numbers, in the order of the key's labels. May raise MislabelledError."""
+        given = as_array(answer.value)
+        if given is None or not answer.labels:
+            return given
+        if self._labels:
+            return labels.aligned(given, answer.labels, self._labels)
+        unsorted = labels.by_row_number(given, answer.labels)
+        return unsorted if self.settled.accepts(unsorted, self.tolerance) else given
 
     @cached_property
     def _known(self) -> dict[Mistake, Array]:
@@ -89,12 +147,16 @@ class Numeric(Part):
     def instructions(self) -> str:
         each = "Each entry must be" if self.key.ndim else "It must be"
         text = (
-            f"{each} {accuracy.tolerance_in_words(self.tolerance)}, so "
+            f"{each} {accuracy.tolerance_in_words(self.tolerance, self.settled.absolute)}, so "
             f"{accuracy.digits_needed(self.tolerance)} significant digits are enough."
         )
         if self.builds_on:
             names = " and ".join(f"`{part.name}`" for part in self.builds_on)
-            text += f" Right work from a serious attempt at {names} also earns full marks."
+            text += (
+                f" Right work from a serious attempt at {names} also earns full marks, unless it "
+                "only gives zero or repeats a given."
+            )
+        text += labels.in_words(self._labels)
         kind = [
             "a number",
             "a vector (a list or an array)",
@@ -111,24 +173,36 @@ class Numeric(Part):
         routes = (self.answer, *self.solutions) if basis else ()
         return [route for route in routes if basis.keys() & parameters(route)]
 
+    def _following(self, typed: Basis) -> Mark:
+        """Work from keys that were rounded within their tolerance follows from no error."""
+        parts = [part for part in self.builds_on if part.name in typed]
+        if all(part.settled.accepts(typed[part.name], part.tolerance) for part in parts):
+            return CORRECT
+        return Mark(Outcome.FOLLOWS, 1.0, f"This is right for your {' and '.join(typed)}.")
+
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
-        given = as_array(answer.value)
+        try:
+            given = self.read(answer)
+        except labels.MislabelledError as error:
+            return Mark(Outcome.WRONG, detail=str(error))
 
         def matches(value: Array) -> bool:
-            return is_close(given, value, self.tolerance) and bool(np.isfinite(value).all())
+            return self.settled.accepts_as(given, value, self.tolerance)
 
-        if matches(self.key):
+        if self.settled.accepts(given, self.tolerance):
             return CORRECT
         typed, unrounded, inexact = bases(self.builds_on, earlier)
+        wrong = list(unrounded.values())
+        if given is not None and wrong and is_trivial(given, self.key, wrong, self._givens):
+            typed = unrounded = inexact = {}
         starts = [basis for basis in (typed, unrounded) if basis]
-        follows = Mark(Outcome.FOLLOWS, 1.0, f"This is right for your {' and '.join(typed)}.")
         for route in self._routes_from(typed):
             recompute = partial(self._value_if_any, route)
             if any(matches(recompute(basis)) for basis in starts):
-                return follows
+                return self._following(typed)
             # Before the mistakes: where rounding could explain it, the doubt is the student's.
             if inexact and is_within_rounding(given, recompute, unrounded, inexact, self.tolerance):
-                return follows
+                return self._following(typed)
         for mistake in self.mistakes:
             if matches(self.value_with(mistake)):
                 return Mark.of(mistake)
@@ -139,6 +213,11 @@ class Numeric(Part):
             return Mark.of(accuracy.BROADCAST)
         read_array(answer.value, self.key.shape)
         return WRONG
+
+    def is_attempted_by(self, value: Array) -> bool:
+        """False for a placeholder, and for a given vector or matrix that is merely repeated."""
+        is_copy = value.size > 1 and repeats(value, self._givens)
+        return is_plausible(value, self.key) and not is_copy
 
     def own_values(self, typed: Mapping[str, Array | None]) -> Iterator[Array]:
         """The key and the mistakes, also as they follow from any earlier answers, however poor."""
@@ -155,15 +234,17 @@ class Numeric(Part):
         if self.sketch:
             # So that an author, and not a student's page, meets whatever a faulty sketch raises.
             self.sketch.heights(self.sketch.points[:, 0], self.key)
+        self.settled.require_clear(self.name)
         yield Sample("the key", Answer(self.key.tolist()), right=True)
         for route in self.solutions:
-            value = plain(self._value(route, {}))
-            yield Sample(f"the solution {route.__name__}", Answer(value), right=True)
+            result = self._result(route, {})
+            seen = Answer(plain(result, accuracy.UNBOUNDED), labels=labels_of(result))
+            yield Sample(f"the solution {route.__name__}", seen, right=True)
         for mistake in self.mistakes:
             value = self.value_with(mistake)
-            accuracy.require_apart(self.name, mistake, [value], [self.key], self.tolerance)
+            accuracy.require_apart(self.name, mistake, [value], [self.settled], self.tolerance)
             yield Sample(mistake.name, Answer(value.tolist()), mistake=mistake)
-        for label, [value] in accuracy.worthless([self.key], self.tolerance):
+        for label, [value] in accuracy.worthless([self.settled], self.tolerance):
             yield Sample(label, Answer(value))
 
     @property
@@ -173,7 +254,7 @@ class Numeric(Part):
 
     def _typed(self, value: Array) -> str:
         style = f".{self.digits}g"
-        rounded = [float(format(v, style)) if abs(v) > 1e-11 else 0.0 for v in value.ravel().data]
+        rounded = [float(format(v, style)) + 0.0 for v in value.ravel().data]
         array = np.reshape(rounded, value.shape)
         array = (
             array.astype(int) if all(v.is_integer() and abs(v) < 1e15 for v in rounded) else array
@@ -186,10 +267,16 @@ class Numeric(Part):
         yield Attempt(self._typed(self.key))
         for mistake, rule in self.mistakes.items():
             code = as_cell(rule, self.name) if callable(rule) else None
-            yield Attempt(code or self._typed(self.value_with(mistake)), mistake)
+            yield Attempt(
+                code or self._typed(self.settled.beside(self.value_with(mistake)).value), mistake
+            )
 
     def compare(self, answer: Answer) -> dict[str, str]:
-        return {"You gave": show(answer.value), "Expected": f"${tex(self.key)}$"}
+        given = labels.shown(show(answer.value), answer.labels)
+        return {
+            "You gave": given,
+            "Expected": labels.shown(f"${as_it_is(self.key)}$", self._labels),
+        }
 
 
 def argument(part: Part, name: str, basis: Basis) -> Any:
@@ -211,13 +298,16 @@ def bases(parts: Sequence[Numeric], earlier: Earlier) -> tuple[Basis, Basis, Bas
         if part.name not in earlier:
             continue
         answer, mark = earlier[part.name]
-        value = as_array(answer.value)
+        try:
+            value = part.read(answer)
+        except labels.MislabelledError:
+            continue
         if value is None or value.shape != part.key.squeeze().shape:
             continue
         value = value.reshape(part.key.shape)
         if mark.outcome is Outcome.CORRECT:
             typed[part.name] = value
-        elif mark.credit or mark.mistake or is_plausible(value, part.key):
+        elif mark.credit or mark.mistake or part.is_attempted_by(value):
             typed[part.name] = unrounded[part.name] = value
             made = mark.mistake
             named = part.value_with(made) if made and made in part.mistakes else None

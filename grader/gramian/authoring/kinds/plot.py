@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...answers.calls import Answer
-from ...answers.forms import Array, Form, WrongFormError, read_figure
+from ...answers.forms import Array, Form, WrongFormError, read_figure, without_round_off
 from ...answers.values import FIGURE, describe
 from .. import drawing
 from ..code import as_cell, literal, parameters, standalone
@@ -185,7 +185,9 @@ class Plot(Part):
 
 def _in_words(markers: Array, lines: Sequence[Array]) -> str:
     def span(points: Array) -> str:
-        ends = drawing.in_order(points)[[0, -1]]
+        ends = np.transpose([without_round_off(axis) for axis in drawing.in_order(points).T])[
+            [0, -1]
+        ]
         return " to ".join(f"$({tex(x, 4)}, {tex(y, 4)})$" for x, y in ends)
 
     count = len(np.unique(markers, axis=0))

@@ -8,13 +8,25 @@ from typing import Any
 import numpy as np
 
 from ...answers.calls import Answer
-from ...answers.forms import Array, WrongFormError, read_array, shape_in_words, squeezed
+from ...answers.forms import (
+    Array,
+    WrongFormError,
+    allowance,
+    read_array,
+    shape_in_words,
+    squeezed,
+    without_round_off,
+)
+from .. import labels
 from ..marks import CORRECT, Mark, Mistake, Outcome
 from ..part import Earlier, Sample
+from ..scale import Key
 from ..typeset import show, tex
 from .numeric import Numeric
 
 ROUNDING_ERROR = 1e-12
+# A condition on a smaller quantity, or on a smaller entry among large ones, has a unit of its own.
+SMALL, SMALL_ENTRY = 0.1, 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,19 +37,34 @@ class Condition:
     measure: Callable[[Array], Any]
     target: Any
 
-    def is_met(self, given: Array, tolerance: float) -> bool:
+    def _measured(self, given: Array) -> Array:
         try:
             with np.errstate(all="ignore"):
-                measured = np.asarray(self.measure(given.copy()), dtype=float)
+                return np.asarray(self.measure(given.copy()), dtype=float)
         except (ArithmeticError, ValueError):
-            return False
-        target = np.asarray(self.target, dtype=float)
+            return np.array(np.nan)
+
+    def units(self, key: Array) -> Array:
+        """For each entry of the target: 1, or the size of the quantity if that is far below 1."""
+        if np.min(np.abs(self.target)) >= SMALL:
+            return np.ones(np.shape(self.target))
+        rng, step = np.random.default_rng(0), np.abs(key).max() or 1
+        moved = [self._measured(key + step * rng.normal(size=key.shape)) for _ in range(2)]
+        reach = max(np.abs(np.nan_to_num(value)).max(initial=0) for value in moved)
+        target = np.abs(without_round_off(np.asarray(self.target, dtype=float), reach))
+        size = target.max() or reach
+        if 0 < size < SMALL and (target.any() or reach < SMALL * min(step, 1) / 10):
+            return np.where(target > 0, target, size)
+        return np.where((target > 0) & (target < SMALL_ENTRY), target, 1.0)
+
+    def is_met(self, given: Array, tolerance: float, units: Any = 1.0) -> bool:
+        measured, target = self._measured(given), np.asarray(self.target, dtype=float)
         if target.ndim and squeezed(measured.shape) != squeezed(target.shape):
             return False
         # With a fixed allowance, any tiny vector would pass as orthogonal to everything.
-        scale = np.maximum(np.abs(target), min(1.0, np.abs(given).max())).ravel()
-        misses = np.abs(measured.ravel() - target.ravel())
-        return bool((misses <= tolerance * scale + ROUNDING_ERROR).all())
+        unit = np.minimum(units, np.abs(given).max())
+        allowed = tolerance * np.maximum(np.abs(target), unit) + ROUNDING_ERROR * unit
+        return bool((np.abs(measured.ravel() - target.ravel()) <= allowed.ravel()).all())
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,14 +81,29 @@ class Property(Numeric):
         super().__post_init__()
         if not self.conditions:
             raise ValueError(f'"{self.name}" needs at least one condition')
+        if self.absolute_tolerance is not None:
+            raise ValueError(f'"{self.name}" is judged by conditions, so has no absolute tolerance')
+
+    @cached_property
+    def settled(self) -> Key:
+        value = without_round_off(self.computed)
+        return Key(value, allowance(value))
+
+    @cached_property
+    def _units(self) -> list[Array]:
+        return [condition.units(self.key) for condition in self.conditions]
 
     @property
     def instructions(self) -> str:
+        small = ""
+        if any((units < 1).any() for units in self._units):
+            small = " For a quantity that is far below 1, its own size takes the place of 1."
         return (
             f"*Set `{self.name}` to {shape_in_words(self.key.shape)}. Any answer that meets all "
             f"the requirements earns full marks. Each must hold to within {self.tolerance:g} times "
             "the larger of its required value and 1 (or your largest entry, if that is below 1), "
-            "so write `1 / 3` rather than a rounded decimal.*"
+            f"so write `1 / 3` rather than a rounded decimal.{small}"
+            f"{labels.in_words(self._labels)}*"
         )
 
     @property
@@ -70,7 +112,8 @@ class Property(Numeric):
         return 13
 
     def _unmet(self, given: Array) -> list[Condition]:
-        return [c for c in self.conditions if not c.is_met(given, self.tolerance)]
+        pairs = zip(self.conditions, self._units, strict=True)
+        return [c for c, units in pairs if not c.is_met(given, self.tolerance, units)]
 
     @cached_property
     def _signatures(self) -> dict[Mistake, list[Condition]]:
@@ -79,8 +122,15 @@ class Property(Numeric):
             raise ValueError(f'on "{self.name}", "{odd[0].name}" must have the shape of the answer')
         return {m: self._unmet(value.reshape(shape)) for m, value in self.mistaken.items()}
 
-    def judge(self, answer: Answer, earlier: Earlier) -> Mark:
+    def _given(self, answer: Answer) -> Array:
         given = read_array(answer.value, self.key.shape)
+        return labels.aligned(given.squeeze(), answer.labels, self._labels).reshape(given.shape)
+
+    def judge(self, answer: Answer, earlier: Earlier) -> Mark:
+        try:
+            given = self._given(answer)
+        except labels.MislabelledError as error:
+            return Mark(Outcome.WRONG, detail=str(error))
         if not (unmet := self._unmet(given)):
             return CORRECT
         for mistake, signature in self._signatures.items():
@@ -100,8 +150,8 @@ class Property(Numeric):
     def compare(self, answer: Answer) -> dict[str, str]:
         compared = {"You gave": show(answer.value), "One right answer": f"${tex(self.key)}$"}
         try:
-            unmet = self._unmet(read_array(answer.value, self.key.shape))
-        except WrongFormError:
+            unmet = self._unmet(self._given(answer))
+        except (WrongFormError, labels.MislabelledError):
             return compared
         listed = "\n".join(f"- {condition.text}" for condition in unmet)
         return compared | ({"Not met": listed} if unmet else {})

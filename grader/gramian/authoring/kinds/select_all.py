@@ -1,11 +1,10 @@
 """A part with lettered statements, of which the student picks the true ones."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...answers.forms import Form, WrongFormError, words
 from ...answers.values import Plain
-from .claims import Claims
+from .claims import Claims, Verdicts
 
 
 def read_letters(value: Plain, letters: str) -> set[str]:
@@ -43,6 +42,6 @@ class SelectAll(Claims):
         selected = read_letters(value, "".join(self.claims))
         return [letter in selected for letter in self.claims]
 
-    def written(self, verdicts: Sequence[bool]) -> str:
+    def written(self, verdicts: Verdicts) -> str:
         selected = (letter for letter, said in zip(self.claims, verdicts, strict=True) if said)
         return ", ".join(selected) or "none"

@@ -1,20 +1,26 @@
 """A part with one statement or several, each to be called true or false."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...answers.forms import Form, WrongFormError, words
-from ...answers.values import Plain
-from .claims import Claims
+from ...answers.values import Plain, is_blank
+from .claims import Claims, Verdicts
 
 
-def read_truths(value: Plain, count: int) -> list[bool]:
-    short = {"TRUE": "T", "FALSE": "F", "1.0": "T", "0.0": "F"}
-    typed = "".join(short.get(word.rstrip("."), word) for word in words(value))
-    if len(typed) != count or not set(typed) <= set("TF"):
+def read_truths(value: Plain, count: int, partly: bool) -> list[bool | None]:
+    """None stands for a verdict that is left blank, which only an answer read `partly` may have."""
+    short = {"TRUE": "T", "FALSE": "F", "1.0": "T", "0.0": "F", "": "_", "NONE": "_"}
+    if isinstance(value, list):
+        value = ["..." if is_blank(entry) or entry == "" else entry for entry in value]
+    typed = "".join(short.get(word, short.get(word.rstrip("."), word)) for word in words(value))
+    if typed.endswith("_"):
+        typed = typed.ljust(count, "_")
+    if len(typed) != count or not set(typed) <= set("TF_") or not typed.strip("_"):
         each = f"a list of {count} entries, each " if count > 1 else ""
         raise WrongFormError(f"should be {each}True or False")
-    return [letter == "T" for letter in typed]
+    if "_" in typed and not partly:
+        raise WrongFormError("is only partly answered, and a blank counts as a wrong verdict")
+    return [None if letter == "_" else letter == "T" for letter in typed]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +29,7 @@ class TrueFalse(Claims):
 
     @property
     def form(self) -> Form:
-        return {"reader": read_truths, "count": len(self.claims)}
+        return {"reader": read_truths, "count": len(self.claims), "partly": False}
 
     @property
     def instructions(self) -> str:
@@ -33,7 +39,8 @@ class TrueFalse(Claims):
             f"{self.listed}\n\n*Set `{self.name}` to a list with `True` or `False` for each "
             "statement, in the order shown. You earn the share of the true statements that you "
             "call true, less the share of the false ones that you call true, and never less than "
-            "zero. So giving them all the same answer earns nothing.*"
+            "zero. So giving them all the same answer earns nothing. A blank counts as a wrong "
+            "verdict.*"
         )
 
     @property
@@ -41,8 +48,8 @@ class TrueFalse(Claims):
         blanks = ", ".join(["..."] * len(self.claims))
         return f"{self.name} = [{blanks}]" if len(self.claims) > 1 else super().stub
 
-    def read(self, value: Plain) -> list[bool]:
-        return read_truths(value, len(self.claims))
+    def read(self, value: Plain) -> Verdicts:
+        return read_truths(value, len(self.claims), partly=True)
 
-    def written(self, verdicts: Sequence[bool]) -> Plain:
+    def written(self, verdicts: Verdicts) -> Plain:
         return list(verdicts) if len(verdicts) > 1 else verdicts[0]
