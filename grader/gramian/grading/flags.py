@@ -21,6 +21,7 @@ class Flag(Enum):
     DAMAGED_FILE = "damaged-file", "Part of the submission was damaged"
     DATA_CHANGED = "data-changed", "Changed the given data"
     EARLIER_HANDOUT = "earlier-handout", "Worked on an earlier handout"
+    ENVIRONMENT = "environment", "Did not run here as it did for the student"
     FILE_LEFT_OUT = "file-left-out", "Could not find a file that was sent with it"
     GRADER_FAULT = "grader-fault", "The grader failed"
     LATE = "late", "Late"

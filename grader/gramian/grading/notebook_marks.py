@@ -153,6 +153,6 @@ def mark_notebook(
     notebook = replace(notebook, left_out=[n for n in notebook.left_out if n not in asked.files])
     notes = [
         *_notes(parts, seen, [name for name in kept if not kept[name]], suite),
-        *environment_notes(notebook, seen, counted, imported=bool(suite)),
+        *environment_notes(notebook, seen, counted, suite),
     ]
     return MarkedNotebook(notebook, paper, parts, notes, causes.first_errors(), kept)

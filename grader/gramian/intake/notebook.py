@@ -15,12 +15,14 @@ from ..running.protocol import Cell
 from ..variants.stamp import find_stamp
 from .archive import MB, UnreadableError
 from .prose import Passage, read_prose
+from .saved_run import SavedCell, read_saved_run
 
 MAX_CELLS = 5_000
 MAX_CODE_BYTES = 20 * MB
 MAX_SCRIPT_BYTES = 2 * MB
 # Parsed JSON takes many times the room of its text.
 MAX_CONTAINERS, MAX_VALUES = 1_000_000, 10_000_000
+PYTHON = re.compile(r"3\.\d{1,2}(\.\d{1,2})?", re.ASCII)
 MARKER = re.compile(r"^# ?(?:In ?\[[ \d*]*\]:?|%%).*\n", re.MULTILINE)
 
 
@@ -44,6 +46,9 @@ class Notebook:
     written: dict[str, str] = field(default_factory=dict)
     typed: dict[str, str] = field(default_factory=dict)
     is_solution: bool = False
+    # What it shows of the student's own run, by cell, and the version of Python that saved it.
+    saved: dict[int, SavedCell] = field(default_factory=dict)
+    python: str = ""
 
     @property
     def code(self) -> str:
@@ -116,9 +121,10 @@ def read_notebook(name: str, data: bytes) -> Notebook:
         document = json.loads(_decoded(data), strict=False)
         if not (cells := _code_cells(_within(document, "cells", list))):
             raise UnreadableError("it has no code cells")
-        ours, otters = (
-            _within(_within(document, "metadata", dict), key, dict) for key in ("gramian", "otter")
-        )
+        about = _within(document, "metadata", dict)
+        ours, otters = _within(about, "gramian", dict), _within(about, "otter", dict)
+        code = [cell for cell in document["cells"] if _within(cell, "cell_type", str) == "code"]
+        python = PYTHON.match(_within(about.get("language_info"), "version", str))
         found = _notebook(name, cells, ours.get("handout"), "simulated" in ours)
         prose = read_prose(map(_passage, document["cells"][: 4 * MAX_CELLS]))
         return replace(
@@ -127,6 +133,8 @@ def read_notebook(name: str, data: bytes) -> Notebook:
             written=prose.written,
             typed=prose.typed,
             is_solution=prose.is_solution,
+            saved=read_saved_run(code, from_colab="colab" in about),
+            python=python[0] if python else "",
         )
     except (ValueError, RecursionError) as error:
         raise UnreadableError(why_not_a_notebook(data, error)) from None

@@ -1,22 +1,10 @@
 """A notebook to run, and what comes of it."""
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from ..answers.calls import Answer, Fault
 from .protocol import Cell, Tests
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
-# Support files are the same objects for the whole class, and bytes remember their own hash.
-_remembered_digest = lru_cache(16)(_digest)
-LARGE = 100_000
 
 
 @dataclass(frozen=True)
@@ -38,15 +26,6 @@ class Job:
         tests = self.tests.sources.values() if self.tests else ()
         sources = (cell.source for cell in self.cells)
         return "\n".join([*sources, *tests, *(data.decode("latin-1") for data in modules)])
-
-    def fingerprint(self) -> str:
-        """Of what is run, whatever is asked of it afterwards."""
-        files = {
-            name: _remembered_digest(data) if len(data) > LARGE else _digest(data)
-            for name, data in self.files.items()
-        }
-        fields = [self.cells, files, self.tests]
-        return hashlib.sha256(json.dumps(fields, default=vars, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
