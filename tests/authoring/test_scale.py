@@ -74,6 +74,14 @@ def test_a_small_difference_of_large_givens_is_not_round_off():
     assert credits(Variant(interval, 0)["gap"], 2.5, 0, 2.6) == [1, 0, 0]
 
 
+def test_a_tiny_key_from_a_tiny_given_needs_no_option():
+    @exercise(draw=lambda rng: {"charge": 1.6e-19, "seconds": 0.3})
+    def current(charge, seconds):
+        return Problem("", [Numeric("amps", "", charge / seconds)])
+
+    assert credits(Variant(current, 0)["amps"], 5.333e-19, 0) == [1, 0]
+
+
 def photon(**options):
     @exercise(draw=lambda rng: {"nm": int(rng.choice([431, 577, 613]))})
     def energy(nm):

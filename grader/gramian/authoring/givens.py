@@ -14,7 +14,7 @@ from ..answers.forms import Array
 
 # Enough to change every rounding error, and too little to change anything else.
 NUDGE = 4e-15
-NUDGES = 8
+NUDGES = 16
 
 
 def arrays_in(value: Any) -> Iterator[Array]:

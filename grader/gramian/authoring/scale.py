@@ -14,7 +14,7 @@ SUSPECT = 1e-10
 # Below this share of its neighbours or of the givens, an entry is no larger than round-off.
 ROUND_OFF = 1e-14
 # Round-off changes by more than this share of itself when a given's last digits change.
-UNSTEADY = 0.05
+UNSTEADY, SMOOTH = 0.05, 1e-6
 # A student's round-off may be this many times the key's.
 HEADROOM = 100
 
@@ -72,6 +72,10 @@ def _round_off(raw: Array, most: Array, trials: Iterable[Iterable[Array]]) -> Ar
             found = np.where(unsteady, np.maximum(size, found), found)
             if np.all((found > 0) | (most == 0)):
                 return found
+            # An entry that follows this given smoothly will not begin to jump.
+            is_smooth = (spread > 0) & (spread < SMOOTH * size)
+            if len(seen) > 2 and np.all(is_smooth | (found > 0) | (most == 0)):
+                break
     return found
 
 
@@ -112,7 +116,9 @@ def settle(
     noise = np.zeros(raw.shape)
     if givens and tried.any():
         noise = _round_off(raw, np.where(tried, HEADROOM * limit, 0), givens.nudged(read))
-    is_tiny = size < HEADROOM * ROUND_OFF * min(scale, 1e3)
+    # A tiny key is to be expected from a tiny given.
+    beside = min(scales) if min(scales) < NEGLIGIBLE else min(scale, 1e3)
+    is_tiny = size < HEADROOM * ROUND_OFF * beside
     unclear = (suspects & (noise == 0) & is_tiny) | (typed & dwarfed)
     value = np.where(dwarfed | unclear | (noise > 0), 0.0, raw)
 
