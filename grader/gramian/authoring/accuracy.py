@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..answers.forms import NEGLIGIBLE, Array, as_array
+from ..answers.forms import NEGLIGIBLE, Array
 from ..answers.values import Bounds, Plain, plain
 from .exercise import require
 from .marks import Mistake
@@ -30,14 +30,10 @@ def as_numbers(value: Any) -> Array:
     array = np.asarray(value)
     if array.dtype.kind in "biuf":
         return array.astype(float, copy=False)
-    return np.asarray(_as_read(value), dtype=float)
-
-
-def _as_read(value: Any) -> Plain:
-    read = plain(value, UNBOUNDED)
-    if read is not None and as_array(read) is None:
-        raise ValueError(f"a key or a mistake must hold only real numbers, not {value!r:.40}")
-    return read
+    try:
+        return np.asarray(plain(value, UNBOUNDED), dtype=float)
+    except TypeError:
+        raise ValueError(f"a key or a mistake holds only real numbers, not {value!r:.40}") from None
 
 
 def as_key(value: Any, name: str) -> Array:

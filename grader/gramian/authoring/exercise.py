@@ -64,7 +64,7 @@ class Pose:
 
     def __init__(self, function: Callable[..., Problem]) -> None:
         update_wrapper(self, function)
-        self.function, self.__code__ = function, function.__code__
+        self.function, self.__code__ = function, inspect.unwrap(function).__code__
 
     def __call__(self, /, *values: Any, **named: Any) -> Problem:
         named = dict(zip(self.__code__.co_varnames, values, strict=False)) | named

@@ -234,8 +234,8 @@ class Numeric(Part):
         if self.sketch:
             # So that an author, and not a student's page, meets whatever a faulty sketch raises.
             self.sketch.heights(self.sketch.points[:, 0], self.key)
-        self.settled.require_clear(self.name)
         yield Sample("the key", Answer(self.key.tolist()), right=True)
+        self.settled.require_clear(self.name)
         for route in self.solutions:
             result = self._result(route, {})
             seen = Answer(plain(result, accuracy.UNBOUNDED), labels=labels_of(result))
