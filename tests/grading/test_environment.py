@@ -71,7 +71,7 @@ def inside(code):
 
 
 OFFLINE = "import urllib.request\nurllib.request.urlopen('http://127.0.0.1:PORT/tips.csv')"
-CHAINED = "t = pd.DataFrame({'y': y * 0})\nt['y'][:] = y\ny = t['y']"
+CHAINED = "import warnings; warnings.simplefilter('ignore'); t = pd.DataFrame({'y': y * 0})\nt['y'][:] = y\ny = t['y']"
 # Each case is an edit, and then its flags and some words on its page.
 OURS = {
     "failing_cell": (ran(above(FAILS)), "environment", f"pandas {pd.__version__}. The notebook was saved by Python 3.12.1"),
@@ -92,7 +92,7 @@ OURS = {
     "known_library": (above("import xgboost"), "no-module:xgboost", "a module"),
     "memory": (ran(above("bytearray(2**32)")), "environment", "memory limit of 2048 MB"),
     "swallowed": (ran(lambda s: s.answer(prediction="try:\n    prediction = len(open('mine').read())\nexcept OSError:\n    pass")), "environment", "The check of prediction"),
-    "chained_assignment": (above(CHAINED), "environment", "line 2,"),
+    "chained_assignment": (above(CHAINED), "environment", "line 2, does not work in the grader: since pandas 3"),
     "another_value": (lambda s: s.answer(prediction="prediction = 0.5\nprediction").ran().shows("prediction", result("np.float64(7.25)")), "environment", "The value of prediction"),
 }  # fmt: skip
 THEIRS = {
@@ -102,6 +102,8 @@ THEIRS = {
     "wrong_after_a_failed_plot": ran(lambda s: s.before("prediction", "w_star.plot()").answer(prediction="prediction = w_star[0]")),
     "blank_again": ran(lambda s: s.answer(prediction="prediction = ...")),
     "answer_deleted": ran(lambda s: s.answer(prediction="")),
+    "nested_dictionary": lambda s: s.answer(prediction="d = {'a': {}}\nd['a']['b'] = 0.5\nprediction = d['a']['b']"),
+    "assigned_to_a_copy": lambda s: s.answer(prediction="t = pd.DataFrame({'a': [0.5]})\nt[t.a > 0]['a'] = 1\nprediction = t.a[0]"),
     "never_run": above(FAILS),
     "never_defined": ran(above("deleted + 1")),
     "follows_a_name_never_defined": ran(lambda s: s.before("w_star", "t = {}").before("w_star", "t['a'] = deleted").answer(w_star=f"t['a']\n{W}")),

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -77,7 +76,7 @@ class Comparison:
         parts: Sequence[Marked],
         tests: Mapping[str, str],
     ) -> None:
-        self.notebook, self.errors, self.tests = notebook, seen.errors, tests
+        self.notebook, self.seen, self.errors, self.tests = notebook, seen, seen.errors, tests
         self.parts = [part for part in parts if part.item.part]
 
     def _saved(self, cell: int | None) -> SavedCell:
@@ -87,19 +86,25 @@ class Comparison:
         fault = self.errors[cell]
         return (fault.cell == cell and fault.line) or 1
 
+    def _line(self, cell: int, line: int) -> str:
+        return "".join(self.notebook.cells[cell].source.split("\n")[line - 1 : line])
+
     @cached_property
     def _chained(self) -> dict[int, int]:
-        """The line of each cell's first chained assignment, unless it did nothing for them too."""
-        found = {}
-        for index, cell in enumerate(self.notebook.cells):
-            match = symptoms.CHAINED_ASSIGNMENT.search(cell.source)
-            if match and "ChainedAssignmentError" not in self._saved(index).errors:
-                found[index] = cell.source.count("\n", 0, match.start()) + 1
-        return found if found and int(version("pandas").partition(".")[0]) >= 3 else {}
+        """The chained assignments that an older pandas carries out, unless theirs did not."""
+        return {
+            cell: line
+            for cell, line in self.seen.chained.items()
+            if symptoms.ON_A_COLUMN.search(self._line(cell, line)[:1000])
+            and "ChainedAssignmentError" not in self._saved(cell).errors
+        }
 
     @cached_property
     def _reach(self) -> Reach:
-        failed = {cell: self._first_line_lost(cell) for cell in self.errors} | self._chained
+        failed = dict(self._chained)
+        for cell in self.errors:
+            first = self._first_line_lost(cell)
+            failed[cell] = min(first, failed.get(cell, first))
         names = {part.item.variable: {part.item.variable} for part in self.parts}
         names |= {n: set(WORD.findall(test.replace("\\n", " "))) for n, test in self.tests.items()}
         return Reach(self.notebook.cells, failed, names)
@@ -118,8 +123,7 @@ class Comparison:
             is_elsewhere = "'/content" in message or symptoms.DOWNLOADS.search(self.notebook.code)
             return bool(is_elsewhere or file_left_out(self.notebook, message))
         if message.startswith("SyntaxError") and fault.cell is not None and fault.line:
-            lines = self.notebook.cells[fault.cell].source.split("\n")
-            line = "".join(lines[fault.line - 1 : fault.line])
+            line = self._line(fault.cell, fault.line)
             return symptoms.is_newer_syntax(line, self.notebook.python)
         return kind is Kind.NETWORK or bool(symptoms.REMOVED.search(message))
 
@@ -164,9 +168,8 @@ class Comparison:
 
     def _in_assignments(self) -> Iterator[Difference]:
         for cell, line in self._chained.items():
-            message = "Since pandas 3, a chained assignment leaves the table as it was"
             place = f"Code cell {cell + 1}, line {line},"
-            yield Difference(Kind.VERSION, place, message, self._reached_by(cell), is_shown=False)
+            yield Difference(Kind.CHAINED, place, "", self._reached_by(cell), is_shown=False)
 
     @cached_property
     def _passed(self) -> dict[str, int]:

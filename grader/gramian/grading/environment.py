@@ -39,7 +39,7 @@ def _versions(notebook: Notebook) -> str:
 
 def _detail(difference: Difference, notebook: Notebook) -> str:
     """An error's own words may hold a hidden input, so only the notebook's code is quoted."""
-    if difference.kind in (Kind.VERSION, Kind.RESULT):
+    if difference.kind in (Kind.VERSION, Kind.CHAINED, Kind.RESULT):
         return _versions(notebook)
     if difference.kind is Kind.LIMIT:
         return f"{difference.message}."

@@ -18,6 +18,7 @@ class Kind(Enum):
     FILE = "it uses a file or folder that is not there when it is graded"
     LIMIT = "it passed one of the grader's limits"
     VERSION = "versions of Python or of a library may differ"
+    CHAINED = "since pandas 3, a chained assignment leaves the table as it was"
     RESULT = "versions may differ, or it may use random numbers or have been run out of order"
 
 
@@ -58,11 +59,10 @@ NEW_SYNTAX = {
     ),
     14: re.compile(r"""\bt["']|^\s*except +[\w.]+ *,"""),
 }
-# pandas 3 goes on after these, but leaves the table as it was.
-CHAINED_ASSIGNMENT = re.compile(
-    r"""^[ \t]*\w+(\[["'][^\]\n]*\]|\.(?!loc|iloc|at|iat)\w+(?=\.))"""
-    r"""(\.\w+\(.{0,200}inplace *= *True|(\.i?loc)?\[.{1,200}\] *[-+*/]?=(?!=))""",
-    re.MULTILINE,
+# A chained assignment that starts with a column changed the table before pandas 3. One that starts
+# with a choice of rows never did.
+ON_A_COLUMN = re.compile(
+    r"""^\s*\w+(\[(["'][^\]]*|\w+)\]|\.(?!i?loc\b)\w+)(\.\w+\(|(\.i?loc|\.i?at)?\[)"""
 )
 
 

@@ -18,6 +18,7 @@ from types import CodeType
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
+import pandas as pd
 
 from ..answers.calls import (
     Answer,
@@ -82,6 +83,8 @@ class _Screen(io.RawIOBase):
 
 
 class Session:
+    current: "Session"
+
     def __init__(self, shell: Shell, job: dict[str, Any], place_file: int) -> None:
         self.shell, self.job, self.place_file, self.pid = shell, job, place_file, _getpid()
         self.cells = [Cell(**cell) for cell in job["cells"]]
@@ -93,9 +96,10 @@ class Session:
         self.chosen: dict[str, Seen] = {}
         self.answers: dict[str, Answer] = {}
         self.errors: dict[int, Fault] = {}
+        self.chained: dict[int, int] = {}
         shell.before_statement, shell.on_error = self._before_statement, self._note_error
         sys.modules.update(otter=OTTER, public_checks=CHECKS)
-        Notebook.checker = self
+        Session.current = Notebook.checker = self
         shell.user_ns["grader"] = Notebook()
         tests = job["tests"]["sources"].values() if job.get("tests") else ()
         self.sources = [cell.source for cell in self.cells]
@@ -160,6 +164,12 @@ class Session:
         """Also one that a magic swallows, as `%run` and `%%capture` do."""
         if error and not isinstance(error, _SkippedError):
             self.errors[self.cell] = self._fault(error, self.cell)
+
+    def note_chained(self) -> None:
+        for frame, line in traceback.walk_stack(sys._getframe()):
+            if (cell := self.cell_of_file.get(frame.f_code.co_filename)) is not None:
+                self.chained.setdefault(cell, self._line(cell, line))
+                return
 
     def _see(self, name: str) -> Seen:
         variables = self.shell.user_ns
@@ -238,10 +248,14 @@ class Session:
     def report(self) -> Report:
         errors, data, examples = self.run_cells(), self.digests(), self.job["parts"]
         self.answers = {name: self.choose(name) for name in examples}
-        return Report(self.with_calls(examples, 0), errors, data)
+        return Report(self.with_calls(examples, 0), errors, data, chained=self.chained)
 
     def with_calls(self, inputs: dict[str, list[str]], first: int) -> dict[str, Answer]:
         return {name: self._called(name, inputs[name], first) for name in inputs}
+
+
+# A warning is made before it is filtered, and many notebooks ignore them all.
+vars(pd.errors)["ChainedAssignmentError"].__init__ = lambda *_: Session.current.note_chained()
 
 
 def _settle_in(scratch: Path, session: Session) -> None:

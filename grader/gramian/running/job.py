@@ -37,4 +37,6 @@ class Observation:
     data: dict[str, str] = field(default_factory=dict)
     # Why the notebook could not be run to its end, even with its failing statements left out.
     abandoned: str = ""
+    # As in `Report`.
     replaced: tuple[str, ...] = ()
+    chained: dict[int, int] = field(default_factory=dict)

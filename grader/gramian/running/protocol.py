@@ -50,3 +50,5 @@ class Report:
     done: bool = False
     # What otter tests stand on, and the notebook replaced.
     replaced: tuple[str, ...] = ()
+    # By cell, the first line with a chained assignment, which pandas 3 leaves without effect.
+    chained: dict[int, int] = field(default_factory=dict)

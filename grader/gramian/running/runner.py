@@ -131,7 +131,8 @@ class Runner:
         answers = {name: report.answers.get(name, Answer(BLANK)) for name in job.parts}
         answers = self._with_calls(answers, Report(), skip, first=0)
         answers = {name: self._with_limits_named(answer) for name, answer in answers.items()}
-        return Observation(answers, dict(sorted(errors.items())), report.data, "", report.replaced)
+        errors = dict(sorted(errors.items()))
+        return Observation(answers, errors, report.data, "", report.replaced, report.chained)
 
     def _with_limits_named(self, answer: Answer) -> Answer:
         named = self.limits.in_words

@@ -55,4 +55,5 @@ def decode(line: bytes, calls: Mapping[str, int], cells: int, bounds: Bounds) ->
         {name[:80]: digest[:16] for name, digest in list(report.data.items())[:1000]},
         report.done,
         tuple(name[:120] for name in report.replaced[:50]),
+        dict([(cell, n) for cell, n in report.chained.items() if 0 <= cell < cells][:MAX_ERRORS]),
     )

@@ -171,7 +171,8 @@ class OtterSession(Session):
         results = {self.tests.parts[s]: Answer(None, cases=r.cases) for s, r in self.runs.items()}
         # Its own parts, if it has any, are variables that hold outlines of tests.
         answers = {n: results.get(n) or self.choose(n) for n in self.job["parts"]}
-        return Report(answers, errors, replaced=tuple(sorted(self.tripwire.found)))
+        replaced = tuple(sorted(self.tripwire.found))
+        return Report(answers, errors, replaced=replaced, chained=self.chained)
 
 
 def get_ready() -> None:
