@@ -99,3 +99,9 @@ def test_an_imported_class_needs_no_roster_to_be_extended_or_exported(tmp_path):
 def test_a_bad_argument_is_named(course, call, said):
     with pytest.raises(gramian.GramianError, match=said):
         call(course.build().folder)
+
+
+def test_a_type_checker_is_told_of_exactly_the_public_names():
+    source = Path(gramian.__file__).read_text("utf-8")
+    told = {name: home for home, name in re.findall(r"from \.([\w.]+) import (\w+) as", source)}
+    assert told == gramian._HOMES

@@ -1,12 +1,41 @@
 """Per-student notebook assignments, and their grading.
 
-The imports below are the public names. Each is carried out only on first use, so that the command
-starts quickly and the process that runs students' code never imports the marking.
+A public name is imported only on first use, so that the command starts quickly and the process
+that runs students' code never imports the marking.
 """
 
-from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+# By module, the names that an exercise can use wherever it is marked, also under stock otter.
+FOR_EXERCISES = {
+    "answers.calls": "Answer",
+    "answers.forms": "WrongFormError",
+    "authoring.exercise": "Problem exercise require",
+    "authoring.kinds.choice": "Choice",
+    "authoring.kinds.claims": "Claim",
+    "authoring.kinds.dimensions": "Dimensions",
+    "authoring.kinds.expression": "Expression",
+    "authoring.kinds.function": "Function",
+    "authoring.kinds.numeric": "Numeric",
+    "authoring.kinds.plot": "Plot",
+    "authoring.kinds.property": "Condition Property",
+    "authoring.kinds.select_all": "SelectAll",
+    "authoring.kinds.true_false": "TrueFalse",
+    "authoring.kinds.written": "Written",
+    "authoring.marks": "Mark Mistake Outcome",
+    "authoring.part": "Attempt Part Sample",
+    "authoring.picture": "Picture",
+    "authoring.sketch": "Sketch",
+    "authoring.typeset": "show tex",
+}
+_PUBLIC = FOR_EXERCISES | {
+    "api": "accept belongs_to build exercises export extend grade history new override pack "
+    "practice preview regrade rehearse simulate unpack verify",
+    "errors": "GramianError",
+    "variants.stress": "verify_exercise",
+}
+_HOMES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
 
 if TYPE_CHECKING:
     from .answers.calls import Answer as Answer
@@ -57,30 +86,14 @@ if TYPE_CHECKING:
     from .errors import GramianError as GramianError
     from .variants.stress import verify_exercise as verify_exercise
 else:
+    __all__ = [name for name, module in _HOMES.items() if module in FOR_EXERCISES]
+
     # Out of a type checker's sight, which would otherwise accept any misspelt name.
     def __getattr__(name):
-        if name == "__all__":
-            # `import *` in an exercise must also work under otter, which has no commands.
-            return [n for n, home in _homes().items() if home.startswith(FOR_EXERCISES)]
-        if name not in _homes():
+        if name not in _HOMES:
             raise AttributeError(f"module 'gramian' has no attribute {name!r}")
-        return getattr(import_module(_homes()[name]), name)
-
-
-# The packages whose public names an exercise can use wherever it is marked.
-FOR_EXERCISES = "gramian.answers.", "gramian.authoring."
-
-
-@cache
-def _homes() -> dict[str, str]:
-    """The module of each public name."""
-    import ast
-
-    with open(__file__, "rb") as file:
-        nodes = ast.walk(ast.parse(file.read()))
-    imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.level]
-    return {alias.name: f"gramian.{node.module}" for node in imports for alias in node.names}
+        return getattr(import_module(f"gramian.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return sorted(_homes())
+    return sorted(_HOMES)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from importlib.util import resolve_name
 from pathlib import Path
 
-from .. import FOR_EXERCISES, _homes
+from .. import FOR_EXERCISES
 from ..authoring.bank import installed_banks
 from ..variants import practice
 from ..variants.frozen import Draw
@@ -52,7 +52,7 @@ def practice_notebook(title: str, paper: Paper, draws: Mapping[str, Draw]) -> No
     modules = sorted({section.exercise.pose.__module__ for section in paper.sections})
     plan = {"modules": modules, "draws": {name: vars(draw) for name, draw in draws.items()}}
     # An exercise reaches these through the package's lazy names, where no import shows them.
-    public = [home for home in _homes().values() if home.startswith(FOR_EXERCISES)]
+    public = [f"gramian.{module}" for module in FOR_EXERCISES]
     files = _sources([practice.__name__, *public, *modules])
     files |= {f"tests/{p.name}.py": render("practice_test.py", name=p.name) for p in paper.parts}
     checks = render("practice_checks.py", packed=packed(files | {"plan.json": json.dumps(plan)}))
