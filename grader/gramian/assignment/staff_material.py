@@ -40,6 +40,7 @@ SIGNS = (
 # A table that has all the headings of one of these is ours, or an LMS's list of a class.
 TABLES = (
     ("a table of grades", {"id", "name", "email", "status", "score", "maxscore"}),
+    ("a table of changed grades", {"id", "before", "after", "why"}),
     ("a table of marks", {"id", "part", "score", "points", "outcome"}),
     ("a roster or a table of grades", {"student", "sisuserid", "sisloginid"}),
     ("a roster or a table of grades", {"identifier", "grade", "maximumgrade"}),
