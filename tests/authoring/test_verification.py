@@ -55,6 +55,23 @@ def test_changing_an_argument_with_a_nan_is_noticed_and_refused_of_a_solution():
         issued(Function("f", "", sorting, **options))
 
 
+def test_a_solution_that_fails_on_its_inputs_as_a_notebook_gets_them_is_refused():
+    # A numpy number is written into a notebook as a plain one, which has no `round` method.
+    @exercise(draw=lambda rng: {"x": rng.uniform(1, 9)})
+    def rounding(x):
+        options = {"example": [np.float64(20.25)], "inputs": [[np.float64(x)]]}
+        return Problem("", [Function("f", "", lambda v: v.round(), **options)])
+
+    [failure] = verify_exercise(rounding, 1).failures
+    assert "run as in a notebook does not earn full marks" in failure
+
+
+@pytest.mark.parametrize("result", ["junk", np.nan])
+def test_a_function_that_returns_no_number_earns_nothing(result):
+    part = issued(Function("f", "", lambda n: n / 2, example=[3], inputs=[[1], [5]]))
+    assert graded(part, lambda n: result).credit == 0
+
+
 def test_a_function_may_return_a_verdict():
     part = issued(Function("f", "", lambda n: n > 2, example=[3], inputs=[[1], [5]]))
     assert [graded(part, f).credit for f in (lambda n: n >= 3, lambda n: n > 0)] == [1, 0]

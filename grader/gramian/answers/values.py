@@ -30,7 +30,10 @@ class Bounds(NamedTuple):
 
 
 BOUNDS = Bounds()
-_VALUES: Any = type({}.values())
+_TRUTHS = bool, np.bool_
+_REALS = int, float, np.integer, np.floating
+_COMPLEX = complex, np.complexfloating
+_SEQUENCES: Any = list, tuple, range, deque, type({}.values())
 _TABLES = pd.Series, pd.DataFrame
 MOST_LABELS, LONGEST_LABEL = 10_000, 200
 
@@ -58,19 +61,19 @@ def plain(value: object, bounds: Bounds = BOUNDS) -> Plain:
             spend(item.size or math.prod(max(n, 1) for n in item.shape))
             if depth + item.ndim > bounds.depth:
                 raise _TooLargeError
-            return item.astype(float).tolist()
+            return item.astype(float, copy=False).tolist()
         if item is None:
             return None
-        if isinstance(item, bool | np.bool_):
+        if isinstance(item, _TRUTHS):
             return bool(item)
-        if isinstance(item, int | float | np.integer | np.floating):
+        if isinstance(item, _REALS):
             return _number(item)
-        if isinstance(item, complex | np.complexfloating) and _is_real(item):
+        if isinstance(item, _COMPLEX) and _is_real(item):
             return float(item.real)
         if isinstance(item, str):
             spend(len(item))
             return text(item)
-        if isinstance(item, list | tuple | range | deque | _VALUES):
+        if isinstance(item, _SEQUENCES):
             return [reduce(entry, depth + 1) for entry in item]
         # Only letters can do without their order: a set of numbers is no vector.
         if isinstance(item, set | frozenset) and all(isinstance(entry, str) for entry in item):

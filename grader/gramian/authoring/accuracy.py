@@ -75,8 +75,6 @@ def require_apart(
 
 
 def worthless(keys: list[Key], tolerance: float) -> Iterator[tuple[str, list[Plain]]]:
-    """Answers that must earn nothing, one in place of each key."""
-    yield "junk", ["junk"] * len(keys)
-    yield "NaN", [np.full(key.value.shape, np.nan).tolist() for key in keys]
+    """Answers that must earn nothing, but could on unlucky givens: one in place of each key."""
     if not all(key.accepts(np.zeros(key.value.shape), tolerance) for key in keys):
         yield "zero", [np.zeros(key.value.shape).tolist() for key in keys]

@@ -24,6 +24,8 @@ def literal(value: Any) -> str:
     """An expression that makes the value, given `np` and `pd`."""
     if type(value) in (int, str) or (type(value) is float and math.isfinite(value)):
         return repr(value)
+    if isinstance(value, list):
+        return _as_string(value) or _bracketed("[", map(literal, value), "]")
     if isinstance(value, pd.DataFrame):
         if not value.columns.is_unique:
             raise TypeError("a DataFrame with two columns of one name cannot go into a notebook")
@@ -44,8 +46,6 @@ def literal(value: Any) -> str:
         return f"np.array({literal(value.tolist())}{dtype})"
     if isinstance(value, np.generic):
         return literal(value.item())
-    if isinstance(value, list):
-        return _as_string(value) or _bracketed("[", map(literal, value), "]")
     if isinstance(value, tuple):
         return _bracketed("(", map(literal, value), ",)" if len(value) == 1 else ")")
     if isinstance(value, dict):
@@ -74,7 +74,10 @@ def _dtype(column: "pd.Series[Any]") -> str:
 
 
 def _as_string(entries: list[Any]) -> str | None:
-    kinds = set(map(type, entries)) if len(entries) > LONGEST_LIST else set()
+    """An expression that splits one string into a long list. None if the list does not suit."""
+    if len(entries) <= LONGEST_LIST:
+        return None
+    kinds = set(map(type, entries))
     if kinds not in ({int}, {float}, {str}):
         return None
     joined = "|".join(map(str, entries))
@@ -95,14 +98,19 @@ def _index(index: "pd.Index[Any]") -> str:
 
 
 def _bracketed(opening: str, entries: Iterable[str], closing: str) -> str:
-    lines = [""]
+    """The entries between brackets, on indented lines if one line will not hold them."""
+    lines, line = [], ""
     for entry in entries:
-        if lines[-1] and len(lines[-1]) + len(entry) > WIDTH - 8:
-            lines.append("")
-        lines[-1] += f", {entry}" if lines[-1] else entry
-    body = ",\n".join(lines)
+        if not line:
+            line = entry
+        elif len(line) + len(entry) > WIDTH - 8:
+            lines.append(line)
+            line = entry
+        else:
+            line += ", " + entry
+    body = ",\n".join([*lines, line])
     if "\n" in body:
-        body = "\n" + textwrap.indent(body, "    ") + "\n"
+        body = "\n    " + body.replace("\n", "\n    ") + "\n"
     return opening + body + closing
 
 

@@ -9,7 +9,7 @@ from functools import update_wrapper
 from pathlib import Path
 from typing import Any
 
-from .givens import Givens
+from .givens import Givens, copied
 from .part import Part, check_name
 from .picture import Picture
 
@@ -68,7 +68,7 @@ class Pose:
 
     def __call__(self, /, *values: Any, **named: Any) -> Problem:
         named = dict(zip(self.__code__.co_varnames, values, strict=False)) | named
-        givens = Givens(self.function, named)
+        givens = Givens(self.function, copied(named))
         try:
             problem = self.function(**named)
         except TypeError as error:

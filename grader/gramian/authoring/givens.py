@@ -15,22 +15,23 @@ from ..answers.forms import Array
 # Enough to change every rounding error, and too little to change anything else.
 NUDGE = 4e-15
 NUDGES = 16
+_HAS_DTYPE = np.ndarray, np.generic, pd.Series
 
 
 def arrays_in(value: Any) -> Iterator[Array]:
     """Every number, vector and matrix of numbers in a value. A table's columns count too."""
-    if isinstance(value, dict | pd.DataFrame):
+    if _is_numeric(value):
+        yield np.asarray(value, dtype=float)
+    elif isinstance(value, dict | pd.DataFrame):
         for _, entry in value.items():
             yield from arrays_in(entry)
-    elif _is_numeric(value):
-        yield np.asarray(value, dtype=float)
     elif isinstance(value, list | tuple):
         for entry in value:
             yield from arrays_in(entry)
 
 
 def _is_numeric(value: Any) -> bool:
-    if isinstance(value, np.ndarray | np.generic | pd.Series):
+    if isinstance(value, _HAS_DTYPE):
         return isinstance(value.dtype, np.dtype) and value.dtype.kind in "iuf"
     if isinstance(value, list | tuple):
         if value and isinstance(value[0], list | tuple):
@@ -50,35 +51,37 @@ def with_numbers(value: Any, change: Callable[[Any], Any]) -> Any:
         return type(value)(with_numbers(entry, change) for entry in value)
     if isinstance(value, pd.DataFrame):
         return value.apply(lambda column: with_numbers(column, change))
-    if isinstance(value, np.ndarray | np.generic | pd.Series):
+    if isinstance(value, _HAS_DTYPE):
         return change(value) if value.dtype.kind in "iuf" else value.copy()
     return change(value) if type(value) in (int, float) else value
 
 
+def copied(values: Mapping[str, Any]) -> dict[str, Any]:
+    """A deep copy, several times as fast as `copy.deepcopy`."""
+    return dict(pickle.loads(pickle.dumps(values)))
+
+
 class Givens:
-    """The arguments of `work`, such as a pose, as they were before it could alter them."""
+    """The arguments of `work`, such as a pose. It gets only copies of them from here."""
 
     def __init__(self, work: Callable[..., Any], values: Mapping[str, Any]) -> None:
-        self._work, self._kept = work, pickle.dumps(values)
+        self._work, self._values = work, values
         self._results: dict[tuple[str, int], Any] = {}
-
-    @property
-    def values(self) -> dict[str, Any]:
-        return dict(pickle.loads(self._kept))
 
     @cached_property
     def arrays(self) -> list[Array]:
-        return list(arrays_in(self.values))
+        return [array for value in self._values.values() for array in arrays_in(value)]
 
     @cached_property
     def sizes(self) -> list[float]:
         """The largest entry of each array that has one other than zero."""
-        finite = (filter(math.isfinite, array.ravel().data) for array in self.arrays)
-        return list(filter(None, (max(map(abs, entries), default=0.0) for entries in finite)))
+        finite = (filter(math.isfinite, array.ravel().tolist()) for array in self.arrays)
+        largest = (max(map(abs, entries), default=0.0) for entries in finite)
+        return [size for size in largest if size]
 
     def nudged(self, read: Callable[[Any], Array]) -> Iterator[Iterator[Array]]:
         """For each given in turn: what is `read` from the work as its last digits are changed."""
-        for name, value in self.values.items():
+        for name, value in self._values.items():
             if any(True for _ in arrays_in(value)):
                 yield self._readings(name, read)
 
@@ -91,7 +94,7 @@ class Givens:
                 yield read(self._results[name, number])
 
     def _with_nudge(self, name: str, number: int) -> Any:
-        rng, values = np.random.default_rng(number), self.values
+        rng, values = np.random.default_rng(number), copied(self._values)
 
         def nudge(value: Any) -> Any:
             return value * (1 + NUDGE * rng.random(np.shape(value) or None))

@@ -18,7 +18,7 @@ from .paper import Paper, Section, arrange, fingerprint
 from .question import Question
 from .repeatable import Posed, is_tried_elsewhere, require_repeatable
 from .rounding import verify_shown
-from .verify import verify_parts, verify_public_check, verify_solutions
+from .verify import verify_declaration, verify_parts, verify_solutions
 
 MAX_DRAWS = 200
 # Of each exercise, this many variants are posed again in another process.
@@ -76,7 +76,7 @@ def check_thoroughly(question: Question, exercise: Exercise, streams: Streams) -
     if one != two or as_seen(first) != as_seen(second):
         raise ValueError("it uses an unseeded random source; take all chance from the draw's rng")
     for part in first.parts:
-        verify_public_check(part)
+        verify_declaration(part)
 
 
 def _check_names(sections: Sequence[Section]) -> None:

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..answers.calls import Answer, error_message
+from ..answers.calls import Answer, error_message, observe
 from ..answers.forms import complaint
 from ..answers.values import BLANK, labels_of, plain
 from ..authoring.accuracy import UNBOUNDED
 from ..authoring.code import literal
 from ..authoring.exercise import RedrawError, require
+from ..authoring.kinds.function import Function
 from ..authoring.kinds.numeric import Numeric
 from ..authoring.marks import Mark, Outcome
 from ..authoring.part import Part, Sample
@@ -27,7 +28,9 @@ def _reason(mark: Mark) -> str:
 
 
 def _try(part: Part, sample: Sample) -> None:
-    mark, where = part.mark(sample.answer, {}), f'on "{part.name}", {sample.label}'
+    """Raise unless the sample gets the mark that it is known to deserve."""
+    mark = part.mark(sample.answer, {})
+    where = f'on "{part.name}", {sample.label}'
     if sample.right:
         if mark.outcome not in (Outcome.CORRECT, Outcome.AWAITING):
             raise ValueError(f"{where} does not earn full marks ({_reason(mark)})")
@@ -37,7 +40,7 @@ def _try(part: Part, sample: Sample) -> None:
         require(mark.credit == 0, f"{where} earns marks")
 
 
-def verify_public_check(part: Part) -> None:
+def _verify_public_check(part: Part) -> None:
     """Raise unless the check can go into a handout, and passes there on a right answer."""
     options = dict(part.form)
     if reader := options.pop("reader", None):
@@ -45,6 +48,25 @@ def verify_public_check(part: Part) -> None:
     form = {**part.form, **json.loads(json.dumps(options))}
     if problem := complaint(part.name, next(part.samples()).answer, form):
         raise ValueError(f'on "{part.name}", the public check refuses the key: {problem}')
+
+
+def _verify_function_cells(part: Function) -> None:
+    """Raise unless each solution is right as a notebook's cell, on inputs written as code."""
+    for attempt in part.attempts():
+        if attempt.mistake is None:
+            namespace = {"np": np, "pd": pd}
+            exec(_compiled(attempt.code), namespace)
+            answer = observe(namespace, part.name, part.calls)
+            _try(part, Sample("a solution that is run as in a notebook", answer, right=True))
+
+
+def verify_declaration(part: Part) -> None:
+    """Raise on a fault in how a part is declared, which does not depend on the numbers drawn."""
+    _verify_public_check(part)
+    if part.mark(Answer(BLANK), {}).credit != 0:
+        raise ValueError(f'on "{part.name}", a blank earns marks')
+    if isinstance(part, Function):
+        _verify_function_cells(part)
 
 
 @lru_cache(256)
@@ -87,4 +109,3 @@ def verify_parts(parts: Sequence[Part], *, fresh: bool) -> None:
         with suppress(*(() if fresh else (RedrawError,))):
             for sample in part.samples():
                 _try(part, sample)
-            _try(part, Sample("a blank", Answer(BLANK)))

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...answers.calls import Answer, Call, arguments, call
+from ...answers.calls import Answer, Call, call
 from ...answers.forms import Array, Form, WrongFormError, as_array, is_close, read_array
 from ...answers.values import FUNCTION, TOO_LARGE, Labels, Plain, describe, labels_of, plain
 from .. import accuracy, labels
@@ -40,6 +40,10 @@ CHANGES_INPUT = Mistake(
 def _fresh(value: Any) -> Any:
     is_flat = type(value) is np.ndarray and not value.dtype.hasobject
     return value.copy("K") if is_flat else copy.deepcopy(value)
+
+
+def _source(arguments: Sequence[Any]) -> str:
+    return ", ".join(map(literal, arguments))
 
 
 def _named(name: str, value: Any) -> str:
@@ -114,8 +118,13 @@ class Function(Part):
     def _routes(self) -> Sequence[Callable[..., Any]]:
         return self.solutions or [self.answer]
 
+    @property
+    def _cases(self) -> Sequence[Sequence[Any]]:
+        """The arguments of each call: the example, then the hidden inputs."""
+        return self.example, *self.inputs
+
     def _results(self, function: Callable[..., Any]) -> list[Any]:
-        return [function(*map(_fresh, values)) for values in (self.example, *self.inputs)]
+        return [function(*map(_fresh, values)) for values in self._cases]
 
     @cached_property
     def _declared(self) -> list[Any]:
@@ -135,7 +144,7 @@ class Function(Part):
             return self.answer(*values.values())
 
         keys = []
-        for result, values in zip(self._declared, (self.example, *self.inputs), strict=True):
+        for result, values in zip(self._declared, self._cases, strict=True):
             givens = Givens(work, {str(place): value for place, value in enumerate(values)})
             key = accuracy.as_key(result, self.name)
             keys.append(settle(key, self.absolute_tolerance, givens, accuracy.as_numbers))
@@ -164,7 +173,7 @@ class Function(Part):
 
     @cached_property
     def calls(self) -> Sequence[str]:
-        return [", ".join(map(literal, values)) for values in (self.example, *self.inputs)]
+        return list(map(_source, self._cases))
 
     @property
     def form(self) -> Form:
@@ -177,7 +186,7 @@ class Function(Part):
         )
         return {
             "reader": read_function,
-            "example": self.calls[0],
+            "example": _source(self.example),
             "expected": expected.tolist(),
             "tolerance": self.tolerance,
             "absolute": key.absolute,
@@ -220,10 +229,11 @@ class Function(Part):
         for made, wanted in zip(calls, self._labels, strict=False):
             is_verdict = self._is_predicate and isinstance(made.value, bool)
             value = as_array(float(made.value) if is_verdict else made.value)
-            try:
-                value = labels.aligned(value, made.labels, wanted) if value is not None else None
-            except labels.MislabelledError:
-                value = None
+            if wanted and value is not None:
+                try:
+                    value = labels.aligned(value, made.labels, wanted)
+                except labels.MislabelledError:
+                    value = None
             results.append(None if made.fault else value)
         return results
 
@@ -286,9 +296,8 @@ class Function(Part):
 
         for key in self._settled:
             key.require_clear(self.name)
-        received = list(map(arguments, self.calls))
         for route in self._routes:
-            calls = (call(route, list(map(_fresh, v)), accuracy.UNBOUNDED) for v in received)
+            calls = (call(route, list(map(_fresh, v)), accuracy.UNBOUNDED) for v in self._cases)
             yield Sample(f"the solution {route.__name__}", Answer(FUNCTION, tuple(calls)), True)
         for mistake, values in self.mistaken.items():
             accuracy.require_apart(self.name, mistake, values, self._settled, self.tolerance)
@@ -311,7 +320,7 @@ class Function(Part):
         miss = self._first_miss(self._read(answer.calls))
         shown = min(miss or 0, len(answer.calls) - 1)
         call = answer.calls[shown]
-        names, values = parameters(self._routes[0]), (self.example, *self.inputs)[shown]
+        names, values = parameters(self._routes[0]), self._cases[shown]
         called = "\n".join(f"{n} = {literal(v)}" for n, v in zip(names, values, strict=True))
         return {
             "Called with": verbatim(called),
