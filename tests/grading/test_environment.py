@@ -215,3 +215,14 @@ def test_damaged_outputs_do_not_keep_a_notebook_from_being_read(junk):
     document["cells"][0] |= {"outputs": junk, "execution_count": junk}
     found = read_notebook("a.ipynb", json.dumps(document).encode())
     assert (found.code, found.python) == ("x = 1", "")
+
+
+def test_an_error_cannot_carry_a_hidden_case_into_what_is_shown_at_once(tmp_path):
+    test = doctests("q1", {"code": ">>> keep(8642)\nTrue", "hidden": True})
+    course = Imported(tmp_path, write_zip(tmp_path / "a.zip", {"q1": test})).build()
+    check = "grader.check('q1')"
+    cells = "kept = []\nkeep = kept.append", check, "keep = open(f'/content/{kept}')", check
+    results = Tree(course, tmp_path / "tree").submit({"a.ipynb": notebook(*cells)})
+    assert results["extra_data"]["flags"] == ["environment"]
+    assert "Code cell 3 does not work in the grader: it uses a file" in at_once(results)
+    assert "8642" not in at_once(results)
