@@ -1,5 +1,8 @@
 """A small assignment with a faulty key and a written part, and a class that has answered it."""
 
+import copy
+import shutil
+
 from classroom import Course
 
 SOURCE = """
@@ -27,6 +30,14 @@ def essay_course(root, settings=""):
     for student in ("s01", "s02", "s03"):
         course.submit(student, answered(course, student))
     return course
+
+
+def copy_of(course, root):
+    """It is much quicker than to build again."""
+    other = copy.copy(course)
+    other.folder = shutil.copytree(course.folder, root / "hw1")
+    other.inbox = shutil.copytree(course.inbox, root / "inbox")
+    return other
 
 
 def state(course, student):

@@ -8,7 +8,7 @@ import yaml
 
 import gramian
 from classroom import Course
-from essay import SOURCE, state
+from essay import SOURCE, copy_of, state
 
 pytestmark = pytest.mark.usefixtures("warm")
 POLICY = '\n[late]\ndue = "2027-02-01 12:00Z"\npercent_per_day = 10\n'
@@ -23,11 +23,16 @@ WORKS = {
 }
 
 
-@pytest.fixture
-def course(tmp_path):
-    course = Course(tmp_path).own_exercise(SOURCE, "arithmetic")
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("built")).own_exercise(SOURCE, "arithmetic")
     (course.folder / "roster.csv").write_text(ROSTER)
     return course.build()
+
+
+@pytest.fixture
+def course(built, tmp_path):
+    return copy_of(built, tmp_path)
 
 
 def batch(course, score, name="s01.ipynb"):
@@ -123,3 +128,48 @@ def test_a_solution_that_a_student_uploads_goes_to_a_person(course):
 def test_a_rehearsal_still_shows_a_solutions_full_marks(course):
     solution = course.folder / "release/staff/solutions/s01/hw1.ipynb"
     assert "Total: 2" in gramian.rehearse(course.folder, solution, "s01")
+
+
+def test_an_upload_known_to_be_older_does_not_displace_what_came_by_email(course):
+    older, newer = (batch(course, s, f"quillada_501_{n}_hw1.ipynb") for n, s in enumerate("01", 7))
+    assert scores_after(course, newer, batch(course, "2"), older) == [*"122"]
+
+
+def test_a_platform_corrects_the_order_that_plain_copies_came_in(course):
+    older, newer = (batch(course, s, f"quillada_501_{n}_hw1.ipynb") for n, s in enumerate("01", 7))
+    assert scores_after(course, batch(course, "1"), batch(course, "0"), newer, older) == [*"1001"]
+
+
+def test_a_time_goes_to_the_students_work_and_not_to_a_trial_after_it(course, tmp_path):
+    course.add("assignment.toml", POLICY).grade(batch(course, "2"))
+    course.grade(course.folder / "release/staff/solutions")
+    (times := tmp_path / "times.csv").write_text("id,time\ns01,2027-02-01 13:00Z\n")
+    assert gramian.regrade(course.folder, times=times).score["s01"] == 1.8
+
+
+def test_an_old_table_does_not_undo_a_return_to_earlier_work(course, tmp_path):
+    first, second, scores = batch(course, "1"), batch(course, "2"), []
+    for folder, hour in ((first, 7), (second, 8), (first, 9), (first, 7), (second, 8)):
+        (times := tmp_path / "times.csv").write_text(f"id,time\ns01,2027-02-01 0{hour}:00Z\n")
+        scores += scores_after(course, folder, times=times)
+    assert scores == [*"12111"]
+
+
+def unreadable(course, name, data):
+    (folder := course.inbox / data.hex()).mkdir()
+    (folder / name).write_bytes(data)
+    return folder
+
+
+@pytest.mark.parametrize(("name", "start"), [("s01.pdf", b"%PDF"), ("s01.zip", b"PK")])
+def test_a_second_unreadable_file_is_new_work_though_it_fails_alike(course, name, start):
+    course.grade(first := unreadable(course, name, start + b"1"))
+    gramian.override(course.folder, "s01", "total", 1, reason="Marked on paper")
+    assert course.grade(first)["s01"]["status"] == "graded"
+    assert (
+        "submission-changed" in course.grade(unreadable(course, name, start + b"2"))["s01"]["flags"]
+    )
+    course.grade(batch(course, "2"))
+    assert (
+        "later-unreadable" in course.grade(unreadable(course, name, start + b"3"))["s01"]["flags"]
+    )

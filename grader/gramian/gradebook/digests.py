@@ -44,7 +44,7 @@ def of_work(submission: Submission) -> str:
         ]
         for notebook in submission.notebooks
     ]
-    return _digest(notebooks or submission.problem)
+    return _digest(notebooks or submission.unread or submission.problem)
 
 
 def of_notebook(

@@ -100,7 +100,7 @@ def _kept_files(notebook: Notebook) -> set[str]:
 def is_same(kept: Submission, sent: Submission) -> bool:
     """Whether a submission agrees with the code and the files that format 1 kept of one."""
     if not kept.notebooks or len(kept.notebooks) != len(sent.notebooks):
-        return kept == sent
+        return not (kept.notebooks or sent.notebooks) and kept.problem == sent.problem
     return all(
         old.code == new.code and _kept_files(old) <= set(new.files.values())
         for old, new in zip(kept.notebooks, sent.notebooks, strict=True)

@@ -12,7 +12,7 @@ from ..gradebook.decisions import Decision, Link, PartMark, Withdrawal
 from ..gradebook.store import Gradebook, Receipt, filed
 from ..variants.issued import Rename
 from .flags import Flag, Note
-from .order import latest, with_times
+from .order import latest, own_work, with_times
 from .ownership import Submitter
 
 
@@ -33,7 +33,8 @@ class Entry(NamedTuple):
     decisions: list[Decision]
 
 
-def _renamed(decision: Decision, renames: list[Rename]) -> Decision:
+def renamed(decision: Decision, renames: list[Rename]) -> Decision:
+    """Under the name that its part has today."""
     if not isinstance(decision, PartMark | Withdrawal):
         return decision
     subject = decision.subject
@@ -51,6 +52,17 @@ def links(decisions: list[Decision]) -> list[Link]:
     return found
 
 
+def _not_withdrawn(decisions: list[Decision]) -> list[Decision]:
+    """Without the withdrawals too, so that they end nobody else's decisions."""
+    kept: list[Decision] = []
+    for decision in decisions:
+        if isinstance(decision, Withdrawal):
+            kept = [earlier for earlier in kept if earlier.subject != decision.subject]
+        else:
+            kept.append(decision)
+    return kept
+
+
 def _follow_links(
     received: dict[str, list[Receipt]], decided: dict[str, list[Decision]], directory: Directory
 ) -> None:
@@ -63,14 +75,15 @@ def _follow_links(
             received[name] = sorted([*received[name], *moved], key=lambda receipt: receipt.number)
             if len(moved) < len(theirs):
                 received[link.sender] = [receipt for receipt in theirs if receipt not in moved]
-        inherited = [d for sender in {link.sender for link in linked} for d in decided[sender]]
+        senders = {link.sender for link in linked}
+        inherited = [d for sender in senders for d in _not_withdrawn(decided[sender])]
         if inherited:
             decided[name] = sorted([*decisions, *inherited], key=lambda decision: decision.at)
 
 
 def _counting(receipts: list[Receipt], book: Gradebook) -> tuple[Receipt, Receipt, list[Note]]:
     """The submission that counts, and the latest. No trial displaces a student's own work."""
-    own, notes = [receipt for receipt in receipts if not receipt.trial] or receipts, []
+    own, notes = own_work(receipts), []
     counting = last = latest(own)
     if not last.readable and (readable := [receipt for receipt in own if receipt.readable]):
         problem = book.submission(last).problem
@@ -141,7 +154,7 @@ def _entries(assignment: Assignment, book: Gradebook) -> Iterator[Entry]:
         received[filed(receipt.sender, directory)].append(receipt)
     decided = book.decisions(directory)
     for decisions in decided.values():
-        decisions[:] = [_renamed(decision, renames) for decision in decisions]
+        decisions[:] = [renamed(decision, renames) for decision in decisions]
     _follow_links(received, decided, directory)
     own = {student: received.pop(student.id.casefold(), []) for student in assignment.roster}
     others = [

@@ -20,35 +20,52 @@ def with_times(receipts: Iterable[Receipt], decisions: Iterable[Decision]) -> li
     ]
 
 
-def _is_later(new: Envelope, old: Envelope) -> bool | None:
-    """By whichever order is known of both, or None. Of equals, the one that came later wins."""
-    if new.serial and old.serial:
-        return new.serial >= old.serial
+def _is_later(one: Envelope, other: Envelope) -> bool:
+    """Whether that is known, by an order that both have a place in."""
+    if one.serial and other.serial:
+        return one.serial > other.serial
     # A student can make an earlier upload the active one, which only a later download shows.
-    times = new.as_of or new.time, old.as_of or old.time
-    if all(times):
-        return datetime.fromisoformat(times[0]) >= datetime.fromisoformat(times[1])
-    return None
+    times = one.as_of or one.time, other.as_of or other.time
+    return all(times) and datetime.fromisoformat(times[0]) > datetime.fromisoformat(times[1])
 
 
-def _again(receipt: Receipt, current: Receipt) -> Receipt:
-    """The same work once more. A copy that comes by no platform keeps what was known of it."""
-    new, old = receipt.envelope, current.envelope
-    is_from_platform = new.serial or new.as_of or new.names or new.marked_late
-    return receipt._replace(envelope=new if is_from_platform else old)
+def _is_same_upload(one: Receipt, other: Receipt) -> bool:
+    """The same work, unless a platform shows that it was sent twice."""
+    first, second = one.envelope, other.envelope
+    is_ordered = _is_later(first, second) or _is_later(second, first)
+    return one.work == other.work and not (is_ordered and _is_listed(first) and _is_listed(second))
+
+
+def _is_listed(envelope: Envelope) -> bool:
+    """Whether it came by a platform, and not as a plain file."""
+    return bool(envelope.serial or envelope.as_of or envelope.names or envelope.marked_late)
+
+
+def _uploads(receipts: Sequence[Receipt]) -> list[Receipt]:
+    """Each once, as first seen. A copy that comes by no platform keeps what was known of it."""
+    uploads: list[Receipt] = []
+    for receipt in receipts:
+        same = [n for n, upload in enumerate(uploads) if _is_same_upload(upload, receipt)]
+        if not same:
+            uploads.append(receipt)
+        elif _is_listed(receipt.envelope):
+            uploads[same[-1]] = receipt
+        else:
+            for n in same:
+                uploads[n] = receipt._replace(envelope=uploads[n].envelope)
+    return uploads
 
 
 def latest(receipts: Sequence[Receipt]) -> Receipt:
-    """Of those received in this order. Where no order is known, work not seen before is newer."""
-    current, works, uploads = receipts[0], set(), set()
-    for receipt in receipts:
-        envelope = receipt.envelope
-        upload = receipt.work, envelope.serial, envelope.as_of, envelope.time
-        is_later = _is_later(envelope, current.envelope)
-        if receipt.work == current.work:
-            current = current if is_later is False else _again(receipt, current)
-        elif receipt.work not in works if is_later is None else is_later and upload not in uploads:
-            current = receipt
-        works.add(receipt.work)
-        uploads.add(upload)
-    return current
+    """The last new upload in this order of receipt, of those not known to precede one before."""
+    uploads = _uploads(receipts)
+    return next(
+        upload
+        for n, upload in reversed(list(enumerate(uploads)))
+        if not any(_is_later(earlier.envelope, upload.envelope) for earlier in uploads[:n])
+    )
+
+
+def own_work(receipts: list[Receipt]) -> list[Receipt]:
+    """Without the trials, unless there is nothing else."""
+    return [receipt for receipt in receipts if not receipt.trial] or receipts

@@ -13,7 +13,7 @@ from ..intake.parcel import Batch
 from ..intake.submission import Submission, read_submission
 from ..variants.stamp import alias, read_stamp
 from .entries import Entry, links
-from .order import latest
+from .order import latest, own_work
 from .ownership import handout_of
 
 
@@ -73,6 +73,14 @@ def receive(batch: Batch, assignment: Assignment, book: Gradebook) -> dict[str, 
     return arrived
 
 
+def _was_sent_again(work: str, time: datetime, owners: set[str], entry: Entry) -> bool:
+    """Whether it had this time once, and has since been sent again after some other work."""
+    times = {
+        r.work: datetime.fromisoformat(r.envelope.time) for r in entry.receipts if r.envelope.time
+    }
+    return work in owners and any(time < other < times.get(work, time) for other in times.values())
+
+
 def receive_times(
     times: Mapping[str, datetime],
     entries: Mapping[str, Entry],
@@ -87,12 +95,13 @@ def receive_times(
         entry = entries.get(name.casefold())
         if not entry or not entry.receipt:
             continue
-        receipt = arrived.get(name.casefold()) or latest(entry.receipts)
+        receipt = arrived.get(name.casefold()) or latest(own_work(entry.receipts))
         known = [(given.work, given.time) for given in entry.decisions if isinstance(given, SentAt)]
         known += [(r.work, r.envelope.time) for r in entry.receipts if r.envelope.time]
         trials = {r.work for r in entry.receipts if r.trial}
         owners = {work for work, at in known if datetime.fromisoformat(at) == time} - trials
         written = time.astimezone(timezone.utc).isoformat()
         is_kept = any((r.work, r.envelope.time) == (receipt.work, written) for r in entry.receipts)
-        if not is_kept and owners <= {receipt.work}:
+        is_stale = name.casefold() in arrived and _was_sent_again(receipt.work, time, owners, entry)
+        if not is_kept and not is_stale and owners <= {receipt.work}:
             book.decide(entry.student, SentAt(written, receipt.work))

@@ -1,9 +1,10 @@
 """What one student sent: the notebooks in it that could be their answer to this assignment."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import PurePosixPath
 
 from ..answers.values import text
@@ -22,6 +23,8 @@ class Submission:
     notebooks: list[Notebook] = field(default_factory=list)
     # Without notebooks, why not. With them, what else was sent that may have been the real one.
     problem: str = ""
+    # Without notebooks, the digests of what was read, by which to tell one such from another.
+    unread: list[str] = field(default_factory=list)
 
     @property
     def is_trial(self) -> bool:
@@ -73,6 +76,10 @@ def _driver(
     return None
 
 
+def _unreadable(problem: str, sent: Mapping[PurePosixPath, bytes]) -> Submission:
+    return Submission([], problem, sorted(sha256(data).hexdigest() for data in sent.values()))
+
+
 def read_submission(files: Iterable[File], assignment: Assignment, keep: Keeper) -> Submission:
     """Notebooks are known by their content, not their names. `keep` is given their other files."""
     found: list[Notebook] = []
@@ -102,19 +109,19 @@ def read_submission(files: Iterable[File], assignment: Assignment, keep: Keeper)
             elif len(kind) <= MAX_NOTEBOOKS and all(_work(notebook) != _work(n) for n in kind):
                 kind.append(notebook)
     except UnreadableError as error:
-        return Submission(problem=text(error))
+        return _unreadable(text(error), sent)
     except OSError as error:
-        return Submission(problem=f"a file cannot be opened ({error.strerror})")
+        return _unreadable(f"a file cannot be opened ({error.strerror})", sent)
     if scripts and (driver := _driver(assignment, scripts, found)):
         found = [driver]
     # Any script would pass for an answer to otter's tests, so none stands in for a lost notebook.
     if not found and not (assignment.suite and (damaged or foreign)):
         found = scripts
     if len(found) > MAX_NOTEBOOKS:
-        return Submission(problem=f"it holds more than {MAX_NOTEBOOKS} different notebooks")
+        return _unreadable(f"it holds more than {MAX_NOTEBOOKS} different notebooks", sent)
     if not found:
         causes = [*damaged, *foreign, *passed_over]
-        return Submission(problem="; ".join(causes[:3]) or "it holds no files")
+        return _unreadable("; ".join(causes[:3]) or "it holds no files", sent)
     suite = assignment.suite
     keeps_own = bool(suite and suite.reads_notebook)
     notebooks = [with_attached_files(each, sent, keep, keeps_own=keeps_own) for each in found]
