@@ -88,6 +88,11 @@ class Issued(Database):
         # As numpy would cut up the big-endian number, which it does slowly.
         return np.random.default_rng(np.frombuffer(self._keyed(*names)[::-1], "<u4"))
 
+    @property
+    def exercises_renamed(self) -> list[tuple[str, str]]:
+        """Each one's old name and its new."""
+        return [(old, new) for old, new in self.fact("exercises renamed") or ()]
+
     def enrol(self, student: str) -> str:
         """A student's variant: a name for their questions that does not reveal who they are."""
         if found := self.variant_of(student):

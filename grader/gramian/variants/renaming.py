@@ -40,6 +40,7 @@ def rename_exercise(issued: Issued, old: str, new: str) -> None:
     for handout, questions, variables in _handouts(issued, old):
         questions[old][0] = keys[questions[old][0]]
         _keep(issued, handout, _under(new, old, questions), variables)
+    issued.keep_fact("exercises renamed", [*issued.exercises_renamed, (old, new)])
 
 
 def rename_part(issued: Issued, exercise: str, old: str, new: str) -> None:
