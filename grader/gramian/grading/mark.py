@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 
 from ..assignment.folder import Assignment
 from ..assignment.roster import Student
@@ -12,17 +13,18 @@ from ..gradebook.store import Gradebook, Run
 from ..intake.archive import File
 from ..intake.submission import Submission, read_submission
 from ..running.runner import Runner
+from .earlier_runs import lost_since
 from .entries import Entry
 from .flags import Flag, Note
 from .late import Timing, extension_in, lateness, penalised
 from .notebook_marks import mark_notebook
 from .ownership import Submitter, pairings
-from .plan import Request, request, requests, stored_runs
+from .plan import Request, request, requests
 from .result import Result
 from .staff_marks import ruling_on, with_decisions
 from .submission_marks import submission_result
 
-# The runs that answer a request, newest first.
+# The runs of a request's notebook, newest first. One of them answers it.
 Runs = Callable[[Request], list[Run]]
 
 
@@ -39,9 +41,13 @@ def mark_submission(
         marks = []
         for pairing in pairings(assignment, submitter, submission):
             asked = request(pairing.notebook, pairing.paper, assignment)
-            seen = runs(asked)[0].seen
-            marked = mark_notebook(pairing.notebook, pairing.paper, asked, seen, assignment.suite)
-            marks.append((pairing, marked))
+            every = runs(asked)
+            run = next(filter(asked.is_answered_by, every))
+            mark_seen = partial(
+                mark_notebook, pairing.notebook, pairing.paper, asked, suite=assignment.suite
+            )
+            marked = mark_seen(run.seen)
+            marks.append((pairing, marked.noted(*lost_since(marked, asked, run, every, mark_seen))))
         return submission_result(assignment, student, submission, marks, chosen)
     except GramianError:
         raise
@@ -88,7 +94,7 @@ def mark(assignment: Assignment, book: Gradebook, entry: Entry) -> Result:
             entry.student,
             entry.submitter,
             book.submission(entry.receipt),
-            lambda asked: stored_runs(book, asked),
+            lambda asked: book.runs(asked.notebook),
             ruling.reading if ruling else None,
         )
     late = lateness(assignment.settings.late, _timing(entry))

@@ -51,6 +51,9 @@ class Request:
     def identity(self) -> str:
         return " ".join([self.notebook, *self.asked])
 
+    def is_answered_by(self, run: Run) -> bool:
+        return set(self.asked) <= set(run.asked)
+
     def job(self, assignment: Assignment, sent_file: Callable[[str], bytes]) -> Job:
         """`sent_file` gives the contents of a file that came with the notebook, by its digest."""
         support = {digest: name for name, digest in assignment.support_digests.items()}
@@ -84,11 +87,6 @@ def request(notebook: Notebook, paper: Paper, assignment: Assignment) -> Request
     tests = assignment.suite.tests if assignment.suite else None
     files = _files(notebook, assignment)
     return Request(notebook.cells, parts, list(paper.given), files, notebook.folder, tests)
-
-
-def stored_runs(book: Gradebook, wanted: Request) -> list[Run]:
-    """Those that answer all that it asks, newest first."""
-    return [run for run in book.runs(wanted.notebook) if set(wanted.asked) <= set(run.asked)]
 
 
 @dataclass(frozen=True)
@@ -131,6 +129,6 @@ def plan(
         for wanted in requests(assignment, entry.submitter, sent):
             if wanted.identity not in planned:
                 planned.add(wanted.identity)
-                runs = stored_runs(book, wanted)
-                if not runs or (today and not today.are_those_of(runs[0])):
+                run = next(filter(wanted.is_answered_by, book.runs(wanted.notebook)), None)
+                if not run or (today and not today.are_those_of(run)):
                     yield wanted

@@ -74,7 +74,8 @@ def _with_marks(result: Result, entry: Entry) -> Result:
         given = in_force(entry.decisions, PartMark, name)
         seen = _seen(marked, result, entry) if given else ("", "", "")
         if mark := next((mark for mark in given if _holds(mark, *seen)), None):
-            notes = [note for note in notes if not (note.flag in ON_A_PART and note.about == name)]
+            settled = *ON_A_PART, Flag.ENVIRONMENT
+            notes = [note for note in notes if not (note.flag in settled and note.about == name)]
             if marked.mark.credit is not None:
                 notes.append(Note(Flag.OVERRIDE, f"Staff set the mark for {name}.", about=name))
             marked = replace(marked, override=_override(mark, marked.item.points), counts=True)
