@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test term lint bench
 # Two installs into one environment must not overlap.
 .NOTPARALLEL:
 
@@ -12,6 +12,11 @@ test: .venv/installed-test
 	@# Under PYTHONDONTWRITEBYTECODE, every process that a test starts would compile these again.
 	$(BIN)/python -m compileall -q grader exercises reference
 	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+# Many more terms than `make test` plays. Another SEED plays others.
+TERMS ?= 200
+term: .venv/installed-test
+	TERMS=$(TERMS) $(BIN)/pytest -q -s tests/term
 
 lint: .venv/installed-lint .venv/installed-test
 	$(BIN)/ruff check .
