@@ -98,3 +98,14 @@ def test_what_was_withdrawn_from_an_unmatched_sender_takes_nothing_from_the_stud
     gramian.override(ours.folder, "somebody", "triple", 0.5, reason="Close")
     gramian.override(ours.folder, "somebody", "triple", None, reason="")
     assert gramian.belongs_to(ours.folder, "somebody", "s01").triple["s01"] == 1
+
+
+def test_a_pack_from_before_a_build_leaves_its_roster_and_its_notebooks(ours, theirs):
+    ours.add("roster.csv", "s04,New Comer,new@example.edu\n").build()
+    ours.submit("s04", answered(ours, "s04"))
+    before = ours.grade()["s04"]
+    gramian.override(theirs, "s01", "reason", 2, reason="Good")
+    gramian.unpack(ours.folder, gramian.pack(theirs))
+    assert gramian.regrade(ours.folder).reason["s01"] == 2
+    assert ours.grades()["s04"] == before
+    assert ours.handout("s04")

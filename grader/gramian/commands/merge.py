@@ -49,8 +49,8 @@ def _renames(issued: Issued) -> list[tuple[str, str]]:
     return [*issued.exercises_renamed, *((old, new) for old, new, _ in issued.renames)]
 
 
-def _merge_issued(theirs: Issued, own: Issued) -> int:
-    """Returns how many handouts were added."""
+def _merge_issued(theirs: Issued, own: Issued) -> tuple[int, bool]:
+    """Returns how many handouts were added, and whether the folder's build follows the pack's."""
     if not set(_renames(own)) <= set(_renames(theirs)):
         raise GramianError(
             f"questions were renamed here, and not in the pack; pack this folder, {REPLACE}"
@@ -73,10 +73,14 @@ def _merge_issued(theirs: Issued, own: Issued) -> int:
             f"this folder and the pack issued different values for {differing}; keep the one whose "
             f"notebooks were handed out, {REPLACE}"
         )
+    is_news = theirs.run("SELECT id FROM main.handouts EXCEPT SELECT id FROM own.handouts")
+    is_ahead = bool(added and not is_news)
+    for table in ("people", "latest") if is_ahead else ():
+        theirs.run(f"REPLACE INTO main.{table} SELECT * FROM own.{table}")
     for table in ("students", "people", "draws", "pictures", "handouts", "latest"):
         theirs.run(f"INSERT OR IGNORE INTO main.{table} SELECT * FROM own.{table}")
     theirs.commit()
-    return added
+    return added, is_ahead
 
 
 def _what(student: str, decision: Decision) -> object:
@@ -170,14 +174,23 @@ def _is_whole(kind: type[Database], path: Path) -> bool:
     return False
 
 
-def merge(folder: Path, draft: Path) -> str:
-    """Returns what was added to the `draft`, in words. The folder's own record is left alone."""
+class Kept(NamedTuple):
+    # What was added to the pack's record, in words.
+    added: str = ""
+    # Whether the folder's build follows the pack's, so that its roster and release are the newer.
+    is_ahead: bool = False
+
+
+def merge(folder: Path, draft: Path) -> Kept:
+    """Into the `draft`. The folder's own record is left alone."""
+    is_ahead = False
     handouts = submissions = decisions = 0
     is_graded, renames = _is_whole(Gradebook, folder / GRADEBOOK), Renames([], [])
     if _is_whole(Issued, folder / ISSUED):
         with Issued(folder / ISSUED) as own, Issued(draft / ISSUED) as theirs:
             if own.class_id == theirs.class_id:
-                handouts, renames = _merge_issued(theirs, own), Renames.of(own, theirs)
+                handouts, is_ahead = _merge_issued(theirs, own)
+                renames = Renames.of(own, theirs)
             elif own.is_built or is_graded:
                 raise GramianError(f"{folder} has another class's work; use a clone, {REPLACE}")
     if is_graded:
@@ -187,4 +200,5 @@ def merge(folder: Path, draft: Path) -> str:
         ):
             submissions, decisions = _merge_gradebooks(book, ours, renames)
     counts = {"handout": handouts, "submission": submissions, "decision": decisions}
-    return ", ".join(f"{n} {what}{'s' if n > 1 else ''}" for what, n in counts.items() if n)
+    added = ", ".join(f"{n} {what}{'s' if n > 1 else ''}" for what, n in counts.items() if n)
+    return Kept(added, is_ahead)

@@ -9,17 +9,19 @@ from ..assignment.folder import (
     GRADEBOOK,
     ISSUED,
     PRIVATE,
+    RELEASE,
     SETTINGS,
     locked,
     open_assignment,
     set_aside,
 )
+from ..assignment.roster import ROSTER, WORKBOOK
 from ..assignment.settings import read_settings
 from ..errors import GramianError
 from ..files import replacing_file, sync
 from ..gradebook.store import Gradebook
 from ..variants.issued import Issued
-from .merge import merge
+from .merge import Kept, merge
 
 LABEL = b"gramian pack, format 1"
 MAX_BYTES = 20 * 2**30
@@ -79,18 +81,22 @@ def unpack(folder: Path, source: Path, *, replace: bool = False) -> list[str]:
     with locked(folder), tempfile.TemporaryDirectory(".draft", ".unpack", folder) as name:
         draft = Path(name)
         _extract(source, draft, folder)
-        kept = "" if replace else merge(folder, draft)
+        kept = Kept() if replace else merge(folder, draft)
+        newer_here = (ROSTER, WORKBOOK, RELEASE) if kept.is_ahead else ()
+        restored = [name for name in PRIVATE if name not in newer_here]
         for path in draft.rglob("*"):
             sync(path)
         # The secret leaves first and arrives last, so a folder that is half done is refused.
-        aside = set_aside(folder, sorted(PRIVATE, key=lambda name: name != ISSUED))
-        for name in sorted(PRIVATE, key=lambda name: name == ISSUED):
+        aside = set_aside(folder, sorted(restored, key=lambda name: name != ISSUED))
+        for name in sorted(restored, key=lambda name: name == ISSUED):
             if (draft / name).is_file():
                 (draft / name).chmod(0o600)
             if (draft / name).exists():
                 (draft / name).rename(folder / name)
         sync(folder)
     said = [f"Restored {folder}." + (f" What was there before is in {aside}." if aside else "")]
-    if kept:
-        said.append(f"Kept {kept} that the pack lacked. Next, run: gramian regrade {folder}")
+    if kept.is_ahead:
+        said.append("This folder was built after the pack's, so its roster and release stay.")
+    if kept.added:
+        said.append(f"Kept {kept.added} that the pack lacked. Next, run: gramian regrade {folder}")
     return said
