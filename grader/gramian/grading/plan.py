@@ -23,7 +23,7 @@ from .environment import missing_modules
 from .ownership import Submitter, pairings
 
 # Raise it with any fix that changes what a notebook does, and the next regrade runs them again.
-RUNNER = 3
+RUNNER = 4
 HANDED_OUT_AS = re.compile(r"""\bNotebook\(\s*(?:nb_path *= *)?["']([^"'/\\\n]{1,100}\.ipynb)""")
 
 

@@ -30,7 +30,7 @@ from ..answers.calls import (
     globals_read,
     look_up,
 )
-from ..answers.values import FUNCTION, TOO_LARGE, Bounds, Plain, digest, is_blank
+from ..answers.values import FUNCTION, TOO_LARGE, Bounds, Labels, Plain, digest, is_blank, labels_of
 from .checks import CHECKS, OTTER, AllResults, CheckResult, Notebook, Variables, handouts_check
 from .colab import stand_in_for_colab
 from .figures import BACKEND
@@ -57,6 +57,7 @@ class Seen(NamedTuple):
     # For a function: itself, and the notebook's variables at that moment.
     function: Any = None
     surroundings: Any = None
+    labels: Labels = ()
 
 
 def _keep(answers: dict[str, Seen], name: str, seen: Seen) -> None:
@@ -174,7 +175,9 @@ class Session:
     def _see(self, name: str) -> Seen:
         variables = self.shell.user_ns
         value = look_up(variables, name, self.bounds)
-        return Seen(value, variables[name], dict(variables)) if value == FUNCTION else Seen(value)
+        if value == FUNCTION:
+            return Seen(value, variables[name], dict(variables))
+        return Seen(value, labels=labels_of(variables.get(name)))
 
     def _look(self, name: str) -> Seen:
         return self._see(name) if self.enter(f"look:{name}:0") else Seen(TOO_LARGE)
@@ -215,7 +218,7 @@ class Session:
         final = self._look(name)
         self.chosen[name] = seen = self.at_check.get(name) or self.in_cell.get(name) or final
         changed = seen.function is not final.function or repr(seen.value) != repr(final.value)
-        return Answer(seen.value, changed_later=changed)
+        return Answer(seen.value, changed_later=changed, labels=seen.labels)
 
     def digests(self) -> dict[str, str]:
         found = self.shell.user_ns

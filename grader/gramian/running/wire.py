@@ -6,7 +6,7 @@ from dataclasses import replace
 from pydantic import TypeAdapter, ValidationError
 
 from ..answers.calls import Answer, Fault
-from ..answers.values import Bounds, plain
+from ..answers.values import LONGEST_LABEL, MOST_LABELS, Bounds, Labels, plain, text
 from .protocol import MESSAGE_LENGTH, PREFIX, Report
 
 _REPORT = TypeAdapter(Report)
@@ -25,15 +25,25 @@ def _fault(fault: Fault, cells: int) -> Fault:
     return Fault(fault.message[:600], *((fault.cell, fault.line) if placed else (None, None)))
 
 
+def _labels(labels: Labels) -> Labels:
+    return tuple(tuple(text(n, LONGEST_LABEL) for n in axis[:MOST_LABELS]) for axis in labels[:2])
+
+
 def _answer(answer: Answer, calls: int, cells: int, bounds: Bounds) -> Answer:
     each = bounds._replace(entries=bounds.entries // max(calls, 1))
     made = tuple(
-        replace(call, value=plain(call.value, each), fault=call.fault and _fault(call.fault, cells))
+        replace(
+            call,
+            value=plain(call.value, each),
+            fault=call.fault and _fault(call.fault, cells),
+            labels=_labels(call.labels),
+        )
         for call in answer.calls[:calls]
     )
     read = tuple(name[:80] for name in answer.globals_read[:8])
     cases = tuple(replace(c, message=c.message[:MESSAGE_LENGTH]) for c in answer.cases[:MAX_CASES])
-    return Answer(plain(answer.value, bounds), made, read, answer.changed_later, cases)
+    value, labels = plain(answer.value, bounds), _labels(answer.labels)
+    return Answer(value, made, read, answer.changed_later, cases, labels)
 
 
 def decode(line: bytes, calls: Mapping[str, int], cells: int, bounds: Bounds) -> Report | None:
