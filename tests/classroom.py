@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 
 from gramian.assignment.new import new_assignment
-from gramian.commands.build import build
-from gramian.commands.grade import grade
+from gramian.grading.grade import grade
+from gramian.release.build import build
 from gramian.variants.issued import Issued
 from warm_server import warm_server
 

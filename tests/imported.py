@@ -3,8 +3,8 @@
 import json
 
 from classroom import Course
-from gramian.commands.from_otter import from_otter
-from gramian.release.archive import zipped
+from gramian.sources.otter.importing import from_otter
+from gramian.zips import zipped
 
 
 def doctests(name, *cases, head="OK_FORMAT = True\n", **options):

@@ -9,20 +9,21 @@ import pandas as pd
 
 from .assignment.new import STARTER, new_assignment
 from .choices import MAX_JOBS, MAX_PREVIEWED, MAX_VERIFIED
-from .commands import browse, pipeline
-from .commands import build as building
-from .commands import export as exporting
-from .commands import from_otter as importing
-from .commands import grade as grading
-from .commands import history as recalling
-from .commands import override as staff
-from .commands import pack as packs
-from .commands import practice as practising
-from .commands import preview as previewing
-from .commands import rehearse as rehearsing
-from .commands import simulate as simulating
 from .errors import GramianError
+from .exercise_tools import listing as browse
+from .exercise_tools import practice as practising
+from .exercise_tools import preview as previewing
+from .exports import write as exporting
+from .gradebook import pack as packs
+from .gradescope import rehearse as rehearsing
+from .grading import grade as grading
+from .grading import override as staff
+from .grading import pipeline
+from .media.notebook import simulate as simulating
+from .release import build as building
+from .reports import history as recalling
 from .reports.tables import COLUMNS, part_headings
+from .sources.otter import importing as importing
 
 Place = str | PathLike[str]
 

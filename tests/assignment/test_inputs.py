@@ -3,9 +3,9 @@
 import pytest
 
 from classroom import gramian
-from gramian.assignment.roster import Student, read_roster
 from gramian.assignment.settings import read_settings
 from gramian.errors import GramianError
+from gramian.people.roster import Student, read_roster
 
 CLEAN = "id,name,email\n007,José Müller,jm@example.edu\ns2,Ann O'Neil,\n"
 CLASS = [Student("007", "José Müller", "jm@example.edu"), Student("s2", "Ann O'Neil", "")]

@@ -6,8 +6,8 @@ import pytest
 
 from classroom import Course, gramian
 from gramian.assignment.new import new_assignment
-from gramian.commands.pack import pack, unpack
 from gramian.errors import GramianError
+from gramian.gradebook.pack import pack, unpack
 
 
 def git(folder, *arguments):

@@ -13,14 +13,14 @@ import pytest
 import gramian_exercises
 from classroom import Course
 from gramian.assignment.folder import open_assignment
-from gramian.assignment.roster import read_roster
 from gramian.assignment.staff_material import staff_material
-from gramian.commands.export import export
-from gramian.commands.pack import pack
-from gramian.commands.preview import preview
-from gramian.commands.simulate import simulate
 from gramian.errors import GramianError
-from gramian.release.archive import zipped
+from gramian.exercise_tools.preview import preview
+from gramian.exports.write import export
+from gramian.gradebook.pack import pack
+from gramian.media.notebook.simulate import simulate
+from gramian.people.roster import read_roster
+from gramian.zips import zipped
 
 RELEASED = Path(__file__).parents[1] / "released"
 

@@ -8,8 +8,8 @@ import yaml
 
 from classroom import Course, gramian
 from gradescope_tree import Tree, at_once, total
-from gramian.release.archive import zipped
 from gramian.reports.plain_text import plain_text
+from gramian.zips import zipped
 
 LEAKY = """seen = []
 def error_vector(X, y, w):

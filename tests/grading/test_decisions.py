@@ -4,10 +4,10 @@ import pytest
 
 from classroom import gramian
 from essay import answered, essay_course, state
-from gramian.commands.grade import regrade
-from gramian.commands.history import history
-from gramian.commands.override import accept, clear, override, override_table
 from gramian.errors import GramianError
+from gramian.grading.grade import regrade
+from gramian.grading.override import accept, clear, override, override_table
+from gramian.reports.history import history
 
 
 @pytest.fixture

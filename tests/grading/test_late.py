@@ -8,12 +8,12 @@ from classroom import gramian
 from gradescope_tree import Tree, at_once, total
 from gramian.assignment.deadline import Late
 from gramian.assignment.folder import open_assignment
-from gramian.commands.grade import regrade
-from gramian.commands.override import accept, extend
-from gramian.commands.pipeline import graded_class
 from gramian.errors import GramianError
 from gramian.gradebook.decisions import WAIVED
+from gramian.grading.grade import regrade
 from gramian.grading.late import Timing, lateness, still_open
+from gramian.grading.override import accept, extend
+from gramian.grading.pipeline import graded_class
 
 POLICY = '\n[late]\ndue = 2027-02-01\ntimezone = "America/Detroit"\npercent_per_day = 10\n'
 DAILY = {"timezone": "America/Detroit", "due": "2027-03-13 23:59", "percent_per_day": 10}

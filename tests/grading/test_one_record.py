@@ -44,7 +44,7 @@ def test_an_export_after_an_edit_waits_for_the_regrade(essays, name, old, new):
 
 
 def test_an_export_marks_nothing_again(essays, monkeypatch):
-    monkeypatch.setattr("gramian.commands.pipeline.mark", None)
+    monkeypatch.setattr("gramian.grading.pipeline.mark", None)
     assert exported(essays) == ["2.5", "", ""]
     gramian.export(essays.folder, "feedback", keys=True)
     page = zipfile.Path(essays.folder / "exports/hw1-feedback.zip", "s01.html").read_bytes()

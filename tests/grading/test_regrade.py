@@ -5,10 +5,10 @@ import pytest
 
 from classroom import Course
 from essay import SOURCE, essay_course, state
-from gramian.commands import pipeline
-from gramian.commands.grade import regrade
-from gramian.commands.override import override
-from gramian.commands.simulate import simulate
+from gramian.grading import pipeline
+from gramian.grading.grade import regrade
+from gramian.grading.override import override
+from gramian.media.notebook.simulate import simulate
 from gramian.running import runner
 
 

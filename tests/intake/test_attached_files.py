@@ -6,7 +6,7 @@ import pytest
 
 from classroom import Course
 from essay import SOURCE
-from gramian.release.archive import zipped
+from gramian.zips import zipped
 
 COMPUTED = "import os\nname = 'fac' + 'tor'\ndouble = a * (2 if os.path.exists(name) else 0)"
 # For each student: their answer, and their files from its bytes.

@@ -11,7 +11,7 @@ from nbconvert import PythonExporter
 from nbformat import reads
 
 from classroom import Course, lost
-from gramian.release.archive import zipped
+from gramian.zips import zipped
 
 
 def edited(change):

@@ -11,7 +11,7 @@ from gramian.gradebook import digests
 from gramian.gradebook.store import SUBMISSION
 from gramian.intake.archive import File
 from gramian.intake.submission import read_submission
-from gramian.release.archive import zipped
+from gramian.zips import zipped
 
 CELL = {"cell_type": "code", "source": ["answer = 1\n"], "metadata": {"tags": ["answer:answer"]}}
 NOTEBOOK = json.dumps({"cells": [CELL], "metadata": {"gramian": {"handout": "a"}}}).encode()

@@ -9,12 +9,12 @@ from scipy import stats
 
 from classroom import Course
 from gramian.assignment.folder import open_assignment
-from gramian.assignment.roster import Student
 from gramian.authoring.marks import Outcome
+from gramian.gradebook.flags import Flag, Note
 from gramian.gradebook.standing import Override, PartStanding, QuestionStanding, Standing, Status
 from gramian.gradebook.store import STANDING
 from gramian.grading.describe import standing_of
-from gramian.grading.flags import Flag, Note
+from gramian.people.roster import Student
 from gramian.reports.analysis import part_summaries
 from gramian.reports.attention import attention
 from gramian.reports.families import chance_so_low, comparisons

@@ -14,13 +14,13 @@ from filelock import FileLock, Timeout
 from ..authoring.bank import Bank
 from ..errors import GramianError
 from ..files import recover_folder
+from ..people.identity import recognise
+from ..people.roster import ROSTER, WORKBOOK, Directory, Student, read_roster, roster_path
+from ..sources.otter.suite import Suite, read_suite
 from ..variants.issued import Handout, Issued
 from ..variants.paper import Paper, pose_paper
 from ..variants.question import Question
 from ..variants.stamp import Stamp
-from .continuity import recognise
-from .otter.suite import Suite, read_suite
-from .roster import ROSTER, WORKBOOK, Directory, Student, read_roster, roster_path
 from .settings import Settings, read_settings
 from .support import files_in, student_files
 

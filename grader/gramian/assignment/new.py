@@ -10,9 +10,9 @@ from pathlib import Path
 from ..authoring.bank import installed_banks
 from ..errors import GramianError, suggest
 from ..files import replacing_file
+from ..people.roster import ROSTER, roster_path
 from ..variants.issued import Issued
 from .folder import ISSUED, SETTINGS
-from .roster import ROSTER, roster_path
 
 STARTER = "starter"
 

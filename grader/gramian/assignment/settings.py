@@ -14,9 +14,9 @@ from ..authoring.bank import Bank, installed_banks, load_bank
 from ..errors import GramianError, suggest
 from ..files import read_text
 from ..running.limits import Limits
+from ..sources.otter.options import Otter, Scale
 from ..variants.question import Question
 from .deadline import Late
-from .otter.options import Otter, Scale
 
 MAX_QUESTIONS = 200
 NO_QUESTION = "each question needs a [[question]] line, followed by its exercise"

@@ -8,8 +8,8 @@ import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 
-from .roster import HEADINGS, KNOWN, Student
-from .table import squash
+from ..people.roster import HEADINGS, KNOWN, Student
+from ..tables.reading import squash
 
 # Every sign is near the start of its file, so a large data set costs no more than a small one.
 HEAD_BYTES = 2**20

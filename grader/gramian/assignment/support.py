@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..errors import GramianError
-from .roster import Student
+from ..people.roster import Student
 from .settings import Settings
 from .staff_material import staff_material
 

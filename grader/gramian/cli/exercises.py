@@ -19,7 +19,7 @@ def list_exercises(targets: tuple[str, ...], as_json: bool) -> None:
 
     With a TARGET, show those of a Python file or an assignment's folder.
     """
-    from ..commands.browse import select
+    from ..exercise_tools.listing import select
 
     exercises = sorted((exercise for _, exercise in select(targets)), key=lambda found: found.topic)
     if as_json:
@@ -41,7 +41,7 @@ def verify(targets: tuple[str, ...], variants: int) -> None:
 
     An EXERCISE is a name, a Python file or an assignment's folder. The default is the whole bank.
     """
-    from ..commands.browse import in_words, verdicts
+    from ..exercise_tools.listing import in_words, verdicts
 
     passed = True
     for verdict in verdicts(targets, variants):
@@ -61,7 +61,7 @@ def preview(targets: tuple[str, ...], variants: int, out: Path | None) -> None:
     """
     import webbrowser
 
-    from ..commands.preview import preview
+    from ..exercise_tools.preview import preview
 
     path = preview(targets, variants, out)
     click.echo(f"Wrote {path}. It holds keys: share it with staff only.")
@@ -77,6 +77,6 @@ def practice(words: tuple[str, ...], out: Path | None) -> None:
 
     TOPIC is a topic or an exercise from `gramian list`.
     """
-    from ..commands.practice import practice
+    from ..exercise_tools.practice import practice
 
     click.echo(f"Wrote {practice(' '.join(words), out)}. Open it in Jupyter, VS Code or Colab.")

@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from .. import exports, lms
+from .. import platforms
 from ..choices import module_in, names_in
+from ..exports import formats
 from .grading import say
 from .group import PATH, folder_argument, gramian
 
@@ -14,7 +15,7 @@ from .group import PATH, folder_argument, gramian
 class _Destination(click.types.StringParamType):
     def get_metavar(self, *_: Any, **__: Any) -> str:
         """Only this command's help pays for importing the platforms."""
-        found = {name: module_in(name, lms, exports) for name in names_in(lms, exports)}
+        found = {name: module_in(name, platforms, formats) for name in names_in(platforms, formats)}
         return f"[{'|'.join(name for name in found if hasattr(found[name], 'write'))}]"
 
 
@@ -34,7 +35,7 @@ class _Destination(click.types.StringParamType):
 @click.option("--rehearsal", is_flag=True, help="Let simulated submissions in, to try it out.")
 def export(folder: Path, to: str, no_penalties: bool, **options: Any) -> None:
     """Write final grades for an LMS, or pack the feedback."""
-    from ..commands.export import export
+    from ..exports.write import export
 
     for line in export(folder, to.lower(), penalties=not no_penalties, **options):
         say(line)

@@ -12,7 +12,7 @@ from .group import PATH, folder_argument, gramian
 from .preparing import tell_built
 
 if TYPE_CHECKING:
-    from ..commands.pipeline import Graded
+    from ..grading.pipeline import Graded
 
 MAX_LISTED = 10
 
@@ -43,8 +43,8 @@ def tell_changes(graded: "Graded", most: int | None = None) -> None:
 
 
 def tell_graded(graded: "Graded") -> None:
+    from ..gradebook.flags import Flag
     from ..gradebook.standing import Status
-    from ..grading.flags import Flag
 
     rows = graded.standings
     counts = Counter(row.status.value for row in rows)
@@ -78,7 +78,7 @@ def tell_graded(graded: "Graded") -> None:
 @click.argument("folder", metavar="[DIR]", type=PATH, default="demo")
 def demo(folder: Path) -> None:
     """Build, simulate and grade a sample class of 30."""
-    from ..commands.demo import demo
+    from ..demo import demo
 
     built, graded = demo(folder)
     tell_built(built)
@@ -108,7 +108,7 @@ def demo(folder: Path) -> None:
 @click.option("--start-over", is_flag=True, help="Set earlier submissions aside first.")
 def grade(folder: Path, submissions: Path, unconfined: bool, **options: Any) -> None:
     """Grade a folder or a zip of submissions, into DIR/results."""
-    from ..commands.grade import grade
+    from ..grading.grade import grade
 
     tell_graded(graded := grade(folder, submissions, confined=not unconfined, **options))
     if graded.changes:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .. import lms
+from .. import platforms
 from ..choices import names_in
 from .group import PATH, folder_argument, gramian
 
 if TYPE_CHECKING:
-    from ..commands.build import Built
+    from ..release.build import Built
 
 
 def tell_built(built: "Built") -> None:
@@ -21,7 +21,7 @@ def tell_built(built: "Built") -> None:
 
 
 def _import(folder: Path, source: Path) -> None:
-    from ..commands.from_otter import from_otter
+    from ..sources.otter.importing import from_otter
 
     found = from_otter(folder, source)
     click.echo(f"Imported {found.tests} tests, {found.points:g} points, into {folder}.")
@@ -60,7 +60,7 @@ def new(folder: Path, template: str | None, otter: Path | None) -> None:
 @click.option("--afresh", is_flag=True, help="Make a copied folder an assignment of its own.")
 def build(folder: Path, renamed: tuple[str, ...], dropped: tuple[str, ...], afresh: bool) -> None:
     """Draw and verify every student's notebook, into DIR/release."""
-    from ..commands.build import build
+    from ..release.build import build
 
     if any(pair.count("=") != 1 for pair in renamed):
         raise click.UsageError("--renamed takes the old name and the new one, as in OLD=NEW")
@@ -89,12 +89,12 @@ def build(folder: Path, renamed: tuple[str, ...], dropped: tuple[str, ...], afre
 @click.option(
     "--as",
     "platform",
-    type=click.Choice([*names_in(lms)], False),
+    type=click.Choice([*names_in(platforms)], False),
     help="Lay them out as this platform's download.",
 )
 def simulate(folder: Path, out: Path, seed: int, platform: str | None) -> None:
     """Write a class's submissions, with realistic mistakes."""
-    from ..commands.simulate import simulate
+    from ..media.notebook.simulate import simulate
 
     click.echo(f"Wrote {simulate(folder, out, seed, platform)} submissions to {out}.")
     click.echo(f"Try: gramian grade {folder} {out}   (and --start-over when the real ones come)")
@@ -108,7 +108,7 @@ def simulate(folder: Path, out: Path, seed: int, platform: str | None) -> None:
 )
 def rehearse(folder: Path, submission: Path, submitters: tuple[str, ...]) -> None:
     """Show what Gradescope would show for a notebook."""
-    from ..commands.rehearse import rehearse
+    from ..gradescope.rehearse import rehearse
 
     click.echo(rehearse(folder, submission, list(submitters)))
 
@@ -118,7 +118,7 @@ def rehearse(folder: Path, submission: Path, submitters: tuple[str, ...]) -> Non
 @click.argument("file", type=PATH, required=False)
 def pack(folder: Path, file: Path | None) -> None:
     """Put the secret, roster, keys and results in one file."""
-    from ..commands.pack import pack
+    from ..gradebook.pack import pack
 
     click.echo(
         f"Wrote {pack(folder, file)}. It holds the keys and grades: share it with staff only."
@@ -131,6 +131,6 @@ def pack(folder: Path, file: Path | None) -> None:
 @click.option("--replace", is_flag=True, help="Set aside DIR's own work and marks, and not merge.")
 def unpack(folder: Path, file: Path, replace: bool) -> None:
     """Restore a pack into a clone of the assignment, keeping what the clone has too."""
-    from ..commands.pack import unpack
+    from ..gradebook.pack import unpack
 
     click.echo("\n".join(unpack(folder, file, replace=replace)))

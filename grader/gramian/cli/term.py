@@ -19,7 +19,7 @@ from .grading import (
 from .group import PATH, folder_argument, gramian
 
 if TYPE_CHECKING:
-    from ..commands.pipeline import Graded
+    from ..grading.pipeline import Graded
 
 MAX_CHANGES = 50
 
@@ -49,7 +49,7 @@ def _tell_moved(graded: "Graded") -> None:
 @unconfined_option
 def regrade(folder: Path, unconfined: bool, **options: Any) -> None:
     """Mark the stored answers again, and list what moved and why."""
-    from ..commands.grade import regrade
+    from ..grading.grade import regrade
 
     tell_graded(graded := regrade(folder, confined=not unconfined, **options))
     _tell_moved(graded)
@@ -86,7 +86,7 @@ def override(
     by: str,
 ) -> None:
     """Set the score of a PART or of the "total", or settle a review case."""
-    from ..commands import override as staff
+    from ..grading import override as staff
 
     accepts = accept or accept_variant or notebook
     if belongs_to or give_back:
@@ -128,8 +128,8 @@ def extend(
     by: str,
 ) -> None:
     """Give a student until a later time, such as 2027-02-03 23:59."""
-    from ..commands.override import extend
     from ..gradebook.decisions import WAIVED
+    from ..grading.override import extend
 
     if bool(until) + waive + clear != 1:
         raise click.UsageError("give one of: a time such as 2027-02-03 23:59; --waive; --clear")
@@ -145,7 +145,7 @@ def extend(
 @click.argument("student", metavar="ID")
 def history(folder: Path, student: str) -> None:
     """Show a student's submissions, decisions and scores, in order."""
-    from ..commands.history import history
+    from ..reports.history import history
 
     for line in history(folder, student):
         say(line)
@@ -158,7 +158,7 @@ def history(folder: Path, student: str) -> None:
 @by_option
 def review(folder: Path, anonymous: bool, port: int, by: str) -> None:
     """Mark written answers and settle review cases in a browser."""
-    from ..commands.review import review
+    from ..review.serve import review
 
     def announce(address: str) -> None:
         click.echo(f"Open {address}\nEach mark is saved at once. Press Ctrl-C to finish.")

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
 
-from ..assignment.roster import Student
 from ..authoring.marks import Mistake, Outcome
-from ..grading.flags import Flag, Note
+from ..people.roster import Student
+from .flags import Flag, Note
 
 
 class Status(Enum):

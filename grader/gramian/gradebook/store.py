@@ -7,16 +7,18 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 from pydantic import ConfigDict, Field, TypeAdapter
 
-from ..assignment.roster import Directory, Student
 from ..database import Database
 from ..intake.parcel import Envelope
 from ..intake.submission import Submission
+from ..people.roster import Directory, Student
 from ..running.job import Observation
 from . import digests, migrations
 from .decisions import Decision, timestamp
 from .standing import Feedback, Standing
 
 Record = TypeVar("Record")
+# The fact that says what the standings were worked out from.
+RECORDED_FROM = "recorded from"
 
 
 @dataclass(frozen=True)

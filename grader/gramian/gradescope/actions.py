@@ -4,9 +4,9 @@ import json
 import sys
 from pathlib import Path
 
-from ..assignment.otter.outlines import read_outlines
 from ..files import replacing_file
 from ..intake.archive import on_disk
+from ..sources.otter.outlines import read_outlines
 from . import SELF_TEST, USER
 from .run import grade, grade_files, opened, runner_for
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from ..answers.forms import complaint
 from ..answers.values import is_blank
-from ..assignment.otter.part import OtterTest
 from ..authoring.marks import Outcome
 from ..authoring.part import Part
 from ..gradebook.standing import Status
 from ..grading.describe import part_standing
 from ..grading.result import Marked, Result
 from ..reports.plain_text import diagnosis, plain_text, stop_in_words
+from ..sources.otter.part import OtterTest
 from .metadata import Previous
 
 Json = dict[str, Any]

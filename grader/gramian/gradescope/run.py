@@ -10,7 +10,6 @@ from pathlib import Path
 import psutil
 
 from ..assignment.folder import ISSUED, Assignment
-from ..assignment.roster import Student
 from ..assignment.settings import Settings
 from ..authoring.bank import load_bank
 from ..grading.late import Timing, lateness, penalised
@@ -18,6 +17,7 @@ from ..grading.mark import grade_one
 from ..grading.ownership import Submitter
 from ..grading.result import Result
 from ..intake.archive import File, on_disk
+from ..people.roster import Student
 from ..running.limits import Limits
 from ..running.protocol import MB
 from ..running.runner import Runner

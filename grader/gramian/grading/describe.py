@@ -15,10 +15,10 @@ from ..gradebook.standing import (
     QuestionStanding,
     Standing,
 )
+from ..reports.copying import exhibits
 from ..variants.issued import Issued
 from ..variants.paper import Paper
 from .chart import chart
-from .evidence import exhibits
 from .result import Marked, Result
 
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..assignment.folder import Assignment
-from ..assignment.roster import Directory, Student
 from ..errors import GramianError, suggest
 from ..gradebook.decisions import Decision, Link, PartMark, Withdrawal
+from ..gradebook.flags import Flag, Note
 from ..gradebook.store import Gradebook, Receipt, filed
+from ..people.roster import Directory, Student
 from ..variants.issued import Rename
-from .flags import Flag, Note
 from .order import latest, own_work, with_times
 from .ownership import Submitter
 

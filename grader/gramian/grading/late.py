@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ..assignment.deadline import Late
 from ..assignment.folder import GRADEBOOK, Assignment
 from ..gradebook.decisions import WAIVED, Decision, Extension, in_force
+from ..gradebook.flags import Flag, Note
 from ..gradebook.standing import figure
 from ..gradebook.store import Gradebook, filed
-from .flags import Flag, Note
 from .result import Result
 
 

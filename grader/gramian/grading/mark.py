@@ -5,17 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from ..assignment.folder import Assignment
-from ..assignment.roster import Student
 from ..errors import GramianError
 from ..gradebook.decisions import Reading
+from ..gradebook.flags import Flag, Note
 from ..gradebook.standing import Status
 from ..gradebook.store import Gradebook, Run
 from ..intake.archive import File
 from ..intake.submission import Submission, read_submission
+from ..people.roster import Student
 from ..running.runner import Runner
 from .earlier_runs import lost_since
 from .entries import Entry
-from .flags import Flag, Note
 from .late import Timing, extension_in, lateness, penalised
 from .notebook_marks import mark_notebook
 from .ownership import Submitter, pairings

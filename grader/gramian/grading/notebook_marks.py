@@ -7,17 +7,17 @@ from functools import cached_property
 
 from ..answers.calls import Answer
 from ..answers.values import BLANK, digest, is_blank
-from ..assignment.otter.suite import Suite
 from ..authoring.kinds.written import Written
 from ..authoring.marks import Mark, Outcome
+from ..gradebook.flags import Flag, Note
 from ..gradebook.standing import Stop
 from ..intake.notebook import Notebook
 from ..running.job import Observation
+from ..sources.otter.suite import Suite
 from ..variants.marking import mark_item
 from ..variants.paper import Item, Paper, Section
 from .causes import Causes
-from .environment import environment_notes
-from .flags import Flag, Note
+from .environment.notes import environment_notes
 from .plan import Request
 from .result import Marked
 from .written import written_answer

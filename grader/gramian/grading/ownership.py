@@ -6,10 +6,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ..assignment.folder import Assignment
-from ..assignment.otter.suite import EVERYBODYS
-from ..assignment.roster import Student
 from ..intake.notebook import Notebook
 from ..intake.submission import Submission
+from ..people.roster import Student
+from ..sources.otter.suite import EVERYBODYS
 from ..variants.issued import Handout, Issued
 from ..variants.paper import Paper
 from ..variants.stamp import alias, read_stamp

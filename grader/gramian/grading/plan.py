@@ -19,7 +19,7 @@ from ..running.limits import Limits
 from ..running.protocol import Cell, Tests
 from ..variants.paper import Paper
 from .entries import Entry
-from .environment import missing_modules
+from .environment.notes import missing_modules
 from .ownership import Submitter, pairings
 
 # Raise it with any fix that changes what a notebook does, and the next regrade runs them again.

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from datetime import datetime, timezone
 
 from ..assignment.folder import Assignment
-from ..assignment.roster import Student
 from ..gradebook.decisions import Link, SentAt
 from ..gradebook.store import Gradebook, Receipt, filed
 from ..intake.parcel import Batch
 from ..intake.submission import Submission, read_submission
+from ..people.roster import Student
 from ..variants.stamp import alias, read_stamp
 from .entries import Entry, links
 from .order import latest, own_work

@@ -5,11 +5,9 @@ from hashlib import sha256
 
 from ..assignment.folder import Assignment
 from ..assignment.support import staff_files
+from ..gradebook.changes import Change, in_brief, reasons, summary_of
 from ..gradebook.standing import Standing
 from ..gradebook.store import Gradebook
-from .changes import Change, in_brief, reasons, summary_of
-
-RECORDED_FROM = "recorded from"
 
 
 def record(book: Gradebook, standing: Standing, feedback: str) -> Change | None:

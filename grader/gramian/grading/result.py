@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..answers.calls import Answer
-from ..assignment.otter.options import Scale
-from ..assignment.roster import Student
 from ..authoring.marks import Mark, Outcome
 from ..gradebook.decisions import Reading
+from ..gradebook.flags import Note
 from ..gradebook.standing import Override, Status, Stop, figure
 from ..intake.notebook import Notebook
+from ..people.roster import Student
+from ..sources.otter.options import Scale
 from ..variants.paper import Item, Section
-from .flags import Note
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from ..answers.values import is_blank
 from ..errors import GramianError, suggest
 from ..gradebook import digests
 from ..gradebook.decisions import PartMark, Reading, Ruling, Total, in_force
+from ..gradebook.flags import Flag, Note
 from ..gradebook.standing import Override, Status, figure
 from .causes import defines
 from .entries import Entry
-from .flags import Flag, Note
 from .result import Marked, Result, status_of
 
 MAX_COMMENT = 5_000

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from ..assignment.folder import Assignment
-from ..assignment.roster import Student
 from ..gradebook.decisions import Reading
+from ..gradebook.flags import Flag, Note
 from ..gradebook.standing import Status, figure
 from ..intake.submission import Submission
+from ..people.roster import Student
 from ..variants.issued import SPARE, Issued
 from ..variants.stamp import read_stamp, stamps_in
-from .flags import Flag, Note
 from .notebook_marks import MarkedNotebook
 from .ownership import Ground, Pairing
 from .result import Result, status_of

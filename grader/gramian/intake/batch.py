@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from ..answers.values import text
-from ..assignment.roster import Directory
 from ..errors import GramianError
+from ..people.roster import Directory
 from .archive import File, UnreadableError, in_zip, is_clutter, on_disk
 from .parcel import Batch, Entry, by_name, sender_of
 

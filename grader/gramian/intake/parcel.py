@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import chain
 from typing import NamedTuple
 
-from ..assignment.roster import Directory, Student
+from ..people.roster import Directory, Student
 from .archive import File
 
 EXTENSION = r"\.(ipynb|zip|py|pdf|html?|txt|json|docx?|rar|7z|tar|gz)"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from dateutil import parser
 
-from ..assignment.roster import KNOWN, Directory, people
-from ..assignment.table import cell, read_table
 from ..errors import GramianError
+from ..people.roster import KNOWN, Directory, people
+from ..tables.reading import cell, read_table
 
 HEADINGS = (
     *("submissiontime", "lastmodifiedsubmission", "submittedat", "submitted", "submissiondate"),

@@ -17,11 +17,13 @@ from ..gradescope import (
 )
 from ..grading.late import extensions
 from ..running.environment import ENVIRONMENT
-from .archive import zipped
+from ..templating import renderer
+from ..zips import zipped
 from .bundle import issued_copy
 from .pins import PYTHON, libraries, pinned
 from .proof import prove
-from .texts import render
+
+render = renderer(__package__)
 
 # Nobody runs a command or opens a page there.
 NOT_NEEDED = ("click", "flask")

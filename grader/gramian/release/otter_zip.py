@@ -10,10 +10,12 @@ from pathlib import Path
 from jinja2 import Template
 
 from ..assignment.folder import ISSUED, Assignment
-from .archive import zipped
+from ..templating import renderer
+from ..zips import zipped
 from .bundle import issued_copy
 from .pins import PYTHON, libraries, pinned
-from .texts import render
+
+render = renderer(__package__)
 
 BUNDLE = "gramian-bundle"
 # What otter 7 fills its own templates with.

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..gradebook.flags import Flag, Note
 from ..gradebook.standing import Standing, Status
-from ..grading.flags import Flag, Note
 
 URGENCIES = ["No score", "To decide", "To know"]
 

@@ -5,11 +5,11 @@ import re
 from datetime import datetime
 from types import SimpleNamespace
 
-from ..assignment.roster import ID, Student
 from ..assignment.settings import Settings
 from ..authoring.marks import Outcome
+from ..gradebook.flags import Flag
 from ..gradebook.standing import Feedback, PartFeedback, PartStanding, Standing
-from ..grading.flags import Flag
+from ..people.roster import ID, Student
 from .markup import page
 
 # Unless they are early, their notes may quote the notebook, which may have kept a hidden input.

@@ -4,11 +4,11 @@ import statistics
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from ..gradebook.flags import Flag
 from ..gradebook.standing import Standing, Status
-from ..grading.evidence import copying
-from ..grading.flags import Flag
 from .analysis import FEWEST, part_summaries
 from .attention import attention
+from .copying import copying
 from .families import comparisons
 from .feedback import page_name
 from .markup import page

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ..assignment.folder import Assignment
 from ..files import replacing_file
+from ..gradebook.changes import Change
 from ..gradebook.standing import Feedback, Standing
-from ..grading.changes import Change
 from .feedback import feedback_page, page_name
 from .report import report_page
 from .tables import as_csv, change_rows, grade_rows, mark_rows

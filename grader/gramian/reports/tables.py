@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
+from ..gradebook.changes import Change
 from ..gradebook.standing import Standing, figure
-from ..grading.changes import Change
 from .plain_text import diagnosis
 
 COLUMNS = ["id", "name", "email", "status", "score", "max_score", "flags"]

@@ -8,10 +8,10 @@ from hashlib import sha256
 
 from ..assignment.folder import Assignment
 from ..gradebook.decisions import Decision
+from ..gradebook.flags import Flag
 from ..gradebook.standing import Standing, figure
 from ..gradebook.store import Gradebook
 from ..grading.entries import Entry
-from ..grading.flags import Flag
 from ..grading.mark import mark
 from ..grading.result import Result
 from ..grading.staff_marks import ON_A_PART, is_case

@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from ..errors import GramianError
 from ..gradebook.decisions import Decision, PartMark, Reading, Ruling, Total, Withdrawal, in_force
+from ..gradebook.flags import Flag
 from ..grading import staff_marks
 from ..grading.causes import defines
-from ..grading.flags import Flag
 from ..grading.result import Result
 from .marking import Marking, waits
 from .showing import side_by_side

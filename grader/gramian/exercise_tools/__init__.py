@@ -1,0 +1,1 @@
+"""Listing, verifying, previewing and practising exercises, outside any assignment."""

@@ -1,0 +1,102 @@
+"""Everything that git leaves out, as one file to back up or to give to a colleague."""
+
+import shutil
+import tempfile
+import zipfile
+from pathlib import Path
+
+from ..assignment.folder import (
+    GRADEBOOK,
+    ISSUED,
+    PRIVATE,
+    RELEASE,
+    SETTINGS,
+    locked,
+    open_assignment,
+    set_aside,
+)
+from ..assignment.roster import ROSTER, WORKBOOK
+from ..assignment.settings import read_settings
+from ..errors import GramianError
+from ..files import replacing_file, sync
+from ..variants.issued import Issued
+from .merge import Kept, merge
+from .store import Gradebook
+
+LABEL = b"gramian pack, format 1"
+MAX_BYTES = 20 * 2**30
+
+
+def pack(folder: Path, target: Path | None = None) -> Path:
+    with open_assignment(folder) as assignment:
+        target = target or folder / f"{assignment.settings.name}.gramian"
+        if target.exists() and not _is_pack(target):
+            raise GramianError(f"{target} exists and is not a pack; choose another name")
+        if (folder / GRADEBOOK).exists():
+            # Opening it rolls back what a killed command left, and shows whether it is whole.
+            Gradebook(folder / GRADEBOOK).close()
+        paths = [
+            p for name in PRIVATE for p in (folder / name, *sorted((folder / name).rglob("*")))
+        ]
+        with replacing_file(target) as draft:
+            draft.touch(mode=0o600)
+            with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as out:
+                out.comment = LABEL
+                for path in filter(Path.is_file, paths):
+                    out.write(path, path.relative_to(folder))
+    return target
+
+
+def _is_pack(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            return archive.comment == LABEL and ISSUED in archive.namelist() and size <= MAX_BYTES
+    except zipfile.BadZipFile:
+        return False
+
+
+def _extract(source: Path, draft: Path, folder: Path) -> None:
+    try:
+        shutil.unpack_archive(source, draft, "zip")
+    except zipfile.BadZipFile as error:
+        raise GramianError(f"{source} is damaged: {error}") from None
+    with Issued(draft / ISSUED) as issued:
+        if not issued.is_for(ours := read_settings(folder / SETTINGS)[0].class_id):
+            raise GramianError(
+                f'{source} is for class "{issued.class_id}", but {folder} is for "{ours}"'
+            )
+        # A clone can have any name, and is no copy.
+        issued.keep_fact("folder", folder.resolve().name)
+        issued.commit()
+
+
+def unpack(folder: Path, source: Path, *, replace: bool = False) -> list[str]:
+    """Unless it is to `replace` them, the folder's own work and marks are kept too.
+
+    Returns what to tell the instructor.
+    """
+    if not _is_pack(source):
+        raise GramianError(f"{source} is not a whole pack, as `gramian pack` writes them")
+    with locked(folder), tempfile.TemporaryDirectory(".draft", ".unpack", folder) as name:
+        draft = Path(name)
+        _extract(source, draft, folder)
+        kept = Kept() if replace else merge(folder, draft)
+        newer_here = (ROSTER, WORKBOOK, RELEASE) if kept.is_ahead else ()
+        restored = [name for name in PRIVATE if name not in newer_here]
+        for path in draft.rglob("*"):
+            sync(path)
+        # The secret leaves first and arrives last, so a folder that is half done is refused.
+        aside = set_aside(folder, sorted(restored, key=lambda name: name != ISSUED))
+        for name in sorted(restored, key=lambda name: name == ISSUED):
+            if (draft / name).is_file():
+                (draft / name).chmod(0o600)
+            if (draft / name).exists():
+                (draft / name).rename(folder / name)
+        sync(folder)
+    said = [f"Restored {folder}." + (f" What was there before is in {aside}." if aside else "")]
+    if kept.is_ahead:
+        said.append("This folder was built after the pack's, so its roster and release stay.")
+    if kept.added:
+        said.append(f"Kept {kept.added} that the pack lacked. Next, run: gramian regrade {folder}")
+    return said

@@ -1,0 +1,1 @@
+"""Telling a student's own errors from those that our environment caused."""

@@ -1,0 +1,119 @@
+"""`gramian grade` and `regrade`: take in what is new, then bring all results up to date."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from .. import platforms
+from ..assignment.edits import check_edits, remember_place
+from ..assignment.folder import GRADEBOOK, Assignment, open_assignment
+from ..choices import modules_in
+from ..files import replacing_file
+from ..gradebook.decisions import Extension
+from ..gradebook.store import Gradebook, Receipt
+from ..intake.batch import read_batch
+from ..intake.times import read_times
+from ..people.roster import Directory, Student
+from ..running.executors.local import Placement
+from .late import extensions
+from .pipeline import Graded, Grading, grade_class, graded_class
+from .receiving import receive, receive_times
+
+MAX_LISTED = 10
+
+
+@contextmanager
+def _gradebook(assignment: Assignment, *, start_over: bool) -> Iterator[Gradebook]:
+    """A new one takes the old one's place only once the batch has been graded."""
+    path = assignment.folder / GRADEBOOK
+    if not (start_over and path.exists()):
+        with Gradebook(path, create=True) as book:
+            yield book
+        return
+    # Extensions belong to students, not to submissions, so they are carried over.
+    granted = extensions(assignment)
+    with replacing_file(path) as draft:
+        with Gradebook(draft, create=True) as book:
+            for name, until in granted.items():
+                book.decide(Student(name), Extension(until))
+            yield book
+        path.rename(f"{path}.{datetime.now():%Y-%m-%d-%H%M%S-%f}")
+
+
+def _enter_times(path: Path, grading: Grading, arrived: Mapping[str, Receipt]) -> None:
+    """Without a roster, a time can be for anybody who has sent something."""
+    assignment, entries = grading.assignment, grading.entries()
+    directory = Directory(assignment.roster or [entry.student for entry in entries.values()])
+    times = read_times(path, directory, assignment.settings.late.zone)
+    receive_times(times, entries, arrived, grading.book)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:MAX_LISTED]) + (", …" if names[MAX_LISTED:] else "")
+
+
+def _remarks(grading: Grading, arrived: Mapping[str, Receipt]) -> Iterator[str]:
+    counting = {name: e for name, e in grading.entries().items() if e.receipt}
+    untimed = [
+        entry
+        for entry in counting.values()
+        if entry.receipt and not (entry.receipt.envelope.time or entry.receipt.envelope.marked_late)
+    ]
+    if untimed and grading.assignment.settings.late.penalises:
+        yield f"No time is known for {len(untimed)}, so they have no penalty; see --times."
+    passed_over = [
+        entry.student.id
+        for name, receipt in arrived.items()
+        if (entry := counting.get(name)) and receipt.work[:16] not in entry.work
+    ]
+    if passed_over:
+        yield f"Other work of theirs counts, and not what this batch holds: {_listed(passed_over)}"
+    if ignored := grading.book.fact("ignored"):
+        yield f"Not taken as submissions: {_listed(list(map(repr, ignored)))}"
+
+
+def grade(
+    folder: Path,
+    submissions: Path,
+    *,
+    jobs: int | None = None,
+    cell_timeout: float | None = None,
+    times: Path | None = None,
+    confined: bool = True,
+    start_over: bool = False,
+    scheduler: str | None = None,
+) -> Graded:
+    where = Placement(jobs, confined, scheduler, submissions)
+    with open_assignment(folder, built=True) as assignment:
+        check_edits(assignment)
+        readers = [platform.read for platform in modules_in(platforms)]
+        batch = read_batch(submissions, assignment.directory, readers)
+        with _gradebook(assignment, start_over=start_over) as book:
+            book.keep_fact("cell_timeout", cell_timeout)
+            book.keep_fact("ignored", batch.ignored)
+            grading = Grading(assignment, book, where)
+            arrived = receive(batch, assignment, book)
+            if times:
+                _enter_times(times, grading, arrived)
+            graded = grade_class(grading, rerun=True)
+            remarks = tuple(_remarks(grading, arrived))
+        remember_place(assignment)
+        assignment.issued.commit()
+    return replace(graded, remarks=remarks)
+
+
+def regrade(
+    folder: Path,
+    *,
+    jobs: int | None = None,
+    times: Path | None = None,
+    confined: bool = True,
+    scheduler: str | None = None,
+) -> Graded:
+    with graded_class(folder, Placement(jobs, confined, scheduler)) as grading:
+        if times:
+            _enter_times(times, grading, {})
+        graded = grade_class(grading, rerun=True)
+        return replace(graded, remarks=tuple(_remarks(grading, {})))

@@ -1,0 +1,1 @@
+"""How a paper reaches a student, and how their answers come back."""

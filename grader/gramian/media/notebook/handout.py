@@ -1,0 +1,158 @@
+"""A paper as a notebook: the handout, and the same with solutions."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from pydantic_core import to_json
+
+from ...assignment.settings import Settings
+from ...authoring.code import literal
+from ...authoring.kinds.written import Written
+from ...authoring.typeset import data_in_view
+from ...intake.prose import SOLUTIONS_BANNER
+from ...people.roster import Student
+from ...release.pins import versions_in_words
+from ...templating import renderer
+from ...variants.paper import Paper, Section
+from ...variants.stamp import Stamp
+from .public_checks import checks_cell
+
+render = renderer(__package__)
+
+Cell = dict[str, Any]
+LOCKED = {"editable": False, "deletable": False}
+# What hides a cell's source in JupyterLab, Notebook 7 and VS Code, and in Colab.
+COLLAPSED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
+MOST_DATA_SHOWN = 20_000
+# It stands for the student's name, until `addressed` or the start notebook fills that in.
+UNNAMED = "YOUR-EMAIL-OR-ID"
+
+
+def text_cell(name: str, text: str) -> Cell:
+    return {"cell_type": "markdown", "id": name[:64], "metadata": LOCKED, "source": text.strip()}
+
+
+def code_cell(name: str, code: str, **metadata: Any) -> Cell:
+    fields: Cell = {"execution_count": None, "outputs": [], "source": code}
+    return {"cell_type": "code", "id": name[:64], "metadata": metadata, **fields}
+
+
+def points_in_words(points: float) -> str:
+    return f"{round(points, 2):g} point{'' if points == 1 else 's'}"
+
+
+def as_markdown(text: str) -> str:
+    """Text that stays text: entities mean nothing to Markdown, HTML or MathJax."""
+    escaped = re.sub(r"[<>&*_`\[\]\\#|!~]", lambda sign: f"&#{ord(sign[0])};", text)
+    return escaped.replace("$", "<span>\\$</span>")
+
+
+def _restorations(paper: Paper) -> dict[str, list[str]]:
+    """For each part, its data that a student may have overwritten to try an earlier example."""
+    found, tried = {}, set[str]()
+    for section in paper.sections:
+        for part in (part for part in section.parts if not isinstance(part, Written)):
+            own = set(re.findall(r"\w+", part.stub))
+            if names := sorted(tried.intersection(section.given) - own):
+                found[part.name] = names
+            tried = tried.difference(names) | own
+    return found
+
+
+def _question(number: int, section: Section, restored: dict[str, list[str]]) -> Iterator[Cell]:
+    name, alone = section.exercise.name, len(section.items) == 1
+    total = points_in_words(sum(item.points for item in section.items))
+    if section.question.before:
+        yield text_cell(f"before-{name}", section.question.before)
+    heading = f"## {number}. {section.exercise.title} ({total})"
+    opening = "\n\n".join([heading, section.illustrated, data_in_view(section.given)])
+    yield text_cell(f"question-{name}", opening)
+    for position, (item, part) in enumerate(zip(section.items, section.parts, strict=True), 1):
+        label = f"### {number}.{position} `{part.name}` ({points_in_words(item.points)})"
+        prompt = f"{'' if alone else label}\n\n{part.prompt}\n\n{part.instructions}"
+        if names := restored.get(part.name):
+            yield code_cell(
+                f"data-{part.name}", render("restore.py", names=names).strip(), **LOCKED
+            )
+        yield text_cell(f"prompt-{part.name}", prompt)
+        tags = [f"answer:{part.name}"]
+        if isinstance(part, Written):
+            yield text_cell(f"answer-{part.name}", part.stub) | {"metadata": {"tags": tags}}
+        else:
+            yield code_cell(f"answer-{part.name}", part.stub, tags=tags)
+            yield code_cell(f"check-{part.name}", f'grader.check("{part.name}")', **LOCKED)
+
+
+def paper_cells(paper: Paper, checks: str, stamp: object) -> list[Cell]:
+    """The two set-up cells, and every question."""
+    given = {name: literal(value) for name, value in paper.given.items()}
+    restored = _restorations(paper)
+    kept = sorted({name for names in restored.values() for name in names})
+    data = render("data.py", stamp=stamp, given=given, kept=kept)
+    questions = (_question(i, section, restored) for i, section in enumerate(paper.sections, 1))
+    return [
+        code_cell("checks", checks, **LOCKED, **COLLAPSED),
+        code_cell("data", data, **LOCKED, **(COLLAPSED if len(data) > MOST_DATA_SHOWN else {})),
+        *chain.from_iterable(questions),
+    ]
+
+
+def part_answered(cell: Cell) -> str:
+    """The name of the part whose answer cell this is, or nothing."""
+    return str(cell["metadata"].get("tags", [""])[0]).removeprefix("answer:")
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: list[Cell]
+    # Ours, under "gramian".
+    metadata: dict[str, Any]
+
+    def as_file(self) -> bytes:
+        kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+        metadata = {
+            "kernelspec": kernel,
+            "language_info": {"name": "python"},
+            "gramian": self.metadata,
+        }
+        whole = {"cells": self.cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+        return to_json(whole, indent=1) + b"\n"
+
+
+def addressed(file: bytes, student: Student) -> bytes:
+    name = to_json(as_markdown(student.name or student.id))[1:-1]
+    return file.replace(UNNAMED.encode(), name, 1)
+
+
+def handout_notebook(settings: Settings, paper: Paper, stamp: Stamp) -> Notebook:
+    total = points_in_words(sum(item.points for item in paper.items))
+    cells = [
+        text_cell(
+            "opening",
+            render(
+                "opening.md",
+                settings=settings,
+                name=UNNAMED,
+                total=total,
+                versions=versions_in_words(settings),
+            ),
+        ),
+        *paper_cells(paper, checks_cell(paper), stamp),
+        text_cell("handing-in", render("closing.md", settings=settings)),
+        code_cell("export", render("export.py"), **LOCKED),
+    ]
+    return Notebook(cells, {"handout": str(stamp)})
+
+
+def solved(handout: Notebook, paper: Paper) -> Notebook:
+    parts = {part.name: part for part in paper.parts}
+    cells = [text_cell("staff-only", SOLUTIONS_BANNER)]
+    for cell in handout.cells:
+        part = parts.get(part_answered(cell))
+        if part and part.why:
+            cells.append(text_cell(f"why-{part.name}", f"**Solution.** {part.why}"))
+        cells.append(cell | {"source": next(part.attempts()).code} if part else cell)
+    return Notebook(cells, handout.metadata)

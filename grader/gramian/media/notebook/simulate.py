@@ -1,0 +1,99 @@
+"""`gramian simulate`: a class's submissions, written as students would write them."""
+
+import random
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+
+from ... import platforms
+from ...assignment.folder import Assignment, open_assignment
+from ...authoring.part import Part
+from ...choices import module_in
+from ...errors import GramianError
+from ...files import MANIFEST, recover_folder, replacing_folder
+from ...intake.parcel import Upload
+from ...people.roster import Student
+from ...zips import zipped
+from .handout import Notebook, addressed, handout_notebook, part_answered
+
+# In every class of this many, one sends nothing, one a classmate's notebook, one a damaged file.
+# Where there is a due date, one more is late.
+MISHAPS_EVERY = 30
+LONG_AGO = datetime(2020, 1, 15, tzinfo=timezone.utc)
+
+
+def _answer(part: Part, skill: float, rng: random.Random) -> str:
+    attempts = list(part.attempts())
+    right = [attempt.code for attempt in attempts if not attempt.mistake]
+    wrong = [attempt.code for attempt in attempts if attempt.mistake]
+    if rng.random() < skill:
+        return rng.choice(right)
+    code, slip = rng.choice(right), rng.random()
+    if slip < 0.08 or not wrong:
+        return part.stub
+    if slip < 0.14 and code.endswith(")"):
+        return code[:-1]
+    if slip < 0.22 and "    return " in code:
+        return code.replace("    return ", "    result = ") + "\n    print(result)"
+    return rng.choice(wrong)
+
+
+def _filled_in(assignment: Assignment, student: Student, rng: random.Random) -> bytes | None:
+    if not (variant := assignment.issued.variant_of(student.id)):
+        return None
+    paper = assignment.paper(assignment.issued.latest(variant))
+    if faults := [item for item in paper.items if item.fault]:
+        raise GramianError(f'"{faults[0].name}" cannot be posed: {faults[0].fault}')
+    handout = handout_notebook(assignment.settings, paper, assignment.stamp(paper.handout))
+    skill = rng.betavariate(6, 2)
+    answers = {part.name: _answer(part, skill, rng) for part in paper.parts}
+    cells = [
+        cell | {"source": answers.get(part_answered(cell), cell["source"])}
+        for cell in handout.cells
+    ]
+    return addressed(Notebook(cells, handout.metadata | {"simulated": True}).as_file(), student)
+
+
+def _uploads(assignment: Assignment, seed: int) -> Iterator[Upload]:
+    settings, earlier = assignment.settings, None
+    due = settings.late.due
+    for number, student in enumerate(assignment.roster):
+        rng = random.Random(f"{seed} {student.id}")
+        own = _filled_in(assignment, student, rng)
+        mishaps = {12: None, 18: earlier, 24: own and own[: len(own) // 2]}
+        if sent := mishaps.get(number % MISHAPS_EVERY, own):
+            name = f"{settings.name}.ipynb"
+            if rng.random() < 0.2:
+                name, sent = f"{settings.name}.zip", zipped({name: sent})
+            late = bool(due) and number % MISHAPS_EVERY == 6
+            gap = timedelta(minutes=rng.randint(5, 3000) + settings.late.grace_minutes)
+            time = (due or LONG_AGO).astimezone(timezone.utc) + (gap if late else -gap)
+            yield Upload(student, name, sent, time, late)
+        earlier = own
+
+
+def _by_id(uploads: Iterable[Upload]) -> Iterator[tuple[str, bytes]]:
+    return ((f"{sent.student.file_name}{Path(sent.name).suffix}", sent.data) for sent in uploads)
+
+
+def simulate(folder: Path, out: Path, seed: int = 0, platform: str | None = None) -> int:
+    """Returns the number of submissions."""
+    files = module_in(platform, platforms).download if platform else _by_id
+    if out.exists() and any(out.iterdir()) and not (out / MANIFEST).exists():
+        raise GramianError(f"{out} has files in it, which may be real submissions; choose another")
+    with open_assignment(folder, built=True) as assignment:
+        if assignment.suite:
+            raise GramianError(
+                f"{folder} was imported from otter, so it has no answers to simulate"
+            )
+        out = out.resolve()
+        if out.is_relative_to(folder.resolve() / "release") or out == folder.resolve() / "results":
+            raise GramianError(f"{out} belongs to the assignment; choose another folder")
+        out.parent.mkdir(parents=True, exist_ok=True)
+        recover_folder(out)
+        uploads = list(_uploads(assignment, seed))
+        with replacing_folder(out) as draft:
+            for name, data in files(uploads):
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(data)
+    return len(uploads)

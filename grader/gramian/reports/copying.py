@@ -1,0 +1,136 @@
+"""Wrong answers that are a classmate's keys, where chance cannot explain them.
+
+It is shown to staff, and nothing here reaches a score or a status.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..answers.forms import Array, as_array
+from ..authoring.kinds.numeric import Numeric
+from ..authoring.marks import Outcome
+from ..gradebook.standing import Exhibits
+from ..grading.result import Result
+from ..people.roster import Student
+from ..variants.paper import Item, Paper
+from .coincidence import Keys, Match, is_small_integer, leeway
+
+# The most false alarms that are to be expected, in the whole of an honest class.
+FALSE_ALARMS = 0.01
+# Of a long answer, only so many entries are kept and compared.
+ENTRIES = 40
+
+
+class Copied(NamedTuple):
+    part: str
+    given: list[float]
+    their_key: list[float]
+    own_key: list[float]
+
+
+class Evidence(NamedTuple):
+    student: Student
+    source: Student
+    answers: list[Copied]
+
+
+def _entries(value: Array) -> list[float]:
+    return [float(entry) for entry in value.flat[:ENTRIES]]
+
+
+def _keys(items: Iterable[Item]) -> dict[str, list[float]]:
+    keys = {}
+    for item in items:
+        try:
+            if isinstance(item.part, Numeric):
+                keys[item.name] = _entries(item.part.key)
+        except Exception:
+            # A key that raises is reported as a grader fault, wherever it is needed for a mark.
+            continue
+    return keys
+
+
+def _is_explained(part: Numeric, given: Array, typed: Mapping[str, Array | None]) -> bool:
+    """Whether it is a value from the student's own paper, too coarsely rounded to be known."""
+    entries = np.array(_entries(given))
+    allowed = leeway(entries)
+    try:
+        own = [v.flat[:ENTRIES] for v in part.own_values(typed) if v.size == given.size]
+    except Exception:
+        # The author's code has met an earlier answer that marking would never give it.
+        return True
+    return any((np.abs(value - entries) <= allowed).all() for value in own)
+
+
+def exhibits(result: Result, own: Paper | None = None) -> Exhibits:
+    """`own` is the student's paper, if it is not the one that they were marked on."""
+    numeric = [(m, m.item.part) for m in result.parts if isinstance(m.item.part, Numeric)]
+    typed = {part.name: as_array(marked.answer.value) for marked, part in numeric}
+    wrong = {}
+    for marked, part in numeric:
+        given = typed[part.name]
+        if (
+            marked.mark.outcome in (Outcome.WRONG, Outcome.WRONG_FORM)
+            and given is not None
+            and given.size
+            and (np.abs(given) < 1e100).all()
+            and not is_small_integer(given)
+            and not _is_explained(part, given, typed)
+        ):
+            wrong[part.name] = marked.section.exercise.name, _entries(given)
+    marked_on = result.parts[0].section.variant if result.parts else ""
+    issued = own.handout.variant if own else marked_on
+    keys = {marked_on: _keys(marked.item for marked, _ in numeric)}
+    return Exhibits(marked_on, issued, keys | ({issued: _keys(own.items)} if own else {}), wrong)
+
+
+def _papers(students: Mapping[Student, Exhibits]) -> list[tuple[Student, dict[str, list[float]]]]:
+    """Each variant's keys, once, under the student whom it was issued to."""
+    owners = {shown.issued: student for student, shown in students.items()}
+    for student, shown in students.items():
+        # A spare belongs to whoever worked on it.
+        owners.setdefault(shown.marked_on, student)
+    return [(owner, students[owner].keys[variant]) for variant, owner in owners.items() if variant]
+
+
+def _chance(matches: Sequence[Match]) -> float:
+    """That one classmate has all these keys. They are one question's, so they move together."""
+    digits = {key: chance for match in matches for key, chance in match.digits.items()}
+    by_digits = min(match.nearby for match in matches) * math.prod(digits.values())
+    by_digits = max(by_digits, min(match.repeats for match in matches))
+    return min(by_digits, *(match.share for match in matches))
+
+
+def copying(students: Mapping[Student, Exhibits]) -> list[Evidence]:
+    """`students` is the whole class, those who submitted nothing included."""
+    tried = Counter(part for shown in students.values() for part in shown.wrong)
+    if not tried:
+        return []
+    papers = _papers(students)
+    keys = {part: Keys([paper.get(part, []) for _, paper in papers]) for part in tried}
+    found = []
+    for student, shown in students.items():
+        own_keys = shown.keys[shown.marked_on]
+        sources: dict[int, dict[str, dict[str, Match]]] = defaultdict(lambda: defaultdict(dict))
+        for part, (question, given) in shown.wrong.items():
+            for number, match in keys[part].matches(np.array(given)):
+                sources[number][question][part] = match
+        for number, questions in sources.items():
+            source, their_keys = papers[number]
+            parts = [part for matches in questions.values() for part in matches]
+            # Questions are drawn independently. Every wrong answer in the class was tried against
+            # every paper, and any other few of this student's might have matched instead.
+            chance = math.prod(_chance(list(matches.values())) for matches in questions.values())
+            trials = tried.total() * len(papers) * math.comb(len(shown.wrong), len(parts))
+            is_partner = students[source].marked_on == shown.marked_on
+            if chance * trials < FALSE_ALARMS and source != student and not is_partner:
+                answers = [
+                    Copied(part, shown.wrong[part][1], their_keys[part], own_keys[part])
+                    for part in parts
+                ]
+                found.append(Evidence(student, source, answers))
+    return found

@@ -1,0 +1,1 @@
+"""Where an assignment's questions come from."""
