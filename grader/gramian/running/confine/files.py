@@ -18,6 +18,8 @@ SYSTEM = [
     *("/etc/os-release", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"),
     *("/sys/fs/cgroup/cpu.max", "/dev/random", "/dev/urandom", "/dev/zero"),
 ]
+# Older builds of conda's Python lack the name. This is its value on x86 and Arm.
+O_PATH = getattr(os, "O_PATH", 0o10000000)
 READ = AccessFs.READ_FILE | AccessFs.READ_DIR | AccessFs.EXECUTE
 DEVICES = AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.MAKE_SOCK
 FOR_FILES = AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.EXECUTE | AccessFs.TRUNCATE
@@ -73,7 +75,7 @@ class FileRules:
                 os.close(self._allow(path, int(access) if path.is_dir() else access & FOR_FILES))
 
     def _allow(self, path: Path | str, access: int) -> int:
-        descriptor = os.open(path, os.O_PATH)
+        descriptor = os.open(path, O_PATH)
         landlock.add_rule(self.ruleset, landlock.PathBeneathAttr(access & self.handled, descriptor))
         return descriptor
 
