@@ -7,7 +7,7 @@ import pytest
 import gramian
 from classroom import Course
 from essay import SOURCE, copy_of, state
-from gramian.commands import pipeline
+from gramian.grading import pipeline
 from gramian.grading.plan import Request
 
 pytestmark = pytest.mark.usefixtures("warm")

@@ -1,9 +1,11 @@
 """What staff can decide. Decisions are only ever added: a later one overrides or withdraws."""
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import datetime, timezone
 from typing import ClassVar, Literal, NamedTuple, TypeVar
+
+from ..variants.issued import Rename
 
 # An extension without an end: whenever the work came, it costs nothing.
 WAIVED = "waived"
@@ -117,3 +119,13 @@ def in_force(decisions: Iterable[Decision], kind: type[Kind], part: str = "") ->
         if decision.subject == subject:
             found = [decision, *found] if isinstance(decision, kind) else []
     return found
+
+
+def renamed(decision: Decision, renames: list[Rename]) -> Decision:
+    """The decision under the name that its part has today."""
+    if not isinstance(decision, PartMark | Withdrawal):
+        return decision
+    subject = decision.subject
+    for old, new, at in renames:
+        subject = new if subject == old and decision.at < at else subject
+    return replace(decision, subject=subject)

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 from ..assignment.folder import GRADEBOOK, ISSUED
 from ..database import DamagedError, Database
 from ..errors import GramianError
-from ..grading.entries import renamed
 from ..variants.issued import Issued, Rename
-from .decisions import Decision, Link, PartMark, SentAt, Total, timestamp
+from .decisions import Decision, Link, PartMark, SentAt, Total, renamed, timestamp
 from .standing import figure
 from .store import DECISION, RECORDED_FROM, Gradebook
 

@@ -15,10 +15,10 @@ from ..assignment.folder import (
     open_assignment,
     set_aside,
 )
-from ..assignment.roster import ROSTER, WORKBOOK
 from ..assignment.settings import read_settings
 from ..errors import GramianError
 from ..files import replacing_file, sync
+from ..people.roster import ROSTER, WORKBOOK
 from ..variants.issued import Issued
 from .merge import Kept, merge
 from .store import Gradebook

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from ..gradebook import digests
+from ..gradebook.flags import Flag, Note
 from ..gradebook.store import Run
 from ..running.job import Observation
 from ..running.versions import differences
-from .flags import Flag, Note
 from .notebook_marks import MarkedNotebook
 from .plan import Request
 

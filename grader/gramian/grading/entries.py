@@ -2,16 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from ..assignment.folder import Assignment
 from ..errors import GramianError, suggest
-from ..gradebook.decisions import Decision, Link, PartMark, Withdrawal
+from ..gradebook.decisions import Decision, Link, Withdrawal, renamed
 from ..gradebook.flags import Flag, Note
 from ..gradebook.store import Gradebook, Receipt, filed
 from ..people.roster import Directory, Student
-from ..variants.issued import Rename
 from .order import latest, own_work, with_times
 from .ownership import Submitter
 
@@ -31,16 +29,6 @@ class Entry(NamedTuple):
     # All that they sent, and all that staff have said, oldest first.
     receipts: list[Receipt]
     decisions: list[Decision]
-
-
-def renamed(decision: Decision, renames: list[Rename]) -> Decision:
-    """Under the name that its part has today."""
-    if not isinstance(decision, PartMark | Withdrawal):
-        return decision
-    subject = decision.subject
-    for old, new, at in renames:
-        subject = new if subject == old and decision.at < at else subject
-    return replace(decision, subject=subject)
 
 
 def links(decisions: list[Decision]) -> list[Link]:
