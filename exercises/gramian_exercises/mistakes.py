@@ -1,6 +1,12 @@
-"""Mistakes that more than one exercise can meet."""
+"""Common mistakes: those of the starter, and those that more than one exercise can meet."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
 
 from gramian import Mistake
+from gramian_reference import Array
 
 REVERSED = Mistake(
     "weights reversed",
@@ -76,3 +82,93 @@ SUMS_MULTIPLIED = Mistake(
     "A dot product multiplies matching entries first and adds afterwards, and this does it the "
     "other way round. For $(1, 2)$ with itself, $1^2 + 2^2 = 5$ but $(1 + 2)^2 = 9$.",
 )
+THROUGH_ORIGIN = Mistake(
+    "no column of ones",
+    "This is the best line through the origin. To get an intercept, $X$ needs a column of ones.",
+)
+ROLES_SWAPPED = Mistake(
+    "x and y swapped",
+    "This line predicts $x$ from $y$. The feature goes into $X$, and the target is $\\vec{y}$.",
+)
+RATIO_INVERTED = Mistake(
+    "ratio inverted",
+    "The slope is $r \\sigma_y / \\sigma_x$, not $r \\sigma_x / \\sigma_y$: its unit is that of "
+    "$y$ per unit of $x$.",
+)
+INTERCEPT_SIGN = Mistake(
+    "sign in the intercept",
+    "The slope is right. The line passes through $(\\bar{x}, \\bar{y})$, so the intercept is "
+    "$\\bar{y} - w_1^* \\bar{x}$, with a minus sign.",
+    credit=0.5,
+)
+MIXED_DEVIATIONS = Mistake(
+    "two kinds of standard deviation",
+    "The slope is slightly off, because $\\sigma_y$ divides by $n - 1$ (as pandas does) and "
+    "$\\sigma_x$ by $n$ (as numpy does). Use the same kind for both.",
+    credit=0.5,
+)
+WEIGHTS_SWAPPED = Mistake(
+    "intercept and slope swapped",
+    "This multiplies the *intercept* by $x$. The prediction is $w_0^* + w_1^* x$.",
+)
+ONES_LAST = Mistake(
+    "ones last",
+    "The columns are in the wrong order. The ones come first, to meet the intercept $w_0$.",
+    credit=0.5,
+)
+TRANSPOSED = Mistake(
+    "transposed",
+    "This has one *column* per observation. The design matrix has one *row* for each, so that "
+    "$X \\vec{w}$ has one prediction per observation.",
+    credit=0.5,
+)
+SIGN_FLIPPED = Mistake(
+    "sign flipped",
+    "This is $X \\vec{w} - \\vec{y}$. An error is the observed value minus the predicted one.",
+    credit=0.5,
+)
+PREDICTIONS = Mistake(
+    "predictions, not errors",
+    "This is the prediction vector $X \\vec{w}$. Subtract it from $\\vec{y}$.",
+)
+UNSIGNED = Mistake(
+    "signs dropped",
+    "The errors keep their signs: negative where the prediction is too high.",
+)
+ONE_FEATURE = Mistake(
+    "only one feature",
+    "This is right when $X$ has two columns, but it ignores any others. "
+    "A matrix product handles any number of them.",
+    credit=0.5,
+)
+NO_INVERSE = Mistake(
+    "right-hand side only",
+    "This is $X^T \\vec{y}$, one side of the equations. It remains to solve for $\\vec{w}$.",
+)
+ENTRYWISE_INVERSE = Mistake(
+    "inverted entry by entry",
+    "In numpy, `M ** -1` and `1 / M` invert each entry, which is not the matrix inverse. "
+    "Use `np.linalg.solve`.",
+)
+
+# What each mistake in a mean squared error makes of a design matrix, observations and weights.
+MSE_MISTAKES: dict[Mistake, Callable[[Array, Array, Array], Any]] = {
+    SUM_NOT_MEAN: lambda X, y, w: np.sum((y - X @ w) ** 2),
+    ROOT_TAKEN: lambda X, y, w: np.sqrt(np.mean((y - X @ w) ** 2)),
+    NORM_NOT_SQUARED: lambda X, y, w: np.linalg.norm(y - X @ w) / len(y),
+    ABSOLUTE_ERROR: lambda X, y, w: np.mean(np.abs(y - X @ w)),
+    N_MINUS_ONE: lambda X, y, w: np.sum((y - X @ w) ** 2) / (len(y) - 1),
+    BROADCAST_MSE: lambda X, y, w: np.mean((y - X @ w.reshape(-1, 1)) ** 2),
+}
+# With more rows, n − 1 is within the tolerance of n, and n² entries are too many to try.
+FEW_ROWS = 100
+
+
+def mse_mistakes(X: Array, y: Array) -> dict[Mistake, Callable[[Array], Any]]:
+    """The same mistakes on this data, each followed through from the part `w_star`."""
+    left_out = () if len(y) <= FEW_ROWS else (N_MINUS_ONE, BROADCAST_MSE)
+
+    def from_w_star(mistake: Mistake) -> Callable[[Array], Any]:
+        return lambda w_star: MSE_MISTAKES[mistake](X, y, w_star)
+
+    return {mistake: from_w_star(mistake) for mistake in MSE_MISTAKES if mistake not in left_out}

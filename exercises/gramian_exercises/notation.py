@@ -1,15 +1,16 @@
-"""The course's letters and models, in LaTeX."""
+"""The course's models, in LaTeX."""
 
 from collections.abc import Sequence
 
-W, Y, P, E = (rf"\vec{{{letter}}}" for letter in "wype")
-BEST = W + "^*"
-ZERO = r"\vec{0}"
-RISK = r"R_\text{sq}"
+from gramian import fill
+
+# Only instructors' copies of the first release's modules use these. Ours write the LaTeX out.
+W, Y, P, E = r"\vec{w}", r"\vec{y}", r"\vec{p}", r"\vec{e}"
+BEST, ZERO, RISK = r"\vec{w}^*", r"\vec{0}", r"R_\text{sq}"
 LINE = "$h(x) = w_0 + w_1 x$"
 
 
 def model(terms: Sequence[str], *, intercept: bool = True) -> str:
-    """Such as w_0 + w_1 a + w_2 b^2."""
-    weighted = [f"w_{j} {term}" for j, term in enumerate(terms, 1)]
-    return " + ".join(["w_0"] * intercept + weighted)
+    """A weighted sum of the terms, such as w_0 + w_1 a + w_2 b^2."""
+    weighted = [fill("w_<j> <term>", j=j, term=term) for j, term in enumerate(terms, 1)]
+    return " + ".join(["w_0", *weighted] if intercept else weighted)

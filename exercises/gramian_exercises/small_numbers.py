@@ -1,31 +1,18 @@
-"""Drawing numbers that are pleasant by hand."""
+"""Vectors of small integers that meet a linear condition.
 
-from collections.abc import Iterable
+`distinct`, `nonzero` and `pick` are here too, since instructors' copies of the first release's
+modules import them from here. Anything new takes them from `gramian`.
+"""
+
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from gramian import require
+from gramian import distinct, nonzero, pick, require
 from gramian_reference import Array
 
-T = TypeVar("T")
-
-
-def pick(rng: np.random.Generator, options: Iterable[T]) -> T:
-    listed = list(options)
-    return listed[rng.integers(len(listed))]
-
-
-def nonzero(rng: np.random.Generator, largest: int, size: Any = None, smallest: int = 1) -> Any:
-    """Integers of either sign, from `smallest` to `largest` in size."""
-    return rng.integers(smallest, largest + 1, size) * rng.choice([-1, 1], size)
-
-
-def distinct(rng: np.random.Generator, largest: int, count: int, smallest: int = 1) -> Any:
-    """The same, with no two of equal size, so that neither a swap nor a sign goes unnoticed."""
-    sizes = rng.choice(np.arange(smallest, largest + 1), count, replace=False)
-    return sizes * rng.choice([-1, 1], count)
+__all__ = ["balanced", "distinct", "nonzero", "orthogonal_to", "pick"]
 
 
 def orthogonal_to(rng: np.random.Generator, X: Array) -> Any:

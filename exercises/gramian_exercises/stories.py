@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gramian import require
-from gramian_exercises.small_numbers import pick
+from gramian import pick, require
 from gramian_reference import correlation, design_matrix, optimal_intercept
 
 if TYPE_CHECKING:
@@ -30,7 +29,10 @@ class Measure:
 
 @dataclass(frozen=True)
 class Story:
-    """`text` can name {person}, {city} and {n}. `case` describes the new observation {x}."""
+    """`text` can name {person}, {city} and {n}. `case` describes the new observation {x}.
+
+    Both are prose in `str.format`'s notation, since copies of released modules call that on them.
+    """
 
     text: str
     case: str
@@ -39,6 +41,14 @@ class Story:
     intercept: Span
     slope: Span
     noise: float
+
+    def opening(self, n: int, who: dict[str, str]) -> str:
+        """The story of `n` observations, with the person and the city from `draw_who`."""
+        return self.text.format(n=n, **who)
+
+    def observation(self, x: float) -> str:
+        """In words, an observation whose feature is `x`."""
+        return self.case.format(x=x)
 
 
 STORIES = {

@@ -5,14 +5,16 @@ from fractions import Fraction
 from math import isclose
 from typing import Any
 
-from gramian import tex
+from gramian import fill, tex
 
 
 def ratio(numerator: float, denominator: float = 1) -> str:
     """A simple fraction, in lowest terms."""
     top, bottom = Fraction(numerator / denominator).limit_denominator(10**5).as_integer_ratio()
     sign = "-" if top < 0 else ""
-    return str(top) if bottom == 1 else rf"{sign}\frac{{{abs(top)}}}{{{bottom}}}"
+    if bottom == 1:
+        return str(top)
+    return fill(r"<sign>\frac{<top>}{<bottom>}", sign=sign, top=abs(top), bottom=bottom)
 
 
 def exact(value: float) -> str:
@@ -57,15 +59,18 @@ def added(values: Iterable[float]) -> str:
 
 def products(left: Iterable[float], right: Iterable[float]) -> str:
     """A dot product, term by term."""
-    return " + ".join(rf"{factor(a)} \cdot {factor(b)}" for a, b in zip(left, right, strict=True))
+    return " + ".join(
+        fill(r"<a> \cdot <b>", a=factor(a), b=factor(b)) for a, b in zip(left, right, strict=True)
+    )
 
 
 def squares(values: Iterable[float]) -> str:
-    return " + ".join(f"{factor(value)}^2" for value in values)
+    """A sum of squares, term by term."""
+    return " + ".join(fill("<value>^2", value=factor(value)) for value in values)
 
 
 def table(columns: Mapping[str, Iterable[Any]]) -> str:
     """A Markdown table, from its headings and the numbers or Markdown under each."""
-    cells = [[v if isinstance(v, str) else f"${tex(v)}$" for v in c] for c in columns.values()]
+    cells = [[v if isinstance(v, str) else fill("$<v>$", v=v) for v in c] for c in columns.values()]
     rows = [list(columns), ["--:"] * len(columns), *zip(*cells, strict=True)]
     return "\n".join(f"| {' | '.join(line)} |" for line in rows)

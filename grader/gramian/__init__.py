@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 FOR_EXERCISES = {
     "answers.calls": "Answer",
     "answers.forms": "WrongFormError",
+    "authoring.claim_pairs": "ClaimPair claims_from draw_claims draw_verdicts",
     "authoring.exercise": "Problem exercise require",
     "authoring.kinds.choice": "Choice",
     "authoring.kinds.claims": "Claim",
@@ -27,7 +28,8 @@ FOR_EXERCISES = {
     "authoring.part": "Attempt Part Sample",
     "authoring.picture": "Picture",
     "authoring.sketch": "Sketch",
-    "authoring.typeset": "show tex",
+    "authoring.small_numbers": "distinct nonzero pick",
+    "authoring.typeset": "fill show tex",
 }
 _PUBLIC = FOR_EXERCISES | {
     "api": "accept belongs_to build exercises export extend grade history new override pack "
@@ -58,6 +60,10 @@ if TYPE_CHECKING:
     from .api import simulate as simulate
     from .api import unpack as unpack
     from .api import verify as verify
+    from .authoring.claim_pairs import ClaimPair as ClaimPair
+    from .authoring.claim_pairs import claims_from as claims_from
+    from .authoring.claim_pairs import draw_claims as draw_claims
+    from .authoring.claim_pairs import draw_verdicts as draw_verdicts
     from .authoring.exercise import Problem as Problem
     from .authoring.exercise import exercise as exercise
     from .authoring.exercise import require as require
@@ -81,6 +87,10 @@ if TYPE_CHECKING:
     from .authoring.part import Sample as Sample
     from .authoring.picture import Picture as Picture
     from .authoring.sketch import Sketch as Sketch
+    from .authoring.small_numbers import distinct as distinct
+    from .authoring.small_numbers import nonzero as nonzero
+    from .authoring.small_numbers import pick as pick
+    from .authoring.typeset import fill as fill
     from .authoring.typeset import show as show
     from .authoring.typeset import tex as tex
     from .errors import GramianError as GramianError

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Problem, exercise, tex
+from gramian import Mistake, Numeric, Problem, exercise, fill
 from gramian_exercises.design import features
 from gramian_exercises.design.features import (
     CURVED,
@@ -17,16 +17,15 @@ from gramian_exercises.design.features import (
     design,
     written,
 )
-from gramian_exercises.mistakes import NO_ONES, TARGET_IN_X
-from gramian_exercises.notation import LINE, W, Y, model
+from gramian_exercises.mistakes import NO_ONES, ONES_LAST, TARGET_IN_X, TRANSPOSED
+from gramian_exercises.notation import model
 from gramian_exercises.stories import STORIES, draw_table
-from gramian_exercises.toolkit import ONES_LAST, TRANSPOSED
 from gramian_exercises.typesetting import row, table
 from gramian_reference import Array
 
 FEATURE_AS_TARGET = Mistake(
     "feature in place of the target",
-    f"These are the values of the feature, which go into $X$. The vector ${Y}$ holds what the "
+    r"These are the values of the feature, which go into $X$. The vector $\vec{y}$ holds what the "
     "model is to predict.",
 )
 NEEDLESS_ONES = Mistake(
@@ -64,23 +63,35 @@ def design_from_table(
             TRANSPOSED: X.T,
             TARGET_IN_X: np.column_stack([X, y]),
         },
-        why=f"The first prediction is $w_0 \\cdot 1 + w_1 \\cdot ({tex(x[0])})$, the dot product "
-        f"of ${row(X[0])}$ with ${W}$, so that is the first row. The other rows follow suit:"
-        f"\n\n$$X = {tex(X)}$$",
+        why=fill(
+            r"The first prediction is $w_0 \cdot 1 + w_1 \cdot (<x0>)$, the dot product of $<X0>$ "
+            r"with $\vec{w}$, so that is the first row. The other rows follow suit:"
+            "\n\n$$X = <X>$$",
+            x0=x[0],
+            X0=row(X[0]),
+            X=X,
+        ),
     )
     vector = Numeric(
         "table_y",
-        f"Write the observation vector ${Y}$.",
+        r"Write the observation vector $\vec{y}$.",
         y,
         mistakes={FEATURE_AS_TARGET: x},
-        why=f"It holds what is to be predicted, the {told.y.name}, in the order of the rows of "
-        f"$X$: ${Y} = {row(y)}$.",
+        why=fill(
+            "It holds what is to be predicted, the <target>, in the order of the rows of $X$: "
+            r"$\vec{y} = <y>$.",
+            target=told.y.name,
+            y=row(y),
+        ),
     )
     columns = [(told.x.label, x), (told.y.label, y)]
-    text = (
-        f"{told.text.format(n=n, **who)}\n\n{table(dict(columns[:: -1 if target_first else 1]))}"
-        f"\n\nThe model {LINE} is to predict the {told.y.name} from the {told.x.name}. Its "
-        f"parameter vector is ${W} = (w_0, w_1)$."
+    text = fill(
+        "<story>\n\n<table>\n\nThe model $h(x) = w_0 + w_1 x$ is to predict the <target> from the "
+        r"<feature>. Its parameter vector is $\vec{w} = (w_0, w_1)$.",
+        story=told.opening(n, who),
+        table=table(dict(columns[:: -1 if target_first else 1])),
+        target=told.y.name,
+        feature=told.x.name,
     )
     return Problem(text, [matrix, vector], family=f"target {'first' if target_first else 'last'}")
 
@@ -107,7 +118,7 @@ def design_from_features(
             uncut[:, column] = (a if FEATURES[term].raw == "a" else b) - KNOT
     with_intercept = Numeric(
         "first_model_X",
-        f"Write the design matrix of $h(a, b) = {model(written(first))}$.",
+        fill("Write the design matrix of $h(a, b) = <first>$.", first=model(written(first))),
         X,
         mistakes={
             RAW_VARIABLE: design(features.untransformed(first), a, b),
@@ -117,23 +128,37 @@ def design_from_features(
             TRANSPOSED: X.T,
             TARGET_IN_X: np.column_stack([X, y]),
         },
-        why=f"A row lists what the weights multiply: $(1, {', '.join(written(first))})$. With "
-        f"$a = {a[0]}$ and $b = {b[0]}$ that is ${row(X[0])}$. For all four observations,"
-        f"\n\n$$X = {tex(X)}$$\n\nThe model bends as a function of $a$ and $b$, but it is linear "
-        f"in the weights, and that is all that $X {W}$ needs.",
+        why=fill(
+            "A row lists what the weights multiply: $(1, <first_terms>)$. With $a = <a0>$ and "
+            "$b = <b0>$ that is $<X0>$. For all four observations,\n\n$$X = <X>$$\n\nThe model "
+            "bends as a function of $a$ and $b$, but it is linear in the weights, and that is all "
+            r"that $X \vec{w}$ needs.",
+            first_terms=", ".join(written(first)),
+            a0=a[0],
+            b0=b[0],
+            X0=row(X[0]),
+            X=X,
+        ),
         points=2,
     )
     without = Numeric(
         "second_model_X",
-        f"Write the design matrix of $h(a, b) = {model(written(second), intercept=False)}$.",
+        fill(
+            "Write the design matrix of $h(a, b) = <second>$.",
+            second=model(written(second), intercept=False),
+        ),
         Z,
         mistakes={
             NEEDLESS_ONES: design(second, a, b),
             RAW_VARIABLE: design(features.untransformed(second), a, b, intercept=False),
             TRANSPOSED: Z.T,
         },
-        why="There are two weights and neither stands alone, so there are two columns and no "
-        f"column of ones. Each row is $({', '.join(written(second))})$:\n\n$$X = {tex(Z)}$$",
+        why=fill(
+            "There are two weights and neither stands alone, so there are two columns and no "
+            "column of ones. Each row is $(<second_terms>)$:\n\n$$X = <Z>$$",
+            second_terms=", ".join(written(second)),
+            Z=Z,
+        ),
     )
     text = (
         "The variables $a$ and $b$ are used to predict $y$.\n\n"

@@ -5,29 +5,49 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Claim, Mistake, Numeric, Problem, SelectAll, exercise, tex
+from gramian import (
+    Claim,
+    ClaimPair,
+    Mistake,
+    Numeric,
+    Problem,
+    SelectAll,
+    claims_from,
+    distinct,
+    draw_claims,
+    exercise,
+    fill,
+)
 from gramian_exercises import mistakes as common
-from gramian_exercises.best_line import WEIGHTS_SWAPPED
-from gramian_exercises.mistakes import LENGTH_SQUARED, NO_LEADING_ONE, SIZES_ADDED
-from gramian_exercises.notation import LINE, RISK, E, P, W, Y
-from gramian_exercises.small_numbers import distinct
-from gramian_exercises.toolkit import SIGN_FLIPPED, UNSIGNED
-from gramian_exercises.twins import Twins, draw_twins, stated
+from gramian_exercises.mistakes import (
+    LENGTH_SQUARED,
+    NO_LEADING_ONE,
+    SIGN_FLIPPED,
+    SIZES_ADDED,
+    UNSIGNED,
+    WEIGHTS_SWAPPED,
+)
 from gramian_exercises.typesetting import combination, row, squares, table
 from gramian_reference import Array
 
 OBSERVED_FOR_ERROR = Mistake(
     "length of the observations",
-    rf"This is $\| {Y} \|$, the size of the observations. The errors are what is left of them "
+    r"This is $\| \vec{y} \|$, the size of the observations. The errors are what is left of them "
     "after the predictions are subtracted.",
 )
 
 PIECES = {
-    "y": (f"The observation vector ${Y}$", "holds the $y_i$, and depends on nothing else"),
-    "w": (f"The parameter vector ${W}$", "holds the weights, which here are chosen and not fitted"),
+    "y": (r"The observation vector $\vec{y}$", "holds the $y_i$, and depends on nothing else"),
+    "w": (
+        r"The parameter vector $\vec{w}$",
+        "holds the weights, which here are chosen and not fitted",
+    ),
     "X": ("The design matrix $X$", "holds the ones and the $x_i$, and depends on nothing else"),
-    "p": (f"The prediction vector ${P}$", f"is $X {W}$, which does not involve ${Y}$"),
-    "e": (f"The error vector ${E}$", f"is ${Y} - X {W}$, so it changes with any of the three"),
+    "p": (r"The prediction vector $\vec{p}$", r"is $X \vec{w}$, which does not involve $\vec{y}$"),
+    "e": (
+        r"The error vector $\vec{e}$",
+        r"is $\vec{y} - X \vec{w}$, so it changes with any of the three",
+    ),
 }
 # What is altered, and the pieces that change with it.
 ALTERATIONS = {
@@ -36,49 +56,48 @@ ALTERATIONS = {
     "w": ("A different intercept is tried on the same data.", "wpe"),
 }
 
-MEAN = r"\frac{1}{<n>}"
 FORMULAS = {
-    "which vector is squared": Twins(
-        rf"${MEAN} \| X {W} - {Y} \|^2$",
-        rf"${MEAN} \| X {W} \|^2$",
-        f"What gets squared is the difference between ${Y}$ and $X {W}$, taken in either order. "
-        "The predictions alone say nothing about the fit.",
+    "which vector is squared": ClaimPair(
+        r"$\frac{1}{<n>} \| X \vec{w} - \vec{y} \|^2$",
+        r"$\frac{1}{<n>} \| X \vec{w} \|^2$",
+        r"What gets squared is the difference between $\vec{y}$ and $X \vec{w}$, taken in either "
+        "order. The predictions alone say nothing about the fit.",
     ),
-    "the square on the length": Twins(
-        rf"${MEAN} \| {E} \|^2$",
-        rf"${MEAN} \| {E} \|$",
-        rf"The sum of the squared errors is $\| {E} \|^2$. Without the square, $\| {E} \| / n$ is "
-        "neither the mean squared error nor the mean absolute error.",
+    "the square on the length": ClaimPair(
+        r"$\frac{1}{<n>} \| \vec{e} \|^2$",
+        r"$\frac{1}{<n>} \| \vec{e} \|$",
+        r"The sum of the squared errors is $\| \vec{e} \|^2$. Without the square, "
+        r"$\| \vec{e} \| / n$ is neither the mean squared error nor the mean absolute error.",
     ),
-    "the division by n": Twins(
-        rf"${MEAN} ({Y} - {P}) \cdot ({Y} - {P})$",
-        rf"$({Y} - {P}) \cdot ({Y} - {P})$",
+    "the division by n": ClaimPair(
+        r"$\frac{1}{<n>} (\vec{y} - \vec{p}) \cdot (\vec{y} - \vec{p})$",
+        r"$(\vec{y} - \vec{p}) \cdot (\vec{y} - \vec{p})$",
         "The dot product of the error vector with itself is the *sum* of the squared errors. The "
         "mean is that sum divided by $n$.",
     ),
-    "inner and outer products": Twins(
-        rf"${MEAN} {E}^T {E}$",
-        rf"${MEAN} {E} {E}^T$",
-        rf"${E}^T {E}$ is a number, the sum of the squared errors. ${E} {E}^T$ is an "
-        r"$n \times n$ matrix.",
+    "inner and outer products": ClaimPair(
+        r"$\frac{1}{<n>} \vec{e}^T \vec{e}$",
+        r"$\frac{1}{<n>} \vec{e} \vec{e}^T$",
+        r"$\vec{e}^T \vec{e}$ is a number, the sum of the squared errors. $\vec{e} \vec{e}^T$ is "
+        r"an $n \times n$ matrix.",
     ),
-    "where the square goes": Twins(
-        rf"${MEAN} \sum_{{i=1}}^{{<n>}} (y_i - p_i)^2$",
-        rf"${MEAN} \left( \sum_{{i=1}}^{{<n>}} (y_i - p_i) \right)^2$",
+    "where the square goes": ClaimPair(
+        r"$\frac{1}{<n>} \sum_{i=1}^{<n>} (y_i - p_i)^2$",
+        r"$\frac{1}{<n>} \left( \sum_{i=1}^{<n>} (y_i - p_i) \right)^2$",
         "Each error is squared before they are added. Added first, errors of $1$ and $-1$ would "
         "cancel.",
     ),
-    "the cross term": Twins(
-        rf"${MEAN} (\| {Y} \|^2 - 2 {Y} \cdot {P} + \| {P} \|^2)$",
-        rf"${MEAN} (\| {Y} \|^2 - {Y} \cdot {P} + \| {P} \|^2)$",
-        rf"Multiplying out $({Y} - {P}) \cdot ({Y} - {P})$ gives the cross term ${Y} \cdot {P}$ "
-        "twice.",
+    "the cross term": ClaimPair(
+        r"$\frac{1}{<n>} (\| \vec{y} \|^2 - 2 \vec{y} \cdot \vec{p} + \| \vec{p} \|^2)$",
+        r"$\frac{1}{<n>} (\| \vec{y} \|^2 - \vec{y} \cdot \vec{p} + \| \vec{p} \|^2)$",
+        r"Multiplying out $(\vec{y} - \vec{p}) \cdot (\vec{y} - \vec{p})$ gives the cross term "
+        r"$\vec{y} \cdot \vec{p}$ twice.",
     ),
-    "a divisor inside the norm": Twins(
-        rf"$\| \frac{{1}}{{\sqrt{{<n>}}}} {E} \|^2$",
-        rf"$\| {MEAN} {E} \|^2$",
-        rf"A factor inside the norm gets squared with it: $\| c {E} \|^2 = c^2 \| {E} \|^2$. To "
-        r"divide by $n$, it takes $c = 1 / \sqrt{n}$.",
+    "a divisor inside the norm": ClaimPair(
+        r"$\| \frac{1}{\sqrt{<n>}} \vec{e} \|^2$",
+        r"$\| \frac{1}{<n>} \vec{e} \|^2$",
+        r"A factor inside the norm gets squared with it: $\| c \vec{e} \|^2 = c^2 \| \vec{e} "
+        r"\|^2$. To divide by $n$, it takes $c = 1 / \sqrt{n}$.",
     ),
 }
 
@@ -96,7 +115,7 @@ def four_vectors(x: Array, y: Array, w: Array, altered: str, ask_changed: bool) 
     X, n = ref.design_matrix(x), len(x)
     p, e = ref.prediction_vector(X, w), ref.error_vector(X, y, w)
     event, changing = ALTERATIONS[altered]
-    roles = {piece: f"{name} {role}." for piece, (name, role) in PIECES.items()}
+    changes, stays = "It changes", "It stays the same"
     dependence = SelectAll(
         "line_dependence",
         f"{event} Which of these {'change' if ask_changed else 'stay the same'}?",
@@ -104,43 +123,45 @@ def four_vectors(x: Array, y: Array, w: Array, altered: str, ask_changed: bool) 
             Claim(
                 name,
                 (k in changing) == ask_changed,
-                Mistake(f"misjudged the role of {k}", roles[k]),
+                Mistake(f"misjudged the role of {k}", f"{name} {role}."),
+                f"It {role}.",
             )
-            for k, (name, _) in PIECES.items()
+            for k, (name, role) in PIECES.items()
         ],
-        why="\n".join(
-            f"- {role} **{'It changes' if piece in changing else 'It stays the same'}.**"
-            for piece, role in roles.items()
-        ),
+        verdict_words=(changes, stays) if ask_changed else (stays, changes),
     )
     predictions = Numeric(
         "line_predictions",
-        f"Find the prediction vector ${P}$, also called the hypothesis vector $\\vec{{h}}$.",
+        r"Find the prediction vector $\vec{p}$, also called the hypothesis vector $\vec{h}$.",
         p,
         mistakes={NO_LEADING_ONE: w[1] * x, WEIGHTS_SWAPPED: X @ w[::-1]},
-        why=f"$${P} = X {W} = {tex(X)} {tex(w)} = {tex(p)}$$",
+        why=fill(r"$$\vec{p} = X \vec{w} = <X> <w> = <p>$$", X=X, w=w, p=p),
     )
     errors = Numeric(
         "line_errors",
-        f"Find the error vector ${E}$: observed minus predicted.",
+        r"Find the error vector $\vec{e}$: observed minus predicted.",
         lambda line_predictions: y - line_predictions,
         mistakes={SIGN_FLIPPED: -e, UNSIGNED: abs(e)},
-        why=f"Observed minus predicted: ${E} = {row(y)} - {row(p)} = {row(e)}$.",
+        why=fill(
+            r"Observed minus predicted: $\vec{e} = <y> - <p> = <e>$.", y=row(y), p=row(p), e=row(e)
+        ),
     )
     length = Numeric(
         "line_error_length",
-        rf"Find $\| {E} \|$.",
+        r"Find $\| \vec{e} \|$.",
         lambda line_errors: ref.norm(line_errors),
         mistakes={
             OBSERVED_FOR_ERROR: ref.norm(y),
             LENGTH_SQUARED: e @ e,
             SIZES_ADDED: abs(e).sum(),
         },
-        why=rf"$\| {E} \| = \sqrt{{{squares(e)}}} = \sqrt{{{tex(e @ e)}}}$.",
+        why=fill(
+            r"$\| \vec{e} \| = \sqrt{<squares>} = \sqrt{<total>}$.", squares=squares(e), total=e @ e
+        ),
     )
     mse = Numeric(
         "line_mse",
-        f"Find the mean squared error ${RISK}({W})$.",
+        r"Find the mean squared error $R_\text{sq}(\vec{w})$.",
         lambda line_errors: ref.norm(line_errors) ** 2 / n,
         mistakes={
             common.SUM_NOT_MEAN: e @ e,
@@ -148,12 +169,18 @@ def four_vectors(x: Array, y: Array, w: Array, altered: str, ask_changed: bool) 
             common.N_MINUS_ONE: e @ e / (n - 1),
             common.ABSOLUTE_ERROR: abs(e).mean(),
         },
-        why=rf"${RISK}({W}) = \frac{{1}}{{n}} \| {E} \|^2 = \frac{{{tex(e @ e)}}}{{{n}}} = "
-        f"{tex(e @ e / n)}$.",
+        why=fill(
+            r"$R_\text{sq}(\vec{w}) = \frac{1}{n} \| \vec{e} \|^2 = \frac{<total>}{<n>} = <mse>$.",
+            total=e @ e,
+            n=n,
+            mse=e @ e / n,
+        ),
     )
-    text = (
-        f"{table({'$x$': x, '$y$': y})}\n\nFor the model {LINE}, somebody proposes the line "
-        f"$h(x) = {combination(w, ['', 'x'])}$. It need not be the best one."
+    text = fill(
+        "<table>\n\nFor the model $h(x) = w_0 + w_1 x$, somebody proposes the line "
+        "$h(x) = <line>$. It need not be the best one.",
+        table=table({"$x$": x, "$y$": y}),
+        line=combination(w, ["", "x"]),
     )
     return Problem(
         text, [predictions, errors, length, mse, dependence], family=f"{altered} altered"
@@ -161,17 +188,20 @@ def four_vectors(x: Array, y: Array, w: Array, altered: str, ask_changed: bool) 
 
 
 def draw_formulas(rng: np.random.Generator) -> dict[str, Any]:
-    return {"n": rng.integers(12, 100), "facts": draw_twins(rng, FORMULAS, 5)}
+    return {"n": rng.integers(12, 100), "facts": draw_claims(rng, FORMULAS, 5)}
 
 
 @exercise(draw=draw_formulas, topic="design matrix")
 def mse_formulas(n: int, facts: dict[str, bool]) -> Problem:
     """Ways to write the mean squared error"""
-    claims, reasons = stated(FORMULAS, facts, ("Equal", "Not equal"), n=n)
-    prompt = f"Which of these equal the mean squared error, whatever the data and ${W}$ are?"
-    text = (
-        f"A linear model is used on $n = {n}$ observations ${Y}$. With any parameter vector ${W}$, "
-        f"its predictions are ${P} = X {W}$ and its errors are ${E} = {Y} - {P}$. All of these are "
-        "column vectors."
+    claims = claims_from(FORMULAS, facts, n=n)
+    prompt = r"Which of these equal the mean squared error, whatever the data and $\vec{w}$ are?"
+    text = fill(
+        r"A linear model is used on $n = <n>$ observations $\vec{y}$. With any parameter vector "
+        r"$\vec{w}$, its predictions are $\vec{p} = X \vec{w}$ and its errors are "
+        r"$\vec{e} = \vec{y} - \vec{p}$. All of these are column vectors.",
+        n=n,
     )
-    return Problem(text, [SelectAll("mse_expressions", prompt, claims, why=reasons, points=2)])
+    words = "Equal", "Not equal"
+    equal = SelectAll("mse_expressions", prompt, claims, verdict_words=words, points=2)
+    return Problem(text, [equal])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Mistake
+from gramian import Mistake, fill
 from gramian_reference import Array
 
 KNOT = 4
@@ -32,8 +32,12 @@ FEATURES = {
     "a squared": Feature("a^2", lambda a, b: a**2, "a"),
     "b squared": Feature("b^2", lambda a, b: b**2, "b"),
     "product": Feature("a b", lambda a, b: a * b, "a"),
-    "a hinge": Feature(rf"\max(0, a - {KNOT})", lambda a, b: np.maximum(0, a - KNOT), "a"),
-    "b hinge": Feature(rf"\max(0, b - {KNOT})", lambda a, b: np.maximum(0, b - KNOT), "b"),
+    "a hinge": Feature(
+        fill(r"\max(0, a - <knot>)", knot=KNOT), lambda a, b: np.maximum(0, a - KNOT), "a"
+    ),
+    "b hinge": Feature(
+        fill(r"\max(0, b - <knot>)", knot=KNOT), lambda a, b: np.maximum(0, b - KNOT), "b"
+    ),
 }
 PLAIN = ("a", "b")
 CURVED = ("a squared", "b squared", "product")

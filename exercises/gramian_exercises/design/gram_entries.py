@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Choice, Mistake, Numeric, Problem, exercise, require, tex
+from gramian import Choice, Mistake, Numeric, Problem, exercise, fill, require
 from gramian_exercises.mistakes import SUMS_MULTIPLIED
-from gramian_exercises.notation import LINE, Y, model
+from gramian_exercises.notation import model
 from gramian_exercises.typesetting import factor
 
 COLUMN_RULE = (
@@ -65,8 +65,8 @@ COLUMN_MISCOUNTED = Mistake(
 )
 TARGET_LEFT_OUT = Mistake(
     "observations left out",
-    f"Each entry of $X^T {Y}$ is the dot product of a column of $X$ with ${Y}$, so every term "
-    "has a factor $y_i$.",
+    r"Each entry of $X^T \vec{y}$ is the dot product of a column of $X$ with $\vec{y}$, so every "
+    "term has a factor $y_i$.",
 )
 OVERLAP_IGNORED = Mistake(
     "overlap ignored",
@@ -123,18 +123,28 @@ def gram_from_statistics(
             DEVIATION_FOR_VARIANCE: ending_in(n * (x_sd + x_mean**2)),
             MEANS_FOR_SUMS: G / n,
         },
-        why=f"{COLUMN_RULE} The columns are the ones and the $x_i$, which leaves three to find."
-        f"\n\n- Ones with ones: $1 + \\cdots + 1 = n = {n}$.\n"
-        rf"- Ones with $x$: $\sum x_i = n \bar{{x}} = {n} \cdot {factor(x_mean)} = {sum_x}$."
-        "\n- $x$ with $x$: the variance is the mean of the squares minus the square of the mean, "
-        r"so $\sum x_i^2 = n (\sigma_x^2 + \bar{x}^2) = "
-        f"{n} ({x_sd}^2 + {factor(x_mean)}^2) = {sum_xx}$.\n\n$$X^T X = "
-        rf"\begin{{bmatrix}} n & \sum x_i \\ \sum x_i & \sum x_i^2 \end{{bmatrix}} = {tex(G)}$$",
+        why=fill(
+            "<column_rule> The columns are the ones and the $x_i$, which leaves three to find.\n\n"
+            r"- Ones with ones: $1 + \cdots + 1 = n = <n>$."
+            "\n- Ones with $x$: "
+            r"$\sum x_i = n \bar{x} = <n> \cdot <x_mean> = <sum_x>$."
+            "\n- $x$ with $x$: the variance is the mean of the squares minus the square of the "
+            r"mean, so $\sum x_i^2 = n (\sigma_x^2 + \bar{x}^2) = <n> (<x_sd>^2 + <x_mean>^2) = "
+            "<sum_xx>$.\n\n$$X^T X = "
+            r"\begin{bmatrix} n & \sum x_i \\ \sum x_i & \sum x_i^2 \end{bmatrix} = <G>$$",
+            column_rule=COLUMN_RULE,
+            n=n,
+            x_mean=factor(x_mean),
+            sum_x=sum_x,
+            x_sd=x_sd,
+            sum_xx=sum_xx,
+            G=G,
+        ),
         points=2,
     )
     moment = Numeric(
         "statistics_moment",
-        f"Find $X^T {Y}$.",
+        r"Find $X^T \vec{y}$.",
         [sum_y, sum_xy],
         mistakes={
             SUMS_MULTIPLIED: [sum_y, sum_x * sum_y],
@@ -142,12 +152,23 @@ def gram_from_statistics(
             SPREAD_LEFT_OUT: [sum_y, n * x_mean * y_mean],
             MEANS_FOR_SUMS: [y_mean, sum_xy / n],
         },
-        why=f"Each entry is the dot product of a column of $X$ with ${Y}$.\n\n"
-        rf"- Ones with $y$: $\sum y_i = n \bar{{y}} = {n} \cdot {y_mean} = {sum_y}$."
-        "\n- $x$ with $y$: multiplying out the definition of $r$ gives "
-        r"$r \sigma_x \sigma_y = \frac{1}{n} \sum x_i y_i - \bar{x} \bar{y}$, so "
-        rf"$\sum x_i y_i = {n} ({tex(r)} \cdot {x_sd} \cdot {y_sd} + {factor(x_mean)} \cdot "
-        f"{y_mean}) = {tex(sum_xy)}$.",
+        why=fill(
+            r"Each entry is the dot product of a column of $X$ with $\vec{y}$."
+            "\n\n- Ones with $y$: "
+            r"$\sum y_i = n \bar{y} = <n> \cdot <y_mean> = <sum_y>$."
+            "\n- $x$ with $y$: multiplying out the definition of $r$ gives $r "
+            r"\sigma_x \sigma_y = \frac{1}{n} \sum x_i y_i - \bar{x} \bar{y}$, so "
+            r"$\sum x_i y_i = <n> (<r> \cdot <x_sd> \cdot <y_sd> + <x_mean> \cdot <y_mean>) = "
+            "<sum_xy>$.",
+            n=n,
+            y_mean=y_mean,
+            sum_y=sum_y,
+            r=r,
+            x_sd=x_sd,
+            y_sd=y_sd,
+            x_mean=factor(x_mean),
+            sum_xy=sum_xy,
+        ),
         points=2,
     )
     inverse = Numeric(
@@ -160,19 +181,32 @@ def gram_from_statistics(
             DIAGONAL_NEGATED: -adjugate / determinant,
             DIAGONAL_KEPT: G * [[1, -1], [-1, 1]] / determinant,
         },
-        why=rf"The determinant is ${n} \cdot {sum_xx} - {factor(sum_x)}^2 = {determinant}$. Swap "
-        "the diagonal entries, change the sign of the others, and divide by it:\n\n"
-        rf"$$(X^T X)^{{-1}} = \frac{{1}}{{{determinant}}} {tex(adjugate)}$$"
-        "\n\nThe determinant is always $n^2 \\sigma_x^2$, so the inverse exists exactly when the "
-        "$x_i$ are not all equal.",
+        why=fill(
+            r"The determinant is $<n> \cdot <sum_xx> - <sum_x>^2 = <determinant>$. Swap the "
+            "diagonal entries, change the sign of the others, and divide by it:\n\n"
+            r"$$(X^T X)^{-1} = \frac{1}{<determinant>} <adjugate>$$"
+            "\n\nThe determinant is always $n^2 "
+            r"\sigma_x^2$, so the inverse exists exactly when the $x_i$ are not all equal.",
+            n=n,
+            sum_xx=sum_xx,
+            sum_x=factor(sum_x),
+            determinant=determinant,
+            adjugate=adjugate,
+        ),
     )
-    text = (
-        f"The model {LINE} is fitted to $n = {n}$ points, with the column of ones first in $X$. "
-        "The points are lost, but these statistics remain:\n\n"
-        rf"$$\bar{{x}} = {x_mean}, \quad \sigma_x = {x_sd}, \quad \bar{{y}} = {y_mean}, \quad "
-        rf"\sigma_y = {y_sd}, \quad r = {tex(r)}$$"
-        "\n\nThe standard deviations divide by $n$, and "
-        r"$r = \frac{1}{n \sigma_x \sigma_y} \sum (x_i - \bar{x})(y_i - \bar{y})$."
+    text = fill(
+        "The model $h(x) = w_0 + w_1 x$ is fitted to $n = <n>$ points, with the column of ones "
+        "first in $X$. The points are lost, but these statistics remain:\n\n"
+        r"$$\bar{x} = <x_mean>, \quad \sigma_x = <x_sd>, \quad \bar{y} = <y_mean>, \quad \sigma_y "
+        r"= <y_sd>, \quad r = <r>$$"
+        "\n\nThe standard deviations divide by $n$, and $r = "
+        r"\frac{1}{n \sigma_x \sigma_y} \sum (x_i - \bar{x})(y_i - \bar{y})$.",
+        n=n,
+        x_mean=x_mean,
+        x_sd=x_sd,
+        y_mean=y_mean,
+        y_sd=y_sd,
+        r=r,
     )
     return Problem(text, [gram, moment, inverse])
 
@@ -190,48 +224,66 @@ def gram_formulas(n: int, powers: list[int], j: int, k: int, m: int) -> Problem:
     """Formulas for the entries of XᵀX and Xᵀy"""
 
     def power(exponent: int, base: str = "x_i") -> str:
-        return base if exponent == 1 else f"{base}^{{{exponent}}}"
+        return base if exponent == 1 else fill("<base>^{<exponent>}", base=base, exponent=exponent)
 
     def total(term: str) -> str:
-        return rf"\sum_{{i=1}}^{{{n}}} {term}"
+        return fill(r"\sum_{i=1}^{<n>} <term>", n=n, term=term)
 
     def product(left: str, right: str) -> str:
-        return rf"$\left( {total(left)} \right) \left( {total(right)} \right)$"
+        return fill(
+            r"$\left( <left> \right) \left( <right> \right)$", left=total(left), right=total(right)
+        )
 
     p, q, s = powers[j - 2], powers[k - 2], powers[m - 2]
     p_next, q_next, s_next = powers[j - 1], powers[k - 1], powers[m - 1]
     gram = Choice(
         "gram_entry_formula",
         f"What is in row {j}, column {k} of $X^T X$?",
-        f"${total(power(p + q))}$",
+        fill("$<summed>$", summed=total(power(p + q))),
         mistakes={
             SUMS_MULTIPLIED: product(power(p), power(q)),
-            POWERS_MULTIPLIED: f"${total(power(p * q))}$",
-            COLUMN_MISCOUNTED: f"${total(power(p_next + q_next))}$",
-            MEANS_FOR_SUMS: rf"$\frac{{1}}{{{n}}} {total(power(p + q))}$",
+            POWERS_MULTIPLIED: fill("$<multiplied>$", multiplied=total(power(p * q))),
+            COLUMN_MISCOUNTED: fill("$<shifted>$", shifted=total(power(p_next + q_next))),
+            MEANS_FOR_SUMS: fill(r"$\frac{1}{<n>} <summed>$", n=n, summed=total(power(p + q))),
         },
         others=[product(power(p_next), power(q_next))],
-        why=f"{COLUMN_RULE} Column 1 is the ones, so here the two columns hold ${power(p)}$ and "
-        f"${power(q)}$. Multiply them entry by entry, and add: "
-        rf"${total(power(p))} \cdot {power(q)} = {total(power(p + q))}$.",
+        why=fill(
+            "<column_rule> Column 1 is the ones, so here the two columns hold $<x_p>$ and $<x_q>$. "
+            r"Multiply them entry by entry, and add: $<sum_p> \cdot <x_q> = <summed>$.",
+            column_rule=COLUMN_RULE,
+            x_p=power(p),
+            x_q=power(q),
+            sum_p=total(power(p)),
+            summed=total(power(p + q)),
+        ),
     )
     moment = Choice(
         "moment_entry_formula",
-        f"What is entry {m} of $X^T {Y}$?",
-        f"${total(power(s))} y_i$",
+        fill(r"What is entry <m> of $X^T \vec{y}$?", m=m),
+        fill("$<entry> y_i$", entry=total(power(s))),
         mistakes={
             SUMS_MULTIPLIED: product(power(s), "y_i"),
-            COLUMN_MISCOUNTED: f"${total(power(s_next))} y_i$",
-            TARGET_LEFT_OUT: f"${total(power(s))}$",
+            COLUMN_MISCOUNTED: fill("$<shifted_entry> y_i$", shifted_entry=total(power(s_next))),
+            TARGET_LEFT_OUT: fill("$<entry>$", entry=total(power(s))),
         },
-        others=[product(power(s_next), "y_i"), f"${total(power(s_next))}$"],
-        why=f"It is the dot product of ${Y}$ with column {m} of $X$. Column 1 is the ones, so "
-        f"column {m} holds ${power(s)}$, and the entry is ${total(power(s))} y_i$.",
+        others=[
+            product(power(s_next), "y_i"),
+            fill("$<shifted_entry>$", shifted_entry=total(power(s_next))),
+        ],
+        why=fill(
+            r"It is the dot product of $\vec{y}$ with column <m> of $X$. Column 1 is the ones, so "
+            "column <m> holds $<x_s>$, and the entry is $<entry> y_i$.",
+            m=m,
+            x_s=power(s),
+            entry=total(power(s)),
+        ),
     )
-    text = (
-        f"Let $X$ be the design matrix of $h(x) = {model([power(e, 'x') for e in powers])}$ for "
-        f"{n} points $(x_i, y_i)$, with its columns in the order of the weights. Rows, columns "
-        "and entries are counted from 1. Choose the formulas that hold for all data."
+    text = fill(
+        "Let $X$ be the design matrix of $h(x) = <model>$ for <n> points $(x_i, y_i)$, with its "
+        "columns in the order of the weights. Rows, columns and entries are counted from 1. Choose "
+        "the formulas that hold for all data.",
+        model=model([power(e, "x") for e in powers]),
+        n=n,
     )
     return Problem(text, [gram, moment])
 
@@ -257,18 +309,35 @@ def gram_from_counts(n: int, a: int, b: int, both: int, setting: int) -> Problem
             SUMS_MULTIPLIED: [[n, a, b], [a, a * a, a * b], [b, a * b, b * b]],
             MEANS_FOR_SUMS: G / n,
         },
-        why=f"{COLUMN_RULE} For columns of zeros and ones, it counts the rows where both have a 1."
-        f"\n\n- Ones with ones: all {n} {who}.\n"
-        f"- Ones with $a$, and also $a$ with $a$: the {a} that {first}.\n"
-        f"- Ones with $b$, and also $b$ with $b$: the {b} that {second}.\n"
-        f"- $a$ with $b$: the {both} in both groups.\n\n$$X^T X = {tex(G)}$$",
+        why=fill(
+            "<column_rule> For columns of zeros and ones, it counts the rows where both have a 1."
+            "\n\n- Ones with ones: all <n> <who>.\n- Ones with $a$, and also $a$ with $a$: the <a> "
+            "that <first>.\n- Ones with $b$, and also $b$ with $b$: the <b> that <second>.\n- $a$ "
+            "with $b$: the <both> in both groups.\n\n$$X^T X = <G>$$",
+            column_rule=COLUMN_RULE,
+            n=n,
+            who=who,
+            a=a,
+            first=first,
+            b=b,
+            second=second,
+            both=both,
+            G=G,
+        ),
         points=2,
     )
-    text = (
-        f"A data set has a row for each of {n} {who}. Of these, {a} {first} and {b} {second}; "
-        f"those numbers include {both} that are in both groups. The feature $a$ is 1 for those "
-        f"that {first} and 0 for the rest, and $b$ likewise marks those that {second}.\n\n"
-        f"Let $X$ be the design matrix of $h(a, b) = {model('ab')}$, with its columns in the order "
-        "of the weights."
+    text = fill(
+        "A data set has a row for each of <n> <who>. Of these, <a> <first> and <b> <second>; those "
+        "numbers include <both> that are in both groups. The feature $a$ is 1 for those that "
+        "<first> and 0 for the rest, and $b$ likewise marks those that <second>.\n\nLet $X$ be the "
+        "design matrix of $h(a, b) = <model>$, with its columns in the order of the weights.",
+        n=n,
+        who=who,
+        a=a,
+        first=first,
+        b=b,
+        second=second,
+        both=both,
+        model=model("ab"),
     )
     return Problem(text, [gram], family=who)

@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Choice, Mistake, Numeric, Problem, exercise, tex
+from gramian import Choice, Mistake, Numeric, Problem, exercise, fill, nonzero, tex
 from gramian_exercises.design.gram_entries import COLUMN_RULE, DEVIATION_FOR_VARIANCE
-from gramian_exercises.notation import LINE, Y, model
-from gramian_exercises.small_numbers import nonzero
+from gramian_exercises.notation import model
 from gramian_exercises.typesetting import combination, factor, row
 from gramian_reference import Array
 
@@ -109,29 +108,49 @@ def gram_read_backwards(gram: Array, moment: Array, column: int) -> Problem:
         r"Find the three means $(\bar{a}, \bar{b}, \bar{y})$.",
         sums / n,
         mistakes={SUMS_FOR_MEANS: sums, SIZE_FOR_COUNT: sums / 3},
-        why=f"{COLUMN_RULE} A dot product with the column of ones is a plain sum. So the first "
-        rf"row of $X^T X$ is $(n, \sum a_i, \sum b_i) = {row(gram[0])}$, and the first entry of "
-        rf"$X^T {Y}$ is $\sum y_i = {moment[0]}$. Dividing the sums by $n = {n}$ gives "
-        f"${row(sums / n)}$.",
+        why=fill(
+            "<column_rule> A dot product with the column of ones is a plain sum. So the first row "
+            r"of $X^T X$ is $(n, \sum a_i, \sum b_i) = <first_row>$, and the first entry of "
+            r"$X^T \vec{y}$ is $\sum y_i = <sum_y>$. Dividing the sums by $n = <n>$ gives "
+            "$<means>$.",
+            column_rule=COLUMN_RULE,
+            first_row=row(gram[0]),
+            sum_y=moment[0],
+            n=n,
+            means=row(sums / n),
+        ),
     )
     variance = Numeric(
         "recovered_variance",
-        rf"Find the variance of ${letter}$, which is "
-        rf"$\frac{{1}}{{n}} \sum ({letter}_i - \bar{{{letter}}})^2$.",
+        fill(
+            r"Find the variance of $<letter>$, which is $\frac{1}{n} \sum (<letter>_i - "
+            r"\bar{<letter>})^2$.",
+            letter=letter,
+        ),
         lambda recovered_means: square / n - recovered_means[column - 1] ** 2,
         mistakes={
             MEAN_SQUARE: square / n,
             SUMS_FOR_MEANS: n * spread,
             DEVIATION_FOR_VARIANCE: spread**0.5,
         },
-        why=rf"The diagonal holds the sums of squares: $\sum {letter}_i^2 = {square}$. The "
-        "variance is the mean of the squares minus the square of the mean, "
-        rf"$\frac{{{square}}}{{{n}}} - {factor(mean)}^2 = {tex(spread)}$.",
+        why=fill(
+            r"The diagonal holds the sums of squares: $\sum <letter>_i^2 = <square>$. The variance "
+            r"is the mean of the squares minus the square of the mean, $\frac{<square>}{<n>} - "
+            "<mean>^2 = <spread>$.",
+            letter=letter,
+            square=square,
+            n=n,
+            mean=factor(mean),
+            spread=spread,
+        ),
     )
-    text = (
-        f"Let $X$ be the design matrix of $h(a, b) = {model('ab')}$, with its columns in the order "
-        "of the weights. All that you know of the data is\n\n"
-        rf"$$X^T X = {tex(gram)}, \quad X^T {Y} = {tex(moment)}$$"
+    text = fill(
+        "Let $X$ be the design matrix of $h(a, b) = <model>$, with its columns in the order of the "
+        "weights. All that you know of the data is\n\n$$X^T X = <gram>, "
+        r"\quad X^T \vec{y} = <moment>$$",
+        model=model("ab"),
+        gram=gram,
+        moment=moment,
     )
     return Problem(text, [means, variance])
 
@@ -152,27 +171,39 @@ def possible_gram(real: Array, negative: Array, lopsided: Array, narrow: Array) 
 
     def variance(G: Array) -> str:
         (n, sum_x), (_, sum_xx) = G
-        return (
-            rf"$\frac{{{sum_xx}}}{{{n}}} - \left( \frac{{{sum_x}}}{{{n}}} \right)^2 \approx "
-            f"{tex(sum_xx / n - (sum_x / n) ** 2, 3)}$"
+        return fill(
+            r"$\frac{<sum_xx>}{<n>} - \left( \frac{<sum_x>}{<n>} \right)^2 \approx <variance>$",
+            sum_xx=sum_xx,
+            n=n,
+            sum_x=sum_x,
+            variance=tex(sum_xx / n - (sum_x / n) ** 2, 3),
         )
 
     choice = Choice(
         "possible_gram_matrix",
         "Only one of these matrices could be $X^T X$. Which?",
-        f"${tex(real)}$",
+        fill("$<real>$", real=real),
         mistakes={
-            NEGATIVE_DIAGONAL: f"${tex(negative)}$",
-            NOT_SYMMETRIC: f"${tex(lopsided)}$",
-            NEGATIVE_VARIANCE: f"${tex(narrow)}$",
+            NEGATIVE_DIAGONAL: fill("$<negative>$", negative=negative),
+            NOT_SYMMETRIC: fill("$<lopsided>$", lopsided=lopsided),
+            NEGATIVE_VARIANCE: fill("$<narrow>$", narrow=narrow),
         },
-        why=r"$X^T X = \begin{bmatrix} n & \sum x_i \\ \sum x_i & \sum x_i^2 \end{bmatrix}$ is "
-        "symmetric and has no negative number on its diagonal, which rules out two of the four. "
-        r"For the others, work out the variance $\frac{1}{n} \sum x_i^2 - \bar{x}^2$. With "
-        f"${tex(narrow)}$ it would be {variance(narrow)}, which is impossible. With "
-        f"${tex(real)}$ it is {variance(real)}.",
+        why=fill(
+            r"$X^T X = \begin{bmatrix} n & \sum x_i \\ \sum x_i & \sum x_i^2 \end{bmatrix}$ is "
+            "symmetric and has no negative number on its diagonal, which rules out two of the "
+            r"four. For the others, work out the variance $\frac{1}{n} \sum x_i^2 - \bar{x}^2$. "
+            "With $<narrow>$ it would be <narrow_variance>, which is impossible. With $<real>$ it "
+            "is <real_variance>.",
+            narrow=narrow,
+            narrow_variance=variance(narrow),
+            real=real,
+            real_variance=variance(real),
+        ),
     )
-    text = f"Let $X$ be the design matrix of {LINE} for some data, with the column of ones first."
+    text = (
+        "Let $X$ be the design matrix of $h(x) = w_0 + w_1 x$ for some data, with the column of "
+        "ones first."
+    )
     return Problem(text, [choice])
 
 
@@ -191,48 +222,81 @@ def gram_after_changes(sums: list[int], whole: int, scale: int, shift: int, new:
     scaled, longer = _of_line(n, scale * s, scale**2 * q), _of_line(n + 1, s + new, q + new**2)
     multiplied = Numeric(
         "gram_multiplied",
-        f"Let $Z = {whole} X$. Find $Z^T Z$.",
+        fill("Let $Z = <whole> X$. Find $Z^T Z$.", whole=whole),
         whole**2 * G,
         mistakes={FACTOR_ONCE: whole * G, ONES_KEPT: _of_line(n, whole * s, whole**2 * q)},
-        why=f"Both factors bring a {whole}: $({whole} X)^T ({whole} X) = {whole**2} X^T X = "
-        f"{tex(whole**2 * G)}$.",
+        why=fill(
+            "Both factors bring a <whole>: $(<whole> X)^T (<whole> X) = <square> X^T X = "
+            "<whole_gram>$.",
+            whole=whole,
+            square=whole**2,
+            whole_gram=whole**2 * G,
+        ),
     )
     rescaled = Numeric(
         "gram_rescaled",
-        f"A change of units replaces every $x_i$ by ${scale} x_i$. Find the new $X^T X$.",
+        fill(
+            "A change of units replaces every $x_i$ by $<scale> x_i$. Find the new $X^T X$.",
+            scale=scale,
+        ),
         scaled,
         mistakes={FACTOR_ONCE: _of_line(n, scale * s, scale * q), ONES_CHANGED: scale**2 * G},
-        why=rf"The given matrix says that $n = {n}$, $\sum x_i = {s}$ and $\sum x_i^2 = {q}$. "
-        rf"The ones do not change, so neither does $n$. The sum becomes $\sum {scale} x_i = "
-        rf"{scale * s}$, and the sum of squares $\sum ({scale} x_i)^2 = {scale**2} \cdot {q}$. "
-        f"That gives ${tex(scaled)}$.",
+        why=fill(
+            r"The given matrix says that $n = <n>$, $\sum x_i = <s>$ and $\sum x_i^2 = <q>$. The "
+            "ones do not change, so neither does $n$. The sum becomes "
+            r"$\sum <scale> x_i = <scaled_sum>$, and the sum of squares $\sum (<scale> x_i)^2 = "
+            r"<square> \cdot <q>$. That gives $<scaled>$.",
+            n=n,
+            s=s,
+            q=q,
+            scale=scale,
+            scaled_sum=scale * s,
+            square=scale**2,
+            scaled=scaled,
+        ),
     )
     shifted = Numeric(
         "gram_shifted",
-        f"Every $x_i$ is replaced by ${moved}$. Find the new $X^T X$.",
+        fill("Every $x_i$ is replaced by $<moved>$. Find the new $X^T X$.", moved=moved),
         _of_line(n, s_moved, q_moved),
         mistakes={
             CROSS_TERM: _of_line(n, s_moved, q + n * shift**2),
             SHIFTED_ONCE: _of_line(n, s + shift, q + 2 * shift * s + shift**2),
         },
-        why=rf"There are still {n} values. Their sum is $\sum ({moved}) = {s} + {n} \cdot "
-        rf"{factor(shift)} = {s_moved}$. Multiplying out each square, $\sum ({moved})^2 = "
-        + combination([1, 2 * shift, shift**2], [r"\sum x_i^2", r"\sum x_i", "n"])
-        + f" = {q_moved}$. That gives ${tex(_of_line(n, s_moved, q_moved))}$.",
+        why=fill(
+            r"There are still <n> values. Their sum is $\sum (<moved>) = <s> + <n> \cdot <shift> = "
+            r"<s_moved>$. Multiplying out each square, $\sum (<moved>)^2 = <expanded> = "
+            "<q_moved>$. That gives $<gram>$.",
+            n=n,
+            moved=moved,
+            s=s,
+            shift=factor(shift),
+            s_moved=s_moved,
+            expanded=combination([1, 2 * shift, shift**2], [r"\sum x_i^2", r"\sum x_i", "n"]),
+            q_moved=q_moved,
+            gram=_of_line(n, s_moved, q_moved),
+        ),
     )
     extended = Numeric(
         "gram_extended",
-        f"One more observation is made, at $x = {new}$. Find the new $X^T X$.",
+        fill("One more observation is made, at $x = <new>$. Find the new $X^T X$.", new=new),
         longer,
         mistakes={
             COUNT_KEPT: _of_line(n, s + new, q + new**2),
             NEW_VALUE_NOT_SQUARED: _of_line(n + 1, s + new, q + new),
         },
-        why=f"Each entry is a sum over the rows of $X$, so the new row ${row([1, new])}$ adds one "
-        f"term to each: ${tex(G)} + {tex(longer - G)} = {tex(longer)}$.",
+        why=fill(
+            "Each entry is a sum over the rows of $X$, so the new row $<new_row>$ adds one term to "
+            "each: $<G> + <added> = <longer>$.",
+            new_row=row([1, new]),
+            G=G,
+            added=longer - G,
+            longer=longer,
+        ),
     )
-    text = (
-        f"The design matrix $X$ of {LINE} has the column of ones first, and\n\n"
-        f"$$X^T X = {tex(G)}$$\n\nEach part starts again from this same data."
+    text = fill(
+        "The design matrix $X$ of $h(x) = w_0 + w_1 x$ has the column of ones first, and\n\n"
+        "$$X^T X = <G>$$\n\nEach part starts again from this same data.",
+        G=G,
     )
     return Problem(text, [multiplied, rescaled, shifted, extended])

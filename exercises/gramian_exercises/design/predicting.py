@@ -5,15 +5,26 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Function, Mistake, Numeric, Problem, TrueFalse, exercise, require, tex
+from gramian import (
+    ClaimPair,
+    Function,
+    Mistake,
+    Numeric,
+    Problem,
+    TrueFalse,
+    claims_from,
+    distinct,
+    draw_claims,
+    exercise,
+    fill,
+    require,
+)
 from gramian_exercises.design import features
 from gramian_exercises.design.features import PLAIN, RAW_VARIABLE, design, written
-from gramian_exercises.mistakes import NO_LEADING_ONE
-from gramian_exercises.notation import BEST, P, W, model
-from gramian_exercises.small_numbers import distinct
+from gramian_exercises.hidden_inputs import draw_inputs
+from gramian_exercises.mistakes import NO_LEADING_ONE, ONE_FEATURE
+from gramian_exercises.notation import model
 from gramian_exercises.stories import STORIES, draw_table
-from gramian_exercises.toolkit import ONE_FEATURE, draw_inputs
-from gramian_exercises.twins import Twins, draw_twins, stated
 from gramian_exercises.typesetting import combination, products, row
 from gramian_reference import Array
 
@@ -41,31 +52,31 @@ CLIPPED = Mistake(
 # For each story, inputs that could occur but for which the line predicts a negative amount.
 FAR = {"commute": (21, 24), "cars": (24, 36), "heating": (30, 38), "cafe": (-15, -4)}
 TRUST = {
-    "whether the prediction is possible": Twins(
+    "whether the prediction is possible": ClaimPair(
         "The prediction at $x = <far>$ is a value that cannot really occur.",
         "The prediction at $x = <far>$ is a value that could really occur.",
         "The prediction is negative, and this quantity cannot be. A line that is not flat reaches "
         "every value sooner or later, sensible or not.",
     ),
-    "what a small error guarantees": Twins(
+    "what a small error guarantees": ClaimPair(
         "A small mean squared error on this data does not limit the error at $x = <far>$.",
         "A small mean squared error on this data guarantees a small error at $x = <far>$.",
         "The mean squared error measures the fit where there are observations. It says nothing of "
         "whether the trend goes on beyond them.",
     ),
-    "where the data gives support": Twins(
+    "where the data gives support": ClaimPair(
         "The data gives more support to the prediction at $x = <near>$ than at $x = <far>$.",
         "The data gives as much support to the prediction at $x = <far>$ as at $x = <near>$.",
         "One input lies among the observed ones, where the line has been checked against data. "
         "The other lies far outside them.",
     ),
-    "what least squares promises": Twins(
+    "what least squares promises": ClaimPair(
         "A correctly solved least-squares line can be far off at $x = <far>$.",
         "If the line is far off at $x = <far>$, the normal equations were solved wrongly.",
         "The normal equations find the best line for the observed points. They cannot tell "
         "whether a line is the right model anywhere else.",
     ),
-    "which new data would help": Twins(
+    "which new data would help": ClaimPair(
         "Observations near $x = <far>$ would show whether the trend still holds there.",
         "More observations near $x = <near>$ would show whether the trend holds at $x = <far>$.",
         "More data in the same range pins down the line in that range. Only data from further out "
@@ -88,7 +99,7 @@ def new_prediction(a: int, b: int, terms: list[str], w: Array) -> Problem:
     answer = ref.predict(w, new[1:])
     prediction = Numeric(
         "new_point_prediction",
-        f"What does it predict for an observation with $a = {a}$ and $b = {b}$?",
+        fill("What does it predict for an observation with $a = <a>$ and $b = <b>$?", a=a, b=b),
         answer,
         mistakes={
             NO_LEADING_ONE: w[1:] @ new[1:],
@@ -96,12 +107,20 @@ def new_prediction(a: int, b: int, terms: list[str], w: Array) -> Problem:
             RAW_VARIABLE: w @ raw,
             TRANSFORMED_TWICE: w @ twice,
         },
-        why=f"The new row of the design matrix is $(1, {', '.join(written(terms))}) = {row(new)}$. "
-        f"Its dot product with ${BEST}$ is ${products(new, w)} = {tex(answer)}$.",
+        why=fill(
+            "The new row of the design matrix is $(1, <terms>) = <new>$. Its dot product with "
+            r"$\vec{w}^*$ is $<products> = <answer>$.",
+            terms=", ".join(written(terms)),
+            new=row(new),
+            products=products(new, w),
+            answer=answer,
+        ),
     )
-    text = (
-        f"The model $h(a, b) = {model(written(terms))}$ has been fitted. Its parameter vector, "
-        f"from $w_0$ to $w_3$, is ${BEST} = {row(w)}$."
+    text = fill(
+        "The model $h(a, b) = <model>$ has been fitted. Its parameter vector, from $w_0$ to $w_3$, "
+        r"is $\vec{w}^* = <w>$.",
+        model=model(written(terms)),
+        w=row(w),
     )
     return Problem(text, [prediction])
 
@@ -124,8 +143,8 @@ def prediction_functions(cases: list[list[Array]]) -> Problem:
             STAR_FOR_AT: lambda X, w: X * w,
             ONE_FEATURE: lambda X, w: w[0] + w[1] * X[:, 1],
         },
-        why=f"Each prediction is the dot product of a row of $X$ with ${W}$, and the product "
-        f"${P} = X {W}$ works out all of them at once.",
+        why=r"Each prediction is the dot product of a row of $X$ with $\vec{w}$, and the product "
+        r"$\vec{p} = X \vec{w}$ works out all of them at once.",
     )
     one = Function(
         "predict_one",
@@ -144,7 +163,7 @@ def prediction_functions(cases: list[list[Array]]) -> Problem:
             STAR_FOR_AT: lambda w, x: w * np.concatenate([[1], x]),
         },
         why="Put a 1 in front of the features, as in every row of the design matrix, and take the "
-        f"dot product with ${W}$. That gives $w_0 + w_1 x_1 + \\cdots + w_d x_d$.",
+        r"dot product with $\vec{w}$. That gives $w_0 + w_1 x_1 + \cdots + w_d x_d$.",
     )
     text = (
         "A linear model has $d$ features, where $d$ can be any number from 1 up. The "
@@ -159,7 +178,7 @@ def draw_far_point(rng: np.random.Generator) -> dict[str, Any]:
     w = ref.solve_normal_equations(ref.design_matrix(drawn["x"]), drawn["y"]).round(2)
     require(ref.predict(w, far) < -1, "the prediction is not plainly impossible")
     span = [drawn["x"].min(), drawn["x"].max()]
-    return {"story": story, "span": span, "w": w, "far": far, "facts": draw_twins(rng, TRUST, 4)}
+    return {"story": story, "span": span, "w": w, "far": far, "facts": draw_claims(rng, TRUST, 4)}
 
 
 @exercise(draw=draw_far_point, topic="design matrix")
@@ -168,19 +187,27 @@ def far_prediction(
 ) -> Problem:
     """One more prediction from a line"""
     told, answer = STORIES[story], ref.predict(w, far)
-    claims, reasons = stated(TRUST, facts, far=far, near=round(sum(span) / 2))
+    claims = claims_from(TRUST, facts, far=far, near=round(sum(span) / 2))
     value = Numeric(
         "far_value",
-        f"What does the line predict, in {told.y.unit}, for {told.case.format(x=far)}?",
+        f"What does the line predict, in {told.y.unit}, for {told.observation(far)}?",
         answer,
         mistakes={NO_LEADING_ONE: w[1] * far, ONE_AT_THE_END: w @ [far, 1], CLIPPED: 0},
-        why=f"The new row is ${row([1, far])}$, so the prediction is "
-        f"${products([1, far], w)} = {tex(answer)}$.",
+        why=fill(
+            "The new row is $<new_row>$, so the prediction is $<products> = <answer>$.",
+            new_row=row([1, far]),
+            products=products([1, far], w),
+            answer=answer,
+        ),
     )
-    verdicts = TrueFalse("far_claims", "Judge each statement.", claims, why=reasons, points=2)
-    text = (
-        f"A line predicts $y$, the {told.y.label}, from $x$, the {told.x.label}. Least squares "
-        f"gave\n\n$$h(x) = {combination(w, ['', 'x'])}$$\n\non data in which $x$ runs from "
-        f"${tex(span[0])}$ to ${tex(span[1])}$."
+    verdicts = TrueFalse("far_claims", "Judge each statement.", claims, points=2)
+    text = fill(
+        "A line predicts $y$, the <target>, from $x$, the <feature>. Least squares gave\n\n"
+        "$$h(x) = <line>$$\n\non data in which $x$ runs from $<low>$ to $<high>$.",
+        target=told.y.label,
+        feature=told.x.label,
+        line=combination(w, ["", "x"]),
+        low=span[0],
+        high=span[1],
     )
     return Problem(text, [value, verdicts], family=story)

@@ -5,12 +5,21 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Choice, Dimensions, Mistake, Numeric, Problem, exercise, require, tex
+from gramian import (
+    Choice,
+    Dimensions,
+    Mistake,
+    Numeric,
+    Problem,
+    distinct,
+    exercise,
+    fill,
+    require,
+)
 from gramian_exercises.design import features
 from gramian_exercises.design.features import CURVED, HINGES, PLAIN, design, written
-from gramian_exercises.notation import W, model
-from gramian_exercises.small_numbers import distinct
-from gramian_exercises.toolkit import TRANSPOSED
+from gramian_exercises.mistakes import TRANSPOSED
+from gramian_exercises.notation import model
 from gramian_exercises.typesetting import combination, row, table
 from gramian_reference import Array
 
@@ -31,12 +40,13 @@ ROW_FOR_COLUMN = Mistake(
 )
 WEIGHT_IN_MATRIX = Mistake(
     "weight inside the matrix",
-    f"$X$ is made from the data alone. The weights are in ${W}$, and meet it only in $X {W}$.",
+    r"$X$ is made from the data alone. The weights are in $\vec{w}$, and meet it only in "
+    r"$X \vec{w}$.",
 )
 ORDER_IGNORED = Mistake(
     "column order ignored",
-    f"In $X {W}$ the first weight multiplies the first column, the second weight the second, and "
-    "so on. The weights have to be in the order of the columns.",
+    r"In $X \vec{w}$ the first weight multiplies the first column, the second weight the second, "
+    "and so on. The weights have to be in the order of the columns.",
 )
 WRONG_FEATURE = Mistake(
     "another feature",
@@ -60,15 +70,24 @@ def design_dimensions(n: int, chosen: list[int], i: int, j: int) -> Problem:
     d = len(terms)
 
     def value(term: str, observation: int) -> str:
-        return f"The value of ${term}$ for observation {observation}"
+        return fill(
+            "The value of $<term>$ for observation <observation>",
+            term=term,
+            observation=observation,
+        )
 
     shape = Dimensions(
         "design_shape",
         "What are the dimensions of $X$?",
         (n, d + 1),
         mistakes={VARIABLES_COUNTED: (n, 4), ONES_NOT_COUNTED: (n, d), TRANSPOSED: (d + 1, n)},
-        why=f"There is a row for each of the {n} observations and a column for each of the "
-        f"{d + 1} weights $w_0, \\ldots, w_{d}$, so $X$ is ${n} \\times {d + 1}$.",
+        why=fill(
+            "There is a row for each of the <n> observations and a column for each of the "
+            r"<columns> weights $w_0, \ldots, w_<d>$, so $X$ is $<n> \times <columns>$.",
+            n=n,
+            columns=d + 1,
+            d=d,
+        ),
     )
     entry = Choice(
         "design_entry",
@@ -77,16 +96,24 @@ def design_dimensions(n: int, chosen: list[int], i: int, j: int) -> Problem:
         mistakes={
             ONES_NOT_COUNTED: value(terms[j - 1], i),
             ROW_FOR_COLUMN: value(terms[i - 2], j),
-            WEIGHT_IN_MATRIX: value(f"w_{j - 1} {terms[j - 2]}", i),
+            WEIGHT_IN_MATRIX: value(fill("w_<j> <term>", j=j - 1, term=terms[j - 2]), i),
         },
-        others=[value(f"w_{j} {terms[j - 1]}", i), value(terms[i - 1], j)],
-        why=f"Row {i} describes observation {i}. Column 1 goes with $w_0$, so column {j} goes with "
-        f"$w_{j - 1}$ and holds what that weight multiplies, ${terms[j - 2]}$.",
+        others=[value(fill("w_<j> <term>", j=j, term=terms[j - 1]), i), value(terms[i - 1], j)],
+        why=fill(
+            "Row <i> describes observation <i>. Column 1 goes with $w_0$, so column <j> goes with "
+            "$w_<previous>$ and holds what that weight multiplies, $<term>$.",
+            i=i,
+            j=j,
+            previous=j - 1,
+            term=terms[j - 2],
+        ),
     )
-    text = (
-        f"A data set has {n} observations of three variables $a$, $b$ and $c$, and of a target "
-        f"$y$. Let $X$ be the design matrix of the model\n\n$$h(a, b, c) = {model(terms)}$$\n\n"
-        "with its columns in the order of the weights."
+    text = fill(
+        "A data set has <n> observations of three variables $a$, $b$ and $c$, and of a target $y$. "
+        "Let $X$ be the design matrix of the model\n\n$$h(a, b, c) = <model>$$\n\nwith its columns "
+        "in the order of the weights.",
+        n=n,
+        model=model(terms),
     )
     return Problem(text, [shape, entry])
 
@@ -128,28 +155,45 @@ def matching_columns(
     headings = [["1", *written(mixed)][k] for k in order]
 
     def option(names: list[str], start: int = 0) -> str:
-        return f"$h(a, b) = {model(written(names[start:] + names[:start]))}$"
+        return fill("$h(a, b) = <model>$", model=model(written(names[start:] + names[:start])))
 
     which = Choice(
         "matching_model",
-        f"For which model is $X {W}$ the vector of predictions, if ${W} = (w_0, w_1, w_2, w_3)$ "
-        f"and $X$ is this matrix?\n\n$$X = {tex(X)}$$",
+        fill(
+            r"For which model is $X \vec{w}$ the vector of predictions, if $\vec{w} = (w_0, w_1, "
+            "w_2, w_3)$ and $X$ is this matrix?\n\n$$X = <X>$$",
+            X=X,
+        ),
         option(terms),
         mistakes={ORDER_IGNORED: option(terms, turn), WRONG_FEATURE: option(decoys)},
         others=[option(decoys, turn)],
-        why=f"The first observation has $a = {a[0]}$ and $b = {b[0]}$, and its row ${row(X[0])}$ "
-        f"is $(1, {', '.join(written(terms))})$. The other rows confirm it, and the weights "
-        "multiply the columns in that order.",
+        why=fill(
+            "The first observation has $a = <a0>$ and $b = <b0>$, and its row $<X0>$ is "
+            "$(1, <terms>)$. The other rows confirm it, and the weights multiply the columns in "
+            "that order.",
+            a0=a[0],
+            b0=b[0],
+            X0=row(X[0]),
+            terms=", ".join(written(terms)),
+        ),
     )
     weights = Numeric(
         "shuffled_weights",
-        f"Another model has been fitted: $h(a, b) = {combination(w, ['', *written(mixed)])}$. "
-        f"The columns of its design matrix were then shuffled, giving\n\n$$Z = {tex(Z)}$$\n\n"
-        r"Find the vector $\vec{v}$ for which $Z \vec{v}$ is this model's vector of predictions.",
+        fill(
+            "Another model has been fitted: $h(a, b) = <fitted>$. The columns of its design matrix "
+            "were then shuffled, giving\n\n$$Z = <Z>$$\n\nFind the vector "
+            r"$\vec{v}$ for which $Z \vec{v}$ is this model's vector of predictions.",
+            fitted=combination(w, ["", *written(mixed)]),
+            Z=Z,
+        ),
         w[order],
         mistakes={ORDER_IGNORED: w},
-        why=f"Comparing with the table, the columns of $Z$ are $({', '.join(headings)})$. Each "
-        rf"keeps the weight that it has in the model, so $\vec{{v}} = {row(w[order])}$.",
+        why=fill(
+            "Comparing with the table, the columns of $Z$ are $(<headings>)$. Each keeps the "
+            r"weight that it has in the model, so $\vec{v} = <ordered>$.",
+            headings=", ".join(headings),
+            ordered=row(w[order]),
+        ),
     )
     text = (
         f"Here are four observations of two variables.\n\n{table({'$a$': a, '$b$': b})}\n\n"

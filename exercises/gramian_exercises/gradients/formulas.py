@@ -5,8 +5,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Choice, Expression, Mistake, Numeric, Problem, exercise, tex
-from gramian_exercises.small_numbers import distinct, nonzero, pick
+from gramian import (
+    Choice,
+    Expression,
+    Mistake,
+    Numeric,
+    Problem,
+    distinct,
+    exercise,
+    fill,
+    nonzero,
+    pick,
+)
 from gramian_exercises.typesetting import ratio, row
 from gramian_reference import Array
 
@@ -72,25 +82,46 @@ def squared_error_gradient(n: int, form: int, X: Array, y: Array, w: Array) -> P
     ][form]
     formula = Choice(
         "risk_gradient_formula",
-        rf"Which is $\nabla R(\vec{{w}})$ for a data set with $n = {n}$?",
-        f"${ratio(2 * sign, n)} {body}$",
+        fill(r"Which is $\nabla R(\vec{w})$ for a data set with $n = <n>$?", n=n),
+        fill("$<factor> <body>$", factor=ratio(2 * sign, n), body=body),
         mistakes={
-            SIGN_LOST: f"${ratio(-2 * sign, n)} {body}$",
-            TWO_LOST: f"${ratio(sign, n)} {body}$",
-            MEAN_LOST: f"${2 * sign} {body}$",
-            TARGET_LOST: f"${ratio(-2 * sign, n)} {without_target}$",
-            INNER_FACTOR_LOST: f"${ratio(2 * sign, n)} {without_transpose}$",
+            SIGN_LOST: fill("$<factor> <body>$", factor=ratio(-2 * sign, n), body=body),
+            TWO_LOST: fill("$<factor> <body>$", factor=ratio(sign, n), body=body),
+            MEAN_LOST: fill("$<two> <body>$", two=2 * sign, body=body),
+            TARGET_LOST: fill(
+                "$<factor> <without_target>$",
+                factor=ratio(-2 * sign, n),
+                without_target=without_target,
+            ),
+            INNER_FACTOR_LOST: fill(
+                "$<factor> <without_transpose>$",
+                factor=ratio(2 * sign, n),
+                without_transpose=without_transpose,
+            ),
         },
-        others=[f"${ratio(-sign, n)} {body}$", f"${-2 * sign} {body}$"],
-        why=r"Expanded, $n R = \vec{y}^T \vec{y} - 2 \vec{w}^T X^T \vec{y} + \vec{w}^T X^T X "
-        r"\vec{w}$, whose gradient is $-2 X^T \vec{y} + 2 X^T X \vec{w}$. Dividing by "
-        f"{n} gives ${ratio(2 * sign, n)} {body}$. Setting it to zero gives the normal equations.",
+        others=[
+            fill("$<factor> <body>$", factor=ratio(-sign, n), body=body),
+            fill("$<two> <body>$", two=-2 * sign, body=body),
+        ],
+        why=fill(
+            r"Expanded, $n R = \vec{y}^T \vec{y} - 2 \vec{w}^T X^T \vec{y} + \vec{w}^T X^T X "
+            r"\vec{w}$, whose gradient is $-2 X^T \vec{y} + 2 X^T X \vec{w}$. Dividing by <n> "
+            "gives $<factor> <body>$. Setting it to zero gives the normal equations.",
+            n=n,
+            factor=ratio(2 * sign, n),
+            body=body,
+        ),
     )
     gradient, e = ref.mse_gradient(X, y, w), ref.error_vector(X, y, w)
     value = Numeric(
         "risk_gradient",
-        rf"Another data set has $X = {tex(X)}$ and $\vec{{y}} = {tex(y)}$. Find "
-        rf"$\nabla R(\vec{{w}})$ at $\vec{{w}} = {row(w)}$.",
+        fill(
+            r"Another data set has $X = <X>$ and $\vec{y} = <y>$. Find $\nabla R(\vec{w})$ at "
+            r"$\vec{w} = <w>$.",
+            X=X,
+            y=y,
+            w=row(w),
+        ),
         gradient,
         mistakes={
             SIGN_LOST: -gradient,
@@ -98,9 +129,13 @@ def squared_error_gradient(n: int, form: int, X: Array, y: Array, w: Array) -> P
             MEAN_LOST: gradient * 4,
             INNER_FACTOR_LOST: -e / 2,
         },
-        why=rf"The errors are $\vec{{e}} = \vec{{y}} - X \vec{{w}} = {row(e)}$, so "
-        rf"$X^T \vec{{e}} = {row(X.T @ e)}$. Multiplying by $-\frac{{2}}{{4}}$ gives "
-        f"${row(gradient)}$.",
+        why=fill(
+            r"The errors are $\vec{e} = \vec{y} - X \vec{w} = <e>$, so $X^T \vec{e} = <moment>$. "
+            r"Multiplying by $-\frac{2}{4}$ gives $<gradient>$.",
+            e=row(e),
+            moment=row(X.T @ e),
+            gradient=row(gradient),
+        ),
     )
     story = (
         r"The mean squared error on $n$ observations is $R(\vec{w}) = \frac{1}{n} \|\vec{y} - X "
@@ -200,8 +235,11 @@ def gradient_rules(rules: list[str], multiples: Any, trials: list[dict[str, Arra
         parts.append(
             Expression(
                 name,
-                rf"Find $\nabla f(\vec{{x}})$ for $f(\vec{{x}}) = {c} \left[ {rule.function} "
-                r"\right]$.",
+                fill(
+                    r"Find $\nabla f(\vec{x})$ for $f(\vec{x}) = <c> \left[ <function> \right]$.",
+                    c=c,
+                    function=rule.function,
+                ),
                 f"{c} * ({rule.gradient})",
                 trials,
                 mistakes={rule.mistake: f"{c} * ({rule.slip})"},

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Problem, exercise, require, tex
-from gramian_exercises.small_numbers import distinct, nonzero, pick
+from gramian import Mistake, Numeric, Problem, distinct, exercise, fill, nonzero, pick, require
 from gramian_exercises.typesetting import combination, factor, row
 from gramian_reference import Array
 
@@ -52,9 +51,13 @@ def descent_by_hand(a: int, b: int, c: int, start: Array, alpha: float) -> Probl
     partials = ", ".join(combination(line, ["w_1", "w_2"]) for line in H)
 
     def worked(w: Array) -> str:
-        return (
-            f"At ${row(w)}$ the gradient is ${row(H @ w)}$, so the step leads to "
-            f"${row(w)} - {alpha} {row(H @ w)} = {row(ref.descent_step(w, H @ w, alpha))}$."
+        return fill(
+            "At $<w>$ the gradient is $<gradient>$, so the step leads to $<w> - <alpha> <gradient> "
+            "= <step>$.",
+            w=row(w),
+            gradient=row(H @ w),
+            alpha=alpha,
+            step=row(ref.descent_step(w, H @ w, alpha)),
         )
 
     first = Numeric(
@@ -62,7 +65,11 @@ def descent_by_hand(a: int, b: int, c: int, start: Array, alpha: float) -> Probl
         r"Find $\vec{w}^{(1)}$.",
         after,
         mistakes={UPHILL: start + alpha * H @ start, NO_STEP_SIZE: start - H @ start},
-        why=rf"The partial derivatives give $\nabla f(\vec{{w}}) = ({partials})$. {worked(start)}",
+        why=fill(
+            r"The partial derivatives give $\nabla f(\vec{w}) = (<partials>)$. <working>",
+            partials=partials,
+            working=worked(start),
+        ),
     )
     second = Numeric(
         "second_step",
@@ -75,10 +82,15 @@ def descent_by_hand(a: int, b: int, c: int, start: Array, alpha: float) -> Probl
         },
         why=worked(after),
     )
-    story = (
-        rf"Gradient descent, {UPDATE}, is run on"
-        f"\n\n$$f(\\vec{{w}}) = {combination([a, c, b], ['w_1^2', 'w_1 w_2', 'w_2^2'])}$$\n\n"
-        rf"from $\vec{{w}}^{{(0)}} = {row(start)}$, with step size $\alpha = {alpha}$."
+    story = fill(
+        "Gradient descent, <update>, is run on\n\n"
+        r"$$f(\vec{w}) = <quadratic>$$"
+        "\n\nfrom "
+        r"$\vec{w}^{(0)} = <start>$, with step size $\alpha = <alpha>$.",
+        update=UPDATE,
+        quadratic=combination([a, c, b], ["w_1^2", "w_1 w_2", "w_2^2"]),
+        start=row(start),
+        alpha=alpha,
     )
     return Problem(story, [first, second])
 
@@ -107,30 +119,62 @@ def descent_backwards(
     reached, slope = ref.descent_step(known, gradient(known), unknown), gradient(known)
     size = Numeric(
         "recovered_step_size",
-        rf"One run steps from ${row(known)}$ to ${row(reached)}$. Find its step size $\alpha$.",
+        fill(
+            r"One run steps from $<known>$ to $<reached>$. Find its step size $\alpha$.",
+            known=row(known),
+            reached=row(reached),
+        ),
         unknown,
         mistakes={UPHILL: -unknown, STEP_SIZE_INVERTED: 1 / unknown},
-        why=f"The gradient at the start is ${row(slope)}$. The first entry of the update reads "
-        rf"${tex(reached[0])} = {tex(known[0])} - \alpha \cdot {factor(slope[0])}$, so "
-        rf"$\alpha = {unknown}$. The second entry agrees.",
+        why=fill(
+            "The gradient at the start is $<slope>$. The first entry of the update reads "
+            r"$<reached> = <known> - \alpha \cdot <first_slope>$, so $\alpha = <unknown>$. The "
+            "second entry agrees.",
+            slope=row(slope),
+            reached=reached[0],
+            known=known[0],
+            first_slope=factor(slope[0]),
+            unknown=unknown,
+        ),
     )
     end, shrink = ref.descent_step(lost, gradient(lost), alpha), 1 - 2 * alpha * widths
-    gaps = [combination([1, -centre[i]], [f"w_{i + 1}", ""]) for i in range(2)]
+    gaps = [combination([1, -centre[i]], [fill("w_<j>", j=i + 1), ""]) for i in range(2)]
     equations = [
-        f"${tex(end[i])} = w_{i + 1} - {tex(2 * alpha * widths[i])} ({gaps[i]})$" for i in range(2)
+        fill(
+            "$<end> = w_<number> - <shrink> (<gap>)$",
+            end=end[i],
+            number=i + 1,
+            shrink=2 * alpha * widths[i],
+            gap=gaps[i],
+        )
+        for i in range(2)
     ]
     start = Numeric(
         "recovered_start",
-        rf"Another run, with $\alpha = {alpha}$, is at ${row(end)}$ after one step. Where did it "
-        "start?",
+        fill(
+            r"Another run, with $\alpha = <alpha>$, is at $<end>$ after one step. Where did it "
+            "start?",
+            alpha=alpha,
+            end=row(end),
+        ),
         lost,
         mistakes={
             GRADIENT_AT_THE_END: end + alpha * gradient(end),
             UPHILL: centre + (end - centre) / (2 - shrink),
         },
-        why=f"Call the start $(w_1, w_2)$. The update gives {equations[0]} and {equations[1]}. "
-        f"Solving each gives ${row(lost)}$.",
+        why=fill(
+            "Call the start $(w_1, w_2)$. The update gives <first> and <second>. Solving each "
+            "gives $<lost>$.",
+            first=equations[0],
+            second=equations[1],
+            lost=row(lost),
+        ),
     )
-    function = combination(widths, [f"({gap})^2" for gap in gaps])
-    story = f"Gradient descent, {UPDATE}, is run on\n\n$$f(\\vec{{w}}) = {function}$$"
+    function = combination(widths, [fill("(<gap>)^2", gap=gap) for gap in gaps])
+    story = fill(
+        "Gradient descent, <update>, is run on\n\n"
+        r"$$f(\vec{w}) = <function>$$",
+        update=UPDATE,
+        function=function,
+    )
     return Problem(story, [size, start])

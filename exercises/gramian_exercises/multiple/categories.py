@@ -5,10 +5,20 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Function, Mistake, Numeric, Problem, SelectAll, exercise, tex
+from gramian import (
+    ClaimPair,
+    Function,
+    Mistake,
+    Numeric,
+    Problem,
+    SelectAll,
+    claims_from,
+    draw_claims,
+    exercise,
+    fill,
+    pick,
+)
 from gramian_exercises.multiple.studies import STUDIES, draw_fitted, two_digits
-from gramian_exercises.small_numbers import pick
-from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
 from gramian_exercises.typesetting import combination, factor, row
 from gramian_reference import Array
 
@@ -65,47 +75,45 @@ LEVELS_FROM_DATA = Mistake(
 SALES = [("store", 6, 25), ("product line", 4, 15), ("sales channel", 2, 5)]
 
 
-def droppings(name: str) -> Pool:
-    one_each = "Dropping one level of each category"
-    return {
-        "span": Twins(
-            f"Dropping one {name} column leaves the column space unchanged.",
-            f"Dropping one {name} column makes the column space smaller.",
-            f"It equals the ones minus the other {name} columns.",
-            DROPPING_LOSES,
-        ),
-        "two": Twins(
-            f"Dropping two {name} columns lowers the rank by 1.",
-            f"Dropping two {name} columns lowers the rank by 2.",
-            "The first is redundant. Without the second too, the model cannot tell those two "
-            "levels apart.",
-            DROPPING_LOSES,
-        ),
-        "inverse": Twins(
-            f"{one_each} makes $X^T X$ invertible.",
-            f"Dropping one {name} column makes $X^T X$ invertible.",
-            "There are three dependencies, one in each category, and all three have to go.",
-            ONE_DEPENDENCY,
-        ),
-        "error": Twins(
-            f"{one_each} leaves the least mean squared error unchanged.",
-            f"{one_each} can raise the least mean squared error.",
-            "The span is the same, so the projection is too.",
-            DROPPING_LOSES,
-        ),
-        "dropping the ones": Twins(
-            "Dropping the column of ones leaves the rank unchanged.",
-            "Dropping the column of ones makes the columns independent.",
-            "Any one category's columns add up to the ones, so nothing is lost. But any two "
-            "categories still have equal sums, which is a dependency.",
-        ),
-        "which one-hot columns are orthogonal": Twins(
-            f"Any two {name} columns are orthogonal.",
-            f"Each {name} column is orthogonal to the column of ones.",
-            "No row has a 1 in two of them. A column's dot product with the ones is its number "
-            "of rows with a 1, which is positive.",
-        ),
-    }
+DROPPINGS = {
+    "span": ClaimPair(
+        "Dropping one <name> column leaves the column space unchanged.",
+        "Dropping one <name> column makes the column space smaller.",
+        "It equals the ones minus the other <name> columns.",
+        DROPPING_LOSES,
+    ),
+    "two": ClaimPair(
+        "Dropping two <name> columns lowers the rank by 1.",
+        "Dropping two <name> columns lowers the rank by 2.",
+        "The first is redundant. Without the second too, the model cannot tell those two levels "
+        "apart.",
+        DROPPING_LOSES,
+    ),
+    "inverse": ClaimPair(
+        "Dropping one level of each category makes $X^T X$ invertible.",
+        "Dropping one <name> column makes $X^T X$ invertible.",
+        "There are three dependencies, one in each category, and all three have to go.",
+        ONE_DEPENDENCY,
+    ),
+    "error": ClaimPair(
+        "Dropping one level of each category leaves the least mean squared error unchanged.",
+        "Dropping one level of each category can raise the least mean squared error.",
+        "The span is the same, so the projection is too.",
+        DROPPING_LOSES,
+    ),
+    "dropping the ones": ClaimPair(
+        "Dropping the column of ones leaves the rank unchanged.",
+        "Dropping the column of ones makes the columns independent.",
+        "Any one category's columns add up to the ones, so nothing is lost. But any two categories "
+        "still have equal sums, which is a dependency.",
+    ),
+    "which one-hot columns are orthogonal": ClaimPair(
+        "Any two <name> columns are orthogonal.",
+        "Each <name> column is orthogonal to the column of ones.",
+        "No row has a 1 in two of them. A column's dot product with the ones is its number of rows "
+        "with a 1, which is positive.",
+    ),
+}
 
 
 def draw_counts(rng: np.random.Generator) -> dict[str, Any]:
@@ -113,21 +121,26 @@ def draw_counts(rng: np.random.Generator) -> dict[str, Any]:
         "levels": [int(rng.integers(low, high + 1)) for _, low, high in SALES],
         "numeric": int(rng.integers(2, 7)),
         "about": int(rng.integers(2)),
-        "shown": draw_twins(rng, droppings(""), 4),
+        "shown": draw_claims(rng, DROPPINGS, 4),
     }
 
 
 @exercise(draw=draw_counts, topic="multiple regression")
-def one_hot_rank(levels: list[int], numeric: int, about: int, shown: Shown) -> Problem:
+def one_hot_rank(levels: list[int], numeric: int, about: int, shown: dict[str, bool]) -> Problem:
     """Counting one-hot columns"""
-    total, pool = 1 + numeric + sum(levels), droppings(SALES[about][0])
+    total = 1 + numeric + sum(levels)
     columns = Numeric(
         "one_hot_columns",
         "How many columns does $X$ have?",
         total,
         mistakes={NO_INTERCEPT_COLUMN: total - 1, DROPPED_EARLY: total - 3},
-        why="The ones, the numerical features and a column for each level make "
-        f"$1 + {numeric} + {' + '.join(map(str, levels))} = {total}$.",
+        why=fill(
+            "The ones, the numerical features and a column for each level make "
+            "$1 + <numeric> + <levels> = <total>$.",
+            numeric=numeric,
+            levels=" + ".join(map(str, levels)),
+            total=total,
+        ),
     )
     rank = Numeric(
         "one_hot_matrix_rank",
@@ -137,11 +150,15 @@ def one_hot_rank(levels: list[int], numeric: int, about: int, shown: Shown) -> P
             FULL_RANK: lambda one_hot_columns: one_hot_columns,
             ONE_DEPENDENCY: lambda one_hot_columns: one_hot_columns - 1,
         },
-        why="In each of the three categories the columns add up to the column of ones, so one "
-        f"column of each is redundant: ${total} - 3 = {total - 3}$.",
+        why=fill(
+            "In each of the three categories the columns add up to the column of ones, so one "
+            "column of each is redundant: $<total> - 3 = <remaining>$.",
+            total=total,
+            remaining=total - 3,
+        ),
     )
-    claims, reasons = stated(pool, shown)
-    dropping = SelectAll("one_hot_truths", "Which of these are true?", claims, why=reasons)
+    claims = claims_from(DROPPINGS, shown, name=SALES[about][0])
+    dropping = SelectAll("one_hot_truths", "Which of these are true?", claims)
     listed = [f"{name} ({k} levels)" for (name, _, _), k in zip(SALES, levels, strict=True)]
     story = (
         f"A retailer predicts the value of an order from {numeric} numerical features and three "
@@ -169,20 +186,39 @@ def group_intercepts(
     this, that, own, other = levels[group], levels[1 - group], offsets[group], offsets[1 - group]
     intercept = Numeric(
         "group_intercept",
-        f"For rows whose {study.category} is *{this}*, the model is a plane in $x^{{(1)}}$ and "
-        "$x^{(2)}$. What is its intercept?",
+        fill(
+            "For rows whose <category> is *<this>*, the model is a plane in $x^{(1)}$ and "
+            "$x^{(2)}$. What is its intercept?",
+            category=study.category,
+            this=this,
+        ),
         w[0] + own,
         mistakes={OFFSET_ONLY: own},
-        why=f"For those rows $d^{{({group + 1})}} = 1$ and $d^{{({2 - group})}} = 0$, so the "
-        f"constant terms add up to ${combination([w[0], own], ['', ''])} = {tex(w[0] + own)}$.",
+        why=fill(
+            "For those rows $d^{(<group>)} = 1$ and $d^{(<other>)} = 0$, so the constant terms add "
+            "up to $<worked> = <intercept>$.",
+            group=group + 1,
+            other=2 - group,
+            worked=combination([w[0], own], ["", ""]),
+            intercept=w[0] + own,
+        ),
     )
     gap = Numeric(
         "group_gap",
-        f"Two rows have the same $x^{{(1)}}$ and $x^{{(2)}}$. Find the prediction for the one with "
-        f"*{that}* minus the prediction for the one with *{this}*.",
+        fill(
+            "Two rows have the same $x^{(1)}$ and $x^{(2)}$. Find the prediction for the one with "
+            "*<that>* minus the prediction for the one with *<this>*.",
+            that=that,
+            this=this,
+        ),
         other - own,
         mistakes={GAP_REVERSED: own - other, GAP_FROM_BASELINE: other},
-        why=f"All other terms cancel, leaving ${tex(other)} - {factor(own)} = {tex(other - own)}$.",
+        why=fill(
+            "All other terms cancel, leaving $<other> - <own> = <difference>$.",
+            other=other,
+            own=factor(own),
+            difference=other - own,
+        ),
     )
     new = [w[0] + own, -own, other - own]
     rebased = Numeric(
@@ -191,15 +227,25 @@ def group_intercepts(
         f"order, the new intercept, the weight for *{baseline}* and the weight for *{that}*.",
         new,
         mistakes={OTHER_GROUP_KEPT: [w[0] + own, -own, other]},
-        why=f"The span is the same, so each group keeps its plane. The intercept is now that of "
-        f"*{this}*, and each weight is a group's intercept minus that one: ${row(new)}$.",
+        why=fill(
+            "The span is the same, so each group keeps its plane. The intercept is now that of "
+            "*<this>*, and each weight is a group's intercept minus that one: $<new>$.",
+            this=this,
+            new=row(new),
+        ),
     )
     fit = combination([*w, *offsets], ["", "x^{(1)}", "x^{(2)}", "d^{(1)}", "d^{(2)}"])
-    text = (
-        f"{study.told(who)} The {study.category} is one of *{baseline}*, *{levels[0]}* and "
-        f"*{levels[1]}*. Let $d^{{(1)}}$ be 1 for *{levels[0]}* and $d^{{(2)}}$ be 1 for "
-        f"*{levels[1]}*, and let each be 0 otherwise. The unique least squares fit is"
-        f"\n\n$$h(\\vec{{x}}) = {fit}$$"
+    text = fill(
+        "<story> The <category> is one of *<baseline>*, *<first>* and *<second>*. Let $d^{(1)}$ be "
+        "1 for *<first>* and $d^{(2)}$ be 1 for *<second>*, and let each be 0 otherwise. The "
+        "unique least squares fit is\n\n"
+        r"$$h(\vec{x}) = <fit>$$",
+        story=study.told(who),
+        category=study.category,
+        baseline=baseline,
+        first=levels[0],
+        second=levels[1],
+        fit=fit,
     )
     return Problem(text, [intercept, gap, rebased])
 

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Choice, Mistake, Numeric, Problem, exercise, tex
+from gramian import Choice, Mistake, Numeric, Problem, distinct, exercise, fill, pick
 from gramian_exercises.multiple.redundant import COLUMNS, FIT_IMPROVES, FITTED
-from gramian_exercises.small_numbers import distinct, pick
 from gramian_exercises.typesetting import combination
 from gramian_reference import Array
 
@@ -52,7 +51,7 @@ SLIPS = {
 
 def changes(c: int, j: int) -> dict[str, dict[str, tuple[str, str]]]:
     """By relation and name: the change to the model or the data, and the reason for its effect."""
-    x, other = f"x^{{({j})}}", f"x^{{({3 - j})}}"
+    x, other = fill("x^{(<j>)}", j=j), fill("x^{(<other>)}", other=3 - j)
     freer = (
         "With weight 0 on the new column, the new model copies the old one, so it cannot do "
         "worse. They tie if that column is orthogonal to the old error vector."
@@ -63,7 +62,7 @@ def changes(c: int, j: int) -> dict[str, dict[str, tuple[str, str]]]:
     )
     return {
         "<=": {
-            "power": (f"The feature $({x})^2$ is added.", freer),
+            "power": (fill("The feature $(<x>)^2$ is added.", x=x), freer),
             "product": ("The feature $x^{(1)} x^{(2)}$ is added.", freer),
             "noise": (
                 "A die is rolled for each row, and the results are added as a third feature.",
@@ -71,9 +70,15 @@ def changes(c: int, j: int) -> dict[str, dict[str, tuple[str, str]]]:
             ),
         },
         ">=": {
-            "drop": (f"The feature ${x}$ is removed.", f"{bound}$w_{j}^* = 0$."),
+            "drop": (
+                fill("The feature $<x>$ is removed.", x=x),
+                fill("<bound>$w_<j>^* = 0$.", bound=bound, j=j),
+            ),
             "origin": ("The intercept is removed.", f"{bound}$w_0^* = 0$."),
-            "fixed": (f"The weight $w_{j}$ is held at {c}.", f"{bound}$w_{j}^* = {c}$."),
+            "fixed": (
+                fill("The weight $w_<j>$ is held at <c>.", j=j, c=c),
+                fill("<bound>$w_<j>^* = <c>$.", bound=bound, j=j, c=c),
+            ),
             "tied": (
                 "The two features are replaced by the single feature $x^{(1)} + x^{(2)}$.",
                 f"{bound}$w_1^* = w_2^*$.",
@@ -87,7 +92,11 @@ def changes(c: int, j: int) -> dict[str, dict[str, tuple[str, str]]]:
             ),
             "shrunk": (
                 f"Every $y$ is divided by {c}.",
-                f"The weights and the errors are divided by {c} too, so $R' = R / {c * c}$.",
+                fill(
+                    "The weights and the errors are divided by <c> too, so $R' = R / <square>$.",
+                    c=c,
+                    square=c * c,
+                ),
             ),
             "leak": (
                 "The error vector of the original fit is added as a third feature.",
@@ -97,10 +106,14 @@ def changes(c: int, j: int) -> dict[str, dict[str, tuple[str, str]]]:
         ">": {
             "stretched": (
                 f"Every $y$ is multiplied by {c}.",
-                f"The weights and the errors are multiplied by {c} too, so $R' = {c * c} R$.",
+                fill(
+                    "The weights and the errors are multiplied by <c> too, so $R' = <square> R$.",
+                    c=c,
+                    square=c * c,
+                ),
             ),
             "off-best": (
-                f"The weight $w_{j}$ is held at {c} more than its optimal value.",
+                fill("The weight $w_<j>$ is held at <c> more than its optimal value.", j=j, c=c),
                 "Independent columns give exactly one minimiser, and it is now ruled out.",
             ),
             "errors-added": (
@@ -114,11 +127,13 @@ def changes(c: int, j: int) -> dict[str, dict[str, tuple[str, str]]]:
                 f"For any weights, the sum of squares and $n$ are both multiplied by {c}.",
             ),
             "mixed": (
-                f"The feature ${x}$ is replaced by ${x} + {c} {other}$.",
+                fill(
+                    "The feature $<x>$ is replaced by $<x> + <c> <other>$.", x=x, c=c, other=other
+                ),
                 "Each set of columns can build the other, so the span is the same.",
             ),
             "redundant": (
-                f"The feature ${c} {x} - {other}$ is added.",
+                fill("The feature $<c> <x> - <other>$ is added.", c=c, x=x, other=other),
                 "The new column is already in the span, so the projection is the same.",
             ),
         },
@@ -134,7 +149,7 @@ def changes(c: int, j: int) -> dict[str, dict[str, tuple[str, str]]]:
                 "the fitted plane raises it.",
             ),
             "replaced": (
-                f"The feature ${x}$ is replaced by $({x})^2$.",
+                fill("The feature $<x>$ is replaced by $(<x>)^2$.", x=x),
                 "Neither model contains the other. It depends on which shape suits the data.",
             ),
         },
@@ -196,7 +211,9 @@ def error_from_span(errors: Array, models: list[Array]) -> Problem:
     parts = []
     for number, features in enumerate(models, 1):
         line = int(features[:, 1].any()) + 2 * int(features[:, 2].any())
-        written = " and ".join(f"${combination(feature, COLUMNS)}$" for feature in features)
+        written = " and ".join(
+            fill("$<feature>$", feature=combination(feature, COLUMNS)) for feature in features
+        )
         if line == 3:
             slips = {SPAN_TOO_SMALL: errors[1:3].min()}
             reason = (
@@ -206,9 +223,10 @@ def error_from_span(errors: Array, models: list[Array]) -> Problem:
             )
         else:
             slips = {FIT_IMPROVES: errors[3]}
-            reason = (
-                f"Both are combinations of the ones and ${COLUMNS[line]}$. There are three "
-                f"columns, but they span only what the model with ${COLUMNS[line]}$ alone does."
+            reason = fill(
+                "Both are combinations of the ones and $<column>$. There are three columns, but "
+                "they span only what the model with $<column>$ alone does.",
+                column=COLUMNS[line],
             )
         parts.append(
             Numeric(
@@ -216,8 +234,12 @@ def error_from_span(errors: Array, models: list[Array]) -> Problem:
                 f"Find the least mean squared error with an intercept and the features {written}.",
                 errors[line],
                 mistakes=slips,
-                why=f"{reason} The same span gives the same projection, and so the same mean "
-                f"squared error, ${tex(errors[line])}$.",
+                why=fill(
+                    "<reason> The same span gives the same projection, and so the same mean "
+                    "squared error, $<error>$.",
+                    reason=reason,
+                    error=errors[line],
+                ),
             )
         )
     names = ["none", "$x^{(1)}$", "$x^{(2)}$", "$x^{(1)}$ and $x^{(2)}$"]

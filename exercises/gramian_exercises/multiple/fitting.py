@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Problem, exercise, tex
+from gramian import Mistake, Numeric, Problem, exercise, fill, tex
 from gramian_exercises import mistakes as common
 from gramian_exercises.mistakes import NO_ONES, TARGET_IN_X
 from gramian_exercises.multiple.studies import CURVES, MODEL, STUDIES, draw_curve, draw_records
@@ -43,18 +43,28 @@ def _weights(
         best,
         solutions=[solution],
         mistakes=slips,
-        why=r"The normal equations $X^T X \vec{w}^* = X^T \vec{y}$ read"
-        f"\n\n$${tex(gram, 8)} \\vec{{w}}^* = {tex(moment, 8)}$$\n\n"
-        rf"and `np.linalg.solve` gives $\vec{{w}}^* \approx {row(best)}$.",
+        why=fill(
+            r"The normal equations $X^T X \vec{w}^* = X^T \vec{y}$ read"
+            "\n\n$$<gram> "
+            r"\vec{w}^* = <moment>$$"
+            "\n\nand `np.linalg.solve` gives "
+            r"$\vec{w}^* \approx <best>$.",
+            gram=tex(gram, 8),
+            moment=tex(moment, 8),
+            best=row(best),
+        ),
         points=2,
     )
 
 
 def _error_explained(X: Array, y: Array) -> str:
     least = ref.mean_squared_error(X, y, ref.solve_normal_equations(X, y))
-    return (
-        rf"The squares of the errors $\vec{{y}} - X \vec{{w}}^*$ add up to about "
-        f"${tex(len(y) * least)}$. Dividing by $n = {len(y)}$ gives ${tex(least)}$."
+    return fill(
+        r"The squares of the errors $\vec{y} - X \vec{w}^*$ add up to about $<total>$. Dividing by "
+        "$n = <n>$ gives $<least>$.",
+        total=len(y) * least,
+        n=len(y),
+        least=least,
     )
 
 
@@ -95,7 +105,13 @@ def fit_several_features(
             NO_ONES: X[:, 1:],
             COLUMNS_REORDERED: X[:, [1, 2, 0]],
         },
-        why=f"Each of the {n} rows is a 1, then `{one}`, then `{two}`. The first is ${row(X[0])}$.",
+        why=fill(
+            "Each of the <n> rows is a 1, then `<one>`, then `<two>`. The first is $<X0>$.",
+            n=n,
+            one=one,
+            two=two,
+            X0=row(X[0]),
+        ),
     )
     weights = _weights(
         "plane_weights",
@@ -123,9 +139,14 @@ def fit_several_features(
         {BASELINE_MOVED: ref.solve_normal_equations(np.hstack([X, dummies[:, :-1]]), y)},
     )
     table = pd.DataFrame({one: first, two: second, study.category: values, study.target.column: y})
-    text = (
-        f"{study.told(who)}\n\nThe DataFrame `records` has {n} rows, with $x^{{(1)}}$ in `{one}`, "
-        f"$x^{{(2)}}$ in `{two}` and $y$ in `{study.target.column}`."
+    text = fill(
+        "<story>\n\nThe DataFrame `records` has <n> rows, with $x^{(1)}$ in `<one>`, $x^{(2)}$ in "
+        "`<two>` and $y$ in `<column>`.",
+        story=study.told(who),
+        n=n,
+        one=one,
+        two=two,
+        column=study.target.column,
     )
     return Problem(text, [design, weights, mse, with_groups], {"records": table})
 
@@ -157,8 +178,11 @@ def fit_parabola(story: str, who: dict[str, str], x: Array, y: Array) -> Problem
             DOUBLED: np.column_stack([X[:, :2], 2 * x]),
             TARGET_IN_X: np.column_stack([X[:, :2], y]),
         },
-        why="The model is curved in $x$ but linear in its weights, so $x^2$ is one more column. "
-        f"Each row is $(1, x_i, x_i^2)$, and the first is ${row(X[0])}$.",
+        why=fill(
+            "The model is curved in $x$ but linear in its weights, so $x^2$ is one more column. "
+            "Each row is $(1, x_i, x_i^2)$, and the first is $<X0>$.",
+            X0=row(X[0]),
+        ),
     )
     weights = _weights(
         "parabola_weights",

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Choice, Mistake, Numeric, Problem, exercise, tex
-from gramian_exercises.small_numbers import nonzero, pick
+from gramian import Choice, Mistake, Numeric, Problem, exercise, fill, nonzero, pick
 from gramian_exercises.typesetting import combination
 
 LOG_ON_THE_WRONG_SIDE = Mistake(
@@ -32,11 +31,11 @@ SLOPE_SIGN = Mistake(
 
 # The feature that w₁ multiplies once logarithms are taken, and the factor of the model that has it.
 SHAPES = {
-    "exponential": ("x", "e^{SIGN w_1 x}"),
-    "power": (r"\ln x", "x^{SIGN w_1}"),
-    "bell": ("x^2", "e^{SIGN w_1 x^2}"),
-    "reciprocal": ("1 / x", "e^{SIGN w_1 / x}"),
-    "root": (r"\sqrt{x}", r"e^{SIGN w_1 \sqrt{x}}"),
+    "exponential": ("x", "e^{<minus>w_1 x}"),
+    "power": (r"\ln x", "x^{<minus>w_1}"),
+    "bell": ("x^2", "e^{<minus>w_1 x^2}"),
+    "reciprocal": ("1 / x", "e^{<minus>w_1 / x}"),
+    "root": (r"\sqrt{x}", r"e^{<minus>w_1 \sqrt{x}}"),
 }
 
 
@@ -53,19 +52,26 @@ def draw_line(rng: np.random.Generator) -> dict[str, Any]:
 def linearised_model(shape: str, sign: int, intercept: float, rate: float) -> Problem:
     """Straightening a curve"""
     (feature, curve), slope, scale = SHAPES[shape], sign * rate, math.exp(intercept)
-    curve, operator = curve.replace("SIGN ", "" if sign > 0 else "-"), "+" if sign > 0 else "-"
+    curve, operator = fill(curve, minus="" if sign > 0 else "-"), "+" if sign > 0 else "-"
     axes = Choice(
         "straight_axes",
         "If the data follows this model exactly, which plot is a straight line?",
-        rf"$\ln y$ against ${feature}$",
+        fill(r"$\ln y$ against $<feature>$", feature=feature),
         mistakes={LOG_ON_THE_WRONG_SIDE: r"$y$ against $\ln x$"},
-        others=[rf"$\ln y$ against ${u}$" for u, _ in SHAPES.values() if u != feature],
-        why=rf"Taking logarithms gives $\ln y = \ln w_0 {operator} w_1 u$, where $u = {feature}$.",
+        others=[fill(r"$\ln y$ against $<u>$", u=u) for u, _ in SHAPES.values() if u != feature],
+        why=fill(
+            r"Taking logarithms gives $\ln y = \ln w_0 <operator> w_1 u$, where $u = <feature>$.",
+            operator=operator,
+            feature=feature,
+        ),
     )
     weights = Numeric(
         "curve_weights",
-        "On that plot, with $u$ across and $v$ up, the least squares line of some data is "
-        f"$v = {combination([intercept, slope], ['', 'u'])}$. Find the $(w_0, w_1)$ that it gives.",
+        fill(
+            "On that plot, with $u$ across and $v$ up, the least squares line of some data is "
+            "$v = <line>$. Find the $(w_0, w_1)$ that it gives.",
+            line=combination([intercept, slope], ["", "u"]),
+        ),
         [scale, rate],
         mistakes={
             LOG_NOT_UNDONE: [intercept, rate],
@@ -73,12 +79,19 @@ def linearised_model(shape: str, sign: int, intercept: float, rate: float) -> Pr
             WRONG_BASE: [10**intercept, rate],
             SLOPE_SIGN: [scale, -rate],
         },
-        why=rf"Compare it with $\ln y = \ln w_0 {operator} w_1 u$. Then $w_1 = {tex(rate)}$ and "
-        rf"$w_0 = e^{{{tex(intercept)}}} \approx {tex(scale)}$. These minimise the squared error "
-        r"in $\ln y$, which is not the same as minimising it in $y$.",
+        why=fill(
+            r"Compare it with $\ln y = \ln w_0 <operator> w_1 u$. Then $w_1 = <rate>$ and "
+            r"$w_0 = e^{<intercept>} \approx <scale>$. These minimise the squared error in "
+            r"$\ln y$, which is not the same as minimising it in $y$.",
+            operator=operator,
+            rate=rate,
+            intercept=intercept,
+            scale=scale,
+        ),
     )
-    story = (
-        f"The model $y = w_0 {curve}$, with $x > 0$, $w_0 > 0$ and $w_1 \\neq 0$, is not linear in "
-        "its weights. It can still be fitted with a line, after transforming the data."
+    story = fill(
+        r"The model $y = w_0 <curve>$, with $x > 0$, $w_0 > 0$ and $w_1 \neq 0$, is not linear in "
+        "its weights. It can still be fitted with a line, after transforming the data.",
+        curve=curve,
     )
     return Problem(story, [axes, weights])

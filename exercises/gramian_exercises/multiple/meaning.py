@@ -4,9 +4,21 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Choice, Mistake, Numeric, Problem, TrueFalse, Written, exercise, tex
+from gramian import (
+    Choice,
+    ClaimPair,
+    Mistake,
+    Numeric,
+    Problem,
+    TrueFalse,
+    Written,
+    claims_from,
+    draw_claims,
+    exercise,
+    fill,
+    tex,
+)
 from gramian_exercises.multiple.studies import MODEL, STUDIES, draw_fitted
-from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
 from gramian_exercises.typesetting import factor
 from gramian_reference import Array
 
@@ -41,17 +53,25 @@ def draw_spreads(rng: np.random.Generator) -> dict[str, Any]:
 @exercise(draw=draw_spreads, topic="multiple regression")
 def comparing_weights(w: Array, spreads: Array, j: int) -> Problem:
     """Which feature matters most?"""
-    names, effects = [f"$x^{{({i})}}$" for i in range(1, 5)], w * spreads
+    names, effects = [fill("$x^{(<i>)}$", i=i) for i in range(1, 5)], w * spreads
     best, raw, wide = (int(np.argmax(abs(values))) for values in (effects, w, spreads))
     standardised = Numeric(
         "standardised_weight",
-        "Each feature is standardised: its mean is subtracted, and the result is divided by the "
-        f"standard deviation in the table. The model is fitted again. Find the new $w_{j + 1}^*$.",
+        fill(
+            "Each feature is standardised: its mean is subtracted, and the result is divided by "
+            "the standard deviation in the table. The model is fitted again. Find the new "
+            "$w_<j>^*$.",
+            j=j + 1,
+        ),
         effects[j],
         mistakes={DIVIDED_BY_SPREAD: w[j] / spreads[j]},
-        why="Subtracting the mean changes only the intercept. Dividing the feature by "
-        f"${tex(spreads[j])}$ multiplies its weight by the same: "
-        rf"${tex(spreads[j])} \cdot {factor(w[j])} = {tex(effects[j])}$.",
+        why=fill(
+            "Subtracting the mean changes only the intercept. Dividing the feature by $<spread>$ "
+            r"multiplies its weight by the same: $<spread> \cdot <weight> = <effect>$.",
+            spread=spreads[j],
+            weight=factor(w[j]),
+            effect=effects[j],
+        ),
     )
     strongest = Choice(
         "strongest_feature",
@@ -60,78 +80,85 @@ def comparing_weights(w: Array, spreads: Array, j: int) -> Problem:
         names[best],
         mistakes={RAW_WEIGHTS: names[raw], WIDEST_SPREAD: names[wide]},
         others=[name for i, name in enumerate(names) if i not in (best, raw, wide)],
-        why="Weight times standard deviation gives, in order, "
-        f"${', '.join(map(tex, effects))}$. The largest in size is that of {names[best]}.",
+        why=fill(
+            "Weight times standard deviation gives, in order, $<effects>$. The largest in size is "
+            "that of <best>.",
+            effects=", ".join(map(tex, effects)),
+            best=names[best],
+        ),
     )
     rows = zip(names, w, spreads, strict=True)
     story = (
         "A linear model with an intercept has a unique least squares fit. Its four features are "
         "in different units.\n\n| Feature | Weight | Standard deviation |\n|:--|--:|--:|\n"
-        + "\n".join(f"| {name} | ${tex(weight)}$ | ${tex(sd)}$ |" for name, weight, sd in rows)
+        + "\n".join(
+            fill("| <name> | $<weight>$ | $<sd>$ |", name=name, weight=weight, sd=sd)
+            for name, weight, sd in rows
+        )
     )
     return Problem(story, [standardised, strongest])
 
 
-def survivals(slope: int) -> Pool:
-    u, v = "$x^{(1)}$", "$x^{(2)}$"
-    return {
-        "uncorrelated": Twins(
-            f"If {u} and {v} have correlation 0, then $w_1^* = {slope}$.",
-            f"If $y$ and {v} have correlation 0, then $w_1^* = {slope}$.",
-            f"The slope survives when the *features* are uncorrelated. If they are correlated, "
-            f"{v} can get a weight and change $w_1^*$ even when it is uncorrelated with $y$.",
-            WEIGHTS_SURVIVE,
-        ),
-        "sign": Twins(
-            "$w_1^*$ can be negative.",
-            "$w_1^*$ must be positive.",
-            f"Take $y = -x^{{(1)}} + {slope + 1} x^{{(2)}}$, where {v} against {u} has slope 1.",
-            WEIGHTS_SURVIVE,
-        ),
-        "size": Twins(
-            f"$w_1^*$ can be greater than {slope}.",
-            f"$w_1^*$ must be at most {slope}.",
-            f"Take $y = {slope + 1} x^{{(1)}} - x^{{(2)}}$, where {v} against {u} has slope 1.",
-            WEIGHTS_SURVIVE,
-        ),
-        "a weight of zero": Twins(
-            f"If $w_2^* = 0$, then $w_1^* = {slope}$.",
-            f"If $w_1^* = {slope}$, then $w_2^* = 0$.",
-            "With $w_2^* = 0$ the best plane is a line, so it is the best line. The converse "
-            f"fails: a feature uncorrelated with {u} can get any weight and leave $w_1^*$ alone.",
-        ),
-        "meaning": Twins(
-            f"Raising {u} by 1 with {v} held fixed changes the new prediction by $w_1^*$.",
-            f"Raising {u} by 1 with {v} held fixed must change the new prediction by {slope}.",
-            f"That change is $w_1^*$. The old slope, {slope}, also includes the effect of {v} "
-            f"moving along with {u}.",
-            WEIGHTS_SURVIVE,
-        ),
-        "when a new feature is used": Twins(
-            f"If {v} is orthogonal to the errors of the line, then $w_2^* = 0$.",
-            f"If {v} has correlation 0 with $y$, then $w_2^* = 0$.",
-            "What counts is whether the new feature explains the *errors*. If it is orthogonal to "
-            "them, the line already solves the new normal equations.",
-        ),
-    }
+SURVIVALS = {
+    "uncorrelated": ClaimPair(
+        "If $x^{(1)}$ and $x^{(2)}$ have correlation 0, then $w_1^* = <slope>$.",
+        "If $y$ and $x^{(2)}$ have correlation 0, then $w_1^* = <slope>$.",
+        "The slope survives when the *features* are uncorrelated. If they are correlated, "
+        "$x^{(2)}$ can get a weight and change $w_1^*$ even when it is uncorrelated with $y$.",
+        WEIGHTS_SURVIVE,
+    ),
+    "sign": ClaimPair(
+        "$w_1^*$ can be negative.",
+        "$w_1^*$ must be positive.",
+        "Take $y = -x^{(1)} + <larger> x^{(2)}$, where $x^{(2)}$ against $x^{(1)}$ has slope 1.",
+        WEIGHTS_SURVIVE,
+    ),
+    "size": ClaimPair(
+        "$w_1^*$ can be greater than <slope>.",
+        "$w_1^*$ must be at most <slope>.",
+        "Take $y = <larger> x^{(1)} - x^{(2)}$, where $x^{(2)}$ against $x^{(1)}$ has slope 1.",
+        WEIGHTS_SURVIVE,
+    ),
+    "a weight of zero": ClaimPair(
+        "If $w_2^* = 0$, then $w_1^* = <slope>$.",
+        "If $w_1^* = <slope>$, then $w_2^* = 0$.",
+        "With $w_2^* = 0$ the best plane is a line, so it is the best line. The converse fails: a "
+        "feature uncorrelated with $x^{(1)}$ can get any weight and leave $w_1^*$ alone.",
+    ),
+    "meaning": ClaimPair(
+        "Raising $x^{(1)}$ by 1 with $x^{(2)}$ held fixed changes the new prediction by $w_1^*$.",
+        "Raising $x^{(1)}$ by 1 with $x^{(2)}$ held fixed must change the new prediction by "
+        "<slope>.",
+        "That change is $w_1^*$. The old slope, <slope>, also includes the effect of $x^{(2)}$ "
+        "moving along with $x^{(1)}$.",
+        WEIGHTS_SURVIVE,
+    ),
+    "when a new feature is used": ClaimPair(
+        "If $x^{(2)}$ is orthogonal to the errors of the line, then $w_2^* = 0$.",
+        "If $x^{(2)}$ has correlation 0 with $y$, then $w_2^* = 0$.",
+        "What counts is whether the new feature explains the *errors*. If it is orthogonal to "
+        "them, the line already solves the new normal equations.",
+    ),
+}
 
 
 def draw_survivals(rng: np.random.Generator) -> dict[str, Any]:
     slope = int(rng.integers(2, 20))
-    return {"slope": slope, "shown": draw_twins(rng, survivals(slope), 4)}
+    return {"slope": slope, "shown": draw_claims(rng, SURVIVALS, 4)}
 
 
 @exercise(draw=draw_survivals, topic="multiple regression")
-def adding_a_feature(slope: int, shown: Shown) -> Problem:
+def adding_a_feature(slope: int, shown: dict[str, bool]) -> Problem:
     """From one feature to two"""
-    pool = survivals(slope)
-    story = (
-        f"The least squares line of $y$ on $x^{{(1)}}$, with an intercept, has slope {slope}. "
-        f"Then {MODEL} is fitted to the same rows, and has the unique solution $\\vec{{w}}^*$."
+    story = fill(
+        "The least squares line of $y$ on $x^{(1)}$, with an intercept, has slope <slope>. Then "
+        r"<model> is fitted to the same rows, and has the unique solution $\vec{w}^*$.",
+        slope=slope,
+        model=MODEL,
     )
-    claims, reasons = stated(pool, shown)
+    claims = claims_from(SURVIVALS, shown, slope=slope, larger=slope + 1)
     prompt = "Judge each statement."
-    return Problem(story, [TrueFalse("survival_truths", prompt, claims, why=reasons, points=2)])
+    return Problem(story, [TrueFalse("survival_truths", prompt, claims, points=2)])
 
 
 def draw_weight(rng: np.random.Generator, story: str = "any") -> dict[str, Any]:
@@ -145,8 +172,14 @@ def weight_in_words(story: str, who: dict[str, str], w: Array, j: int) -> Proble
     feature, other, y = (f.measure for f in (*study.features[:: 3 - 2 * j], study.target))
     part = Written(
         "weight_meaning",
-        f"In two or three sentences, explain what $w_{j}^* = {tex(w[j])}$ means, with units. Does "
-        f"it show that changing the {feature.name} would change the {y.name}?",
+        fill(
+            "In two or three sentences, explain what $w_<j>^* = <weight>$ means, with units. Does "
+            "it show that changing the <feature> would change the <target>?",
+            j=j,
+            weight=w[j],
+            feature=feature.name,
+            target=y.name,
+        ),
         f"Between two cases with the same {other.name}, the predicted {y.name} is {abs(w[j]):g} "
         f"{y.unit} {'higher' if w[j] > 0 else 'lower'} for each extra "
         f"{feature.unit.removesuffix('s')} of {feature.name}. The weight alone does not show a "

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Choice, Mistake, Problem, exercise
+from gramian import Choice, Mistake, Problem, exercise, fill
+from gramian_exercises.notation import model
 from gramian_exercises.typesetting import combination, row
 from gramian_reference import Array
 
@@ -61,21 +62,29 @@ def draw_ranks(rng: np.random.Generator) -> dict[str, Any]:
 def rank_from_data(x: Array, knots: Array, repeated: Array, degree: int) -> Problem:
     """The rank of a design matrix"""
     X = np.column_stack([ref.design_matrix(x), *(ref.hinge(x, knot) for knot in knots)])
-    hinges, rank = [rf"\max(0, x - {knot})" for knot in knots], ref.rank(X)
+    hinges, rank = [fill(r"\max(0, x - <knot>)", knot=knot) for knot in knots], ref.rank(X)
 
     def verdict(knot: float) -> str:
         if knot < x[0]:
-            return f"equals ${combination([1, -knot], ['x', ''])}$ on every row, so it adds nothing"
+            return fill(
+                "equals $<shifted>$ on every row, so it adds nothing",
+                shifted=combination([1, -knot], ["x", ""]),
+            )
         if knot > x[-1]:
             return "is 0 on every row, so it adds nothing"
         return "bends at a data point where no other column bends, so it adds 1"
 
-    listed = "\n".join(f"- ${h}$ {verdict(k)}." for h, k in zip(hinges, knots, strict=True))
+    listed = "\n".join(
+        fill("- $<h>$ <verdict>.", h=h, verdict=verdict(k))
+        for h, k in zip(hinges, knots, strict=True)
+    )
     hinged = _rank_choice(
         "hinge_rank",
-        f"The data has $x = {row(x)[1:-1]}$, and the model is\n\n$$h(x) = w_0 + w_1 x + "
-        + " + ".join(f"w_{i} {hinge}" for i, hinge in enumerate(hinges, 2))
-        + "$$\n\n",
+        fill(
+            "The data has $x = <values>$, and the model is\n\n$$h(x) = <model>$$\n\n",
+            values=row(x)[1:-1],
+            model=model(["x", *hinges]),
+        ),
         X,
         {
             ALWAYS_FULL: 5,
@@ -88,8 +97,12 @@ def rank_from_data(x: Array, knots: Array, repeated: Array, degree: int) -> Prob
     count = len(np.unique(repeated))
     polynomial = _rank_choice(
         "polynomial_rank",
-        f"Other data has $x = {row(repeated)[1:-1]}$, and the model is a polynomial of degree "
-        f"{degree}, with a weight for every power from $x^0$ to $x^{degree}$.",
+        fill(
+            "Other data has $x = <values>$, and the model is a polynomial of degree <degree>, with "
+            "a weight for every power from $x^0$ to $x^<degree>$.",
+            values=row(repeated)[1:-1],
+            degree=degree,
+        ),
         ref.polynomial_design_matrix(repeated, degree),
         {ALWAYS_FULL: degree + 1, DISTINCT_VALUES: count},
         range(2, 8),

@@ -5,10 +5,21 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Problem, TrueFalse, exercise, tex
+from gramian import (
+    ClaimPair,
+    Mistake,
+    Numeric,
+    Problem,
+    TrueFalse,
+    claims_from,
+    distinct,
+    draw_claims,
+    exercise,
+    fill,
+    nonzero,
+    pick,
+)
 from gramian_exercises.multiple.units import SAME_DIRECTION, SLOPES_SHIFTED, WEIGHTS_KEPT
-from gramian_exercises.small_numbers import distinct, nonzero, pick
-from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
 from gramian_exercises.typesetting import combination, factor, ratio, row
 from gramian_reference import Array
 
@@ -48,7 +59,9 @@ FIT_CHANGES = Mistake(
 
 def _term(powers: Array, letters: str = "xz") -> str:
     pairs = zip(letters, powers, strict=True)
-    return " ".join(letter if p == 1 else f"{letter}^{p}" for letter, p in pairs if p)
+    return " ".join(
+        letter if p == 1 else fill("<letter>^<p>", letter=letter, p=p) for letter, p in pairs if p
+    )
 
 
 def draw_terms(rng: np.random.Generator) -> dict[str, Any]:
@@ -73,14 +86,17 @@ def rescaled_powers(powers: Array, w: Array, c: float, unknown: float) -> Proble
     scales = float(c) ** of_x
     new = ref.equivalent_weights(w, np.diag(scales))
     rows = "\n".join(
-        f"| ${_term(p) or 1}$ | ${ratio(s)}$ | ${old}$ | ${tex(v)}$ |"
+        fill("| $<term>$ | $<s>$ | $<old>$ | $<v>$ |", term=_term(p) or 1, s=ratio(s), old=old, v=v)
         for p, s, old, v in zip(powers, scales, w, new, strict=True)
     )
     change = f"multiplied by {c}" if c > 1 else f"divided by {round(1 / c)}"
     weights = Numeric(
         "weights_rescaled_powers",
-        f"Every value of $x$ is {change}, the columns are built again from the new values, and "
-        r"the model is fitted again. Find the new $\vec{w}^*$.",
+        fill(
+            "Every value of $x$ is <change>, the columns are built again from the new values, and "
+            r"the model is fitted again. Find the new $\vec{w}^*$.",
+            change=change,
+        ),
         new,
         mistakes={
             POWER_FORGOTTEN: w / np.where(of_x, c, 1),
@@ -97,17 +113,28 @@ def rescaled_powers(powers: Array, w: Array, c: float, unknown: float) -> Proble
     power, shrinks = int(of_x[j]), unknown ** -int(of_x[j])
     recovered = Numeric(
         "unknown_rescaling",
-        "Somebody else multiplies every original value of $x$ by a positive number $k$, and their "
-        f"$w_{j}^*$ comes out as ${ratio(shrinks)}$ times the original one. Find $k$.",
+        fill(
+            "Somebody else multiplies every original value of $x$ by a positive number $k$, and "
+            "their $w_<j>^*$ comes out as $<shrinks>$ times the original one. Find $k$.",
+            j=j,
+            shrinks=ratio(shrinks),
+        ),
         unknown,
         mistakes={SAME_DIRECTION: 1 / unknown, POWER_FORGOTTEN: unknown**power},
-        why=f"The column $x^{power}$ is multiplied by $k^{power}$, so its weight is divided by "
-        f"$k^{power}$. From $1 / k^{power} = {ratio(shrinks)}$, $k = {ratio(unknown)}$.",
+        why=fill(
+            "The column $x^<power>$ is multiplied by $k^<power>$, so its weight is divided by "
+            "$k^<power>$. From $1 / k^<power> = <shrinks>$, $k = <unknown>$.",
+            power=power,
+            shrinks=ratio(shrinks),
+            unknown=ratio(unknown),
+        ),
     )
-    model = " + ".join(f"w_{i} {_term(p)}" for i, p in enumerate(powers))
-    story = (
-        f"The model\n\n$$h(x, z) = {model}$$\n\nis fitted by least squares. Its design matrix has "
-        rf"linearly independent columns, and $\vec{{w}}^* = {row(w)}$."
+    model = " + ".join(fill("w_<i> <term>", i=i, term=_term(p)) for i, p in enumerate(powers))
+    story = fill(
+        "The model\n\n$$h(x, z) = <model>$$\n\nis fitted by least squares. Its design matrix has "
+        r"linearly independent columns, and $\vec{w}^* = <w>$.",
+        model=model,
+        w=row(w),
     )
     return Problem(story, [weights, recovered])
 
@@ -131,122 +158,137 @@ def remade_columns(w: Array, order: Any, scales: Array, pair: Any, amount: int) 
 
     def matrix(change: Array) -> str:
         columns = " & ".join(combination(column, names) for column in change.T)
-        return rf"\begin{{bmatrix}} {columns} \end{{bmatrix}}"
+        return fill(r"\begin{bmatrix} <columns> \end{bmatrix}", columns=columns)
 
     def regrouped(change: Array, weights: Array) -> str:
         columns = [combination(column, names) for column in change.T]
         groups = [column if column in names else f"({column})" for column in columns]
-        return f"$${combination(w, names)} = {combination(weights.round(9), groups)}$$"
+        return fill(
+            "$$<fitted> = <regrouped>$$",
+            fitted=combination(w, names),
+            regrouped=combination(weights.round(9), groups),
+        )
 
     shuffle = np.diag(scales)[:, order]
     shuffled = ref.equivalent_weights(w, shuffle)
     reordered = Numeric(
         "weights_reordered",
-        f"Find the optimal parameter vector for the design matrix ${matrix(shuffle)}$.",
+        fill("Find the optimal parameter vector for the design matrix $<M>$.", M=matrix(shuffle)),
         shuffled,
         mistakes={SAME_DIRECTION: (w * scales)[order], ORDER_KEPT: w / scales, WEIGHTS_KEPT: w},
-        why="The new columns span the same space, so they must build the same predictions:\n\n"
-        f"{regrouped(shuffle, shuffled)}\n\nEach weight follows its column, and is divided by that "
-        f"column's factor: ${row(shuffled)}$.",
+        why=fill(
+            "The new columns span the same space, so they must build the same predictions:\n\n"
+            "<working>\n\nEach weight follows its column, and is divided by that column's factor: "
+            "$<shuffled>$.",
+            working=regrouped(shuffle, shuffled),
+            shuffled=row(shuffled),
+        ),
     )
     (i, j), unit, mix = pair, np.eye(4), np.eye(4)
     mix[j, i] = amount
     new = ref.equivalent_weights(w, mix)
     mixed = Numeric(
         "weights_mixed",
-        f"Find the optimal parameter vector for the design matrix ${matrix(mix)}$.",
+        fill("Find the optimal parameter vector for the design matrix $<M>$.", M=matrix(mix)),
         new,
         mistakes={
             WEIGHTS_KEPT: w,
             WRONG_WEIGHT: w - amount * w[j] * unit[i],
             NOT_CANCELLED: w + amount * w[i] * unit[j],
         },
-        why=f"The span is again the same. Only the new column contains ${names[i]}$, so its weight "
-        f"is still ${w[i]}$. That brings in ${combination([amount * w[i]], [names[j]])}$ as well, "
-        f"so the weight on ${names[j]}$ itself becomes ${w[j]} - {factor(amount * w[i])} = "
-        f"{tex(new[j])}$:\n\n{regrouped(mix, new)}",
+        why=fill(
+            "The span is again the same. Only the new column contains $<source>$, so its weight is "
+            "still $<source_weight>$. That brings in $<moved>$ as well, so the weight on "
+            "$<target>$ itself becomes $<target_weight> - <amount> = <new_weight>$:\n\n<working>",
+            source=names[i],
+            source_weight=w[i],
+            moved=combination([amount * w[i]], [names[j]]),
+            target=names[j],
+            target_weight=w[j],
+            amount=factor(amount * w[i]),
+            new_weight=new[j],
+            working=regrouped(mix, new),
+        ),
     )
-    story = (
-        f"The design matrix $X = {matrix(unit)}$ has linearly independent columns, and its optimal "
-        rf"parameter vector is $\vec{{w}}^* = {row(w)}$. Each part below fits the same "
-        r"$\vec{y}$ by least squares, with other columns."
+    story = fill(
+        "The design matrix $X = <M>$ has linearly independent columns, and its optimal parameter "
+        r"vector is $\vec{w}^* = <w>$. Each part below fits the same $\vec{y}$ by least squares, "
+        "with other columns.",
+        M=matrix(unit),
+        w=row(w),
     )
     return Problem(story, [reordered, mixed])
 
 
-def effects(c: int, j: int) -> Pool:
-    x, w, other = f"$x^{{({j})}}$", f"$w_{j}^*$", f"$w_{3 - j}^*$"
-    scale, shift = f"Multiplying {x} by {c}", f"Adding {c} to {x}"
-    same = "The column space is the same, so the projection of $\\vec{y}$ onto it is too."
-    return {
-        "weight": Twins(
-            f"{scale} divides {w} by {c}.",
-            f"{scale} multiplies {w} by {c}.",
-            "The product of the feature and its weight stays the same.",
-            SAME_DIRECTION,
-        ),
-        "the other weights": Twins(
-            f"{scale} leaves {other} unchanged.",
-            f"{scale} divides {other} by {c}.",
-            f"{w} alone makes up for the change, even if the features are correlated.",
-        ),
-        "error": Twins(
-            f"{scale} leaves the mean squared error unchanged.",
-            f"{scale} multiplies the mean squared error by {c * c}.",
-            same,
-            FIT_CHANGES,
-        ),
-        "predictions": Twins(
-            "Standardising both features leaves the predictions unchanged.",
-            "Standardising both features leaves the weights unchanged.",
-            f"Standardising shifts and rescales each feature. {same} Each slope is multiplied by "
-            "its feature's standard deviation.",
-            FIT_CHANGES,
-        ),
-        "shifting a feature": Twins(
-            f"{shift} leaves {w} unchanged.",
-            f"{shift} leaves $w_0^*$ unchanged.",
-            f"The term gains the constant ${c} w_{j}^*$, which the intercept gives up.",
-        ),
-        "shift-target": Twins(
-            f"Adding {c} to $y$ adds {c} to $w_0^*$.",
-            f"Adding {c} to $y$ adds {c} to {w}.",
-            "The fitted plane rises without tilting.",
-            SLOPES_SHIFTED,
-        ),
-        "the error after a shift": Twins(
-            f"Adding {c} to $y$ leaves the mean squared error unchanged.",
-            f"Adding {c} to $y$ adds {c * c} to the mean squared error.",
-            f"The intercept rises by {c}, so every error is what it was.",
-        ),
-        "the error after scaling": Twins(
-            f"Multiplying $y$ by {c} multiplies the mean squared error by {c * c}.",
-            f"Multiplying $y$ by {c} multiplies the mean squared error by {c}.",
-            f"The weights, predictions and errors are multiplied by {c}, and errors are squared.",
-        ),
-        "scaling everything": Twins(
-            f"Multiplying $y$ and both features by {c} leaves {w} unchanged.",
-            f"Multiplying $y$ and both features by {c} leaves $w_0^*$ unchanged.",
-            f"Scaling $y$ multiplies every weight by {c}. Scaling the features undoes that for "
-            "the slopes, but the column of ones is not scaled.",
-        ),
-    }
+EFFECTS = {
+    "weight": ClaimPair(
+        "Multiplying $x^{(<j>)}$ by <c> divides $w_<j>^*$ by <c>.",
+        "Multiplying $x^{(<j>)}$ by <c> multiplies $w_<j>^*$ by <c>.",
+        "The product of the feature and its weight stays the same.",
+        SAME_DIRECTION,
+    ),
+    "the other weights": ClaimPair(
+        "Multiplying $x^{(<j>)}$ by <c> leaves $w_<other>^*$ unchanged.",
+        "Multiplying $x^{(<j>)}$ by <c> divides $w_<other>^*$ by <c>.",
+        "$w_<j>^*$ alone makes up for the change, even if the features are correlated.",
+    ),
+    "error": ClaimPair(
+        "Multiplying $x^{(<j>)}$ by <c> leaves the mean squared error unchanged.",
+        "Multiplying $x^{(<j>)}$ by <c> multiplies the mean squared error by <c_squared>.",
+        r"The column space is the same, so the projection of $\vec{y}$ onto it is too.",
+        FIT_CHANGES,
+    ),
+    "predictions": ClaimPair(
+        "Standardising both features leaves the predictions unchanged.",
+        "Standardising both features leaves the weights unchanged.",
+        "Standardising shifts and rescales each feature. The column space is the same, so the "
+        r"projection of $\vec{y}$ onto it is too. Each slope is multiplied by its feature's "
+        "standard deviation.",
+        FIT_CHANGES,
+    ),
+    "shifting a feature": ClaimPair(
+        "Adding <c> to $x^{(<j>)}$ leaves $w_<j>^*$ unchanged.",
+        "Adding <c> to $x^{(<j>)}$ leaves $w_0^*$ unchanged.",
+        "The term gains the constant $<c> w_<j>^*$, which the intercept gives up.",
+    ),
+    "shift-target": ClaimPair(
+        "Adding <c> to $y$ adds <c> to $w_0^*$.",
+        "Adding <c> to $y$ adds <c> to $w_<j>^*$.",
+        "The fitted plane rises without tilting.",
+        SLOPES_SHIFTED,
+    ),
+    "the error after a shift": ClaimPair(
+        "Adding <c> to $y$ leaves the mean squared error unchanged.",
+        "Adding <c> to $y$ adds <c_squared> to the mean squared error.",
+        "The intercept rises by <c>, so every error is what it was.",
+    ),
+    "the error after scaling": ClaimPair(
+        "Multiplying $y$ by <c> multiplies the mean squared error by <c_squared>.",
+        "Multiplying $y$ by <c> multiplies the mean squared error by <c>.",
+        "The weights, predictions and errors are multiplied by <c>, and errors are squared.",
+    ),
+    "scaling everything": ClaimPair(
+        "Multiplying $y$ and both features by <c> leaves $w_<j>^*$ unchanged.",
+        "Multiplying $y$ and both features by <c> leaves $w_0^*$ unchanged.",
+        "Scaling $y$ multiplies every weight by <c>. Scaling the features undoes that for the "
+        "slopes, but the column of ones is not scaled.",
+    ),
+}
 
 
 def draw_effects(rng: np.random.Generator) -> dict[str, Any]:
     c, j = int(rng.integers(2, 13)), int(rng.integers(1, 3))
-    return {"c": c, "j": j, "shown": draw_twins(rng, effects(c, j), 5)}
+    return {"c": c, "j": j, "shown": draw_claims(rng, EFFECTS, 5)}
 
 
 @exercise(draw=draw_effects, topic="multiple regression")
-def rescaling_claims(c: int, j: int, shown: Shown) -> Problem:
+def rescaling_claims(c: int, j: int, shown: dict[str, bool]) -> Problem:
     """What changes, and what stays"""
-    pool = effects(c, j)
     story = (
         r"The model $h(\vec{x}) = w_0 + w_1 x^{(1)} + w_2 x^{(2)}$ is fitted by least squares, and "
         "its design matrix has linearly independent columns. Each statement changes every row of "
         "the original data in the same way, and then fits the model again."
     )
-    claims, reasons = stated(pool, shown)
+    claims = claims_from(EFFECTS, shown, c=c, c_squared=c * c, j=j, other=3 - j)
     prompt = "Call a statement true if it holds for all such data."
-    return Problem(story, [TrueFalse("rescaling_truths", prompt, claims, why=reasons, points=2)])
+    return Problem(story, [TrueFalse("rescaling_truths", prompt, claims, points=2)])

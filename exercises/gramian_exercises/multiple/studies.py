@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import require
+from gramian import fill, require
 from gramian_exercises.stories import Measure, Span, as_measured, draw_story, draw_who
 
 
@@ -32,10 +32,16 @@ class Study:
 
     def told(self, who: dict[str, str]) -> str:
         first, second, y = (f.measure for f in (*self.features, self.target))
-        return (
-            f"{self.text.format(**who)} The target $y$ is the {y.name} in {y.unit}. The features "
-            f"are $x^{{(1)}}$, the {first.name} in {first.unit}, and $x^{{(2)}}$, the "
-            f"{second.name} in {second.unit}."
+        return fill(
+            "<story> The target $y$ is the <y> in <y_unit>. The features are $x^{(1)}$, the "
+            "<first> in <first_unit>, and $x^{(2)}$, the <second> in <second_unit>.",
+            story=self.text.format(**who),
+            y=y.name,
+            y_unit=y.unit,
+            first=first.name,
+            first_unit=first.unit,
+            second=second.name,
+            second_unit=second.unit,
         )
 
 

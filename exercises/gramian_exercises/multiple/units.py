@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Problem, exercise, require, tex
+from gramian import Mistake, Numeric, Problem, exercise, fill, pick, require
 from gramian_exercises.mistakes import MSE_UNCHANGED, SCALE_NOT_SQUARED
 from gramian_exercises.multiple.studies import (
     CONVERSIONS,
@@ -15,7 +15,6 @@ from gramian_exercises.multiple.studies import (
     draw_typical,
     two_digits,
 )
-from gramian_exercises.small_numbers import pick
 from gramian_exercises.typesetting import combination, factor, row
 from gramian_reference import Array
 
@@ -81,9 +80,12 @@ def draw_units(rng: np.random.Generator, story: str = "any") -> dict[str, Any]:
 
 
 def _fitted(story: str, who: dict[str, str], w: Array) -> str:
-    return (
-        f"{STUDIES[story].told(who)}\n\nFitting {MODEL} by least squares gives the unique solution "
-        rf"$\vec{{w}}^* = {row(w)}$"
+    return fill(
+        "<story>\n\nFitting <model> by least squares gives the unique solution "
+        r"$\vec{w}^* = <w>$",
+        story=STUDIES[story].told(who),
+        model=MODEL,
+        w=row(w),
     )
 
 
@@ -98,28 +100,51 @@ def converted_units(
     new = ref.equivalent_weights(w, np.diag(scales))
 
     def converted(by: float) -> str:
-        return f"multiplied by ${tex(by)}$" if by > 1 else f"divided by ${tex(1 / by)}$"
+        return (
+            fill("multiplied by $<by>$", by=by)
+            if by > 1
+            else fill("divided by $<inverse>$", inverse=1 / by)
+        )
 
     of_feature = Numeric(
         "weights_new_feature_unit",
-        f"The {feature.name} is converted to {x_unit}, and the model is fitted again. Find the "
-        r"new $\vec{w}^*$.",
+        fill(
+            "The <name> is converted to <x_unit>, and the model is fitted again. Find the new "
+            r"$\vec{w}^*$.",
+            name=feature.name,
+            x_unit=x_unit,
+        ),
         new,
         mistakes={SAME_DIRECTION: w * scales, WEIGHTS_KEPT: w, ALL_WEIGHTS: w / c},
-        why=f"Every value of $x^{{({j})}}$ is {converted(c)}. A rescaled column spans the same "
-        "space, so the best predictions are the same as before. To keep the term "
-        f"$w_{j} x^{{({j})}}$ as it was, $w_{j}$ is {converted(1 / c)}: ${tex(w[j])}$ becomes "
-        f"${tex(new[j])}$. The other terms need no change, so the answer is ${row(new)}$.",
+        why=fill(
+            "Every value of $x^{(<j>)}$ is <times_c>. A rescaled column spans the same space, so "
+            "the best predictions are the same as before. To keep the term $w_<j> x^{(<j>)}$ as it "
+            "was, $w_<j>$ is <over_c>: $<weight>$ becomes $<new_weight>$. The other terms need no "
+            "change, so the answer is $<new>$.",
+            j=j,
+            times_c=converted(c),
+            over_c=converted(1 / c),
+            weight=w[j],
+            new_weight=new[j],
+            new=row(new),
+        ),
     )
     of_target = Numeric(
         "weights_new_target_unit",
-        f"Go back to the original data. This time the {target.name} is converted to {y_unit}. "
-        r"Find the new $\vec{w}^*$.",
+        fill(
+            "Go back to the original data. This time the <name> is converted to <y_unit>. Find the "
+            r"new $\vec{w}^*$.",
+            name=target.name,
+            y_unit=y_unit,
+        ),
         k * w,
         mistakes={TARGET_AS_FEATURE: w / k, INTERCEPT_KEPT: w * [1, k, k], WEIGHTS_KEPT: w},
-        why=rf"Now $\vec{{y}}$ is {converted(k)}, and $X$ is untouched. Since $\vec{{w}}^* = "
-        rf"(X^T X)^{{-1}} X^T \vec{{y}}$, every weight is {converted(k)}, the intercept included: "
-        f"${row(k * w)}$.",
+        why=fill(
+            r"Now $\vec{y}$ is <times_k>, and $X$ is untouched. Since $\vec{w}^* = (X^T X)^{-1} "
+            r"X^T \vec{y}$, every weight is <times_k>, the intercept included: $<scaled>$.",
+            times_k=converted(k),
+            scaled=row(k * w),
+        ),
     )
     error = Numeric(
         "mse_new_units",
@@ -130,11 +155,19 @@ def converted_units(
             MSE_UNCHANGED: mse,
             FEATURE_FACTOR_USED: (k / c) ** 2 * mse,
         },
-        why="Converting the feature changes no prediction, and so no error. With the target "
-        f"converted, each error is {converted(k)}, so each squared error is {converted(k**2)}. "
-        f"Their mean goes from ${tex(mse)}$ to ${tex(k**2 * mse)}$.",
+        why=fill(
+            "Converting the feature changes no prediction, and so no error. With the target "
+            "converted, each error is <times_k>, so each squared error is <times_k_squared>. Their "
+            "mean goes from $<mse>$ to $<new_mse>$.",
+            times_k=converted(k),
+            times_k_squared=converted(k**2),
+            mse=mse,
+            new_mse=k**2 * mse,
+        ),
     )
-    text = f"{_fitted(story, who, w)}, with mean squared error ${tex(mse)}$."
+    text = fill(
+        "<fitted>, with mean squared error $<mse>$.", fitted=_fitted(story, who, w), mse=mse
+    )
     return Problem(text, [of_feature, of_target, error])
 
 
@@ -158,44 +191,78 @@ def shifted_data(
     first, corrected = np.array([1, 0, 0]), combination([1, bias], [r"\vec{y}", r"\vec{1}"])
     of_target = Numeric(
         "weights_shifted_target",
-        f"Every {target.name} turns out to have been recorded too {'low' if bias > 0 else 'high'} "
-        f"by {abs(bias):g} (in {target.unit}). The values are corrected, and the model is fitted "
-        r"again. Find the new $\vec{w}^*$.",
+        fill(
+            "Every <name> turns out to have been recorded too <direction> by <bias> (in <unit>). "
+            r"The values are corrected, and the model is fitted again. Find the new $\vec{w}^*$.",
+            name=target.name,
+            direction="low" if bias > 0 else "high",
+            bias=f"{abs(bias):g}",
+            unit=target.unit,
+        ),
         w + bias * first,
         mistakes={SLOPES_SHIFTED: w + bias, WEIGHTS_KEPT: w, SHIFT_SIGN: w - bias * first},
-        why=f"The new target is ${corrected}$, and "
-        r"$\vec{1}$ is the first column of $X$. Changing its weight by the same amount gives "
-        f"exactly the old errors, which are still orthogonal to the columns. So the intercept "
-        f"becomes ${combination([w[0], bias], ['', ''])} = {tex(w[0] + bias)}$. The slopes stay.",
+        why=fill(
+            r"The new target is $<corrected>$, and $\vec{1}$ is the first column of $X$. Changing "
+            "its weight by the same amount gives exactly the old errors, which are still "
+            "orthogonal to the columns. So the intercept becomes $<worked> = <intercept>$. The "
+            "slopes stay.",
+            corrected=corrected,
+            worked=combination([w[0], bias], ["", ""]),
+            intercept=w[0] + bias,
+        ),
     )
     lift = w[j] * origin
     of_feature = Numeric(
         "weights_shifted_feature",
-        f"Go back to the original data, and replace $x^{{({j})}}$ by $z = x^{{({j})}} - "
-        rf"{tex(origin)}$, the {feature.name} beyond {origin:g} {feature.unit}. Find the new "
-        r"$\vec{w}^*$.",
+        fill(
+            "Go back to the original data, and replace $x^{(<j>)}$ by $z = x^{(<j>)} - <origin>$, "
+            r"the <name> beyond <offset> <unit>. Find the new $\vec{w}^*$.",
+            j=j,
+            origin=origin,
+            name=feature.name,
+            offset=f"{origin:g}",
+            unit=feature.unit,
+        ),
         w + lift * first,
         mistakes={
             WEIGHTS_KEPT: w,
             SHIFT_SIGN: w - lift * first,
             SHIFT_UNWEIGHTED: w + origin * first,
         },
-        why="The new column is the old one minus a multiple of the ones, so the span and the best "
-        f"predictions are unchanged. Put $x^{{({j})}} = z + {tex(origin)}$ into the old model: "
-        rf"$w_{j} x^{{({j})}} = w_{j} z + w_{j} \cdot {tex(origin)}$. The slope stays, and the "
-        rf"intercept becomes ${tex(w[0])} + {factor(w[j])} \cdot {tex(origin)} = "
-        f"{tex(w[0] + lift)}$.",
+        why=fill(
+            "The new column is the old one minus a multiple of the ones, so the span and the best "
+            "predictions are unchanged. Put $x^{(<j>)} = z + <origin>$ into the old model: "
+            r"$w_<j> x^{(<j>)} = w_<j> z + w_<j> \cdot <origin>$. The slope stays, and the "
+            r"intercept becomes $<w0> + <weight> \cdot <origin> = <intercept>$.",
+            j=j,
+            origin=origin,
+            w0=w[0],
+            weight=factor(w[j]),
+            intercept=w[0] + lift,
+        ),
     )
     centre = ref.predict(w, means)
     centred = Numeric(
         "intercept_centred",
-        f"In the original data, $x^{{(1)}}$ has mean {means[0]:g} and $x^{{(2)}}$ has mean "
-        f"{means[1]:g}. Each feature has its mean subtracted, and $y$ is left as it was. Find the "
-        "new intercept.",
+        fill(
+            "In the original data, $x^{(1)}$ has mean <first_mean> and $x^{(2)}$ has mean "
+            "<second_mean>. Each feature has its mean subtracted, and $y$ is left as it was. Find "
+            "the new intercept.",
+            first_mean=f"{means[0]:g}",
+            second_mean=f"{means[1]:g}",
+        ),
         centre,
         mistakes={CENTRED_TO_ZERO: 0, WEIGHTS_KEPT: w[0], SHIFT_SIGN: 2 * w[0] - centre},
-        why="An intercept is the prediction where all features are 0. After centring, that is "
-        rf"the old prediction at the means: ${tex(w[0])} + {factor(w[1])} \cdot {tex(means[0])} + "
-        rf"{factor(w[2])} \cdot {tex(means[1])} = {tex(centre)}$. This is also $\bar{{y}}$.",
+        why=fill(
+            "An intercept is the prediction where all features are 0. After centring, that is the "
+            r"old prediction at the means: $<w0> + <w1> \cdot <first_mean> + <w2> \cdot "
+            r"<second_mean> = <centre>$. This is also $\bar{y}$.",
+            w0=w[0],
+            w1=factor(w[1]),
+            first_mean=means[0],
+            w2=factor(w[2]),
+            second_mean=means[1],
+            centre=centre,
+        ),
     )
     return Problem(f"{_fitted(story, who, w)}.", [of_target, of_feature, centred])

@@ -4,8 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gramian import Expression, Mistake, Problem, Written, exercise
-from gramian_exercises.notation import BEST, ZERO, E, P, W
+from gramian import Expression, Mistake, Problem, Written, exercise, fill
 from gramian_reference import Array
 
 NOT_SQUARE = Mistake(
@@ -20,8 +19,8 @@ INVERSE_LEFT_OUT = Mistake(
 )
 WRONG_VECTOR = Mistake(
     "weights, predictions and errors confused",
-    f"This formula is for another of the three vectors. The normal equations give ${BEST}$; the "
-    f"matrix times ${BEST}$ is ${P}$; and the observations minus ${P}$ are ${E}$.",
+    r"This formula is for another of the three vectors. The normal equations give $\vec{w}^*$; the "
+    r"matrix times $\vec{w}^*$ is $\vec{p}$; and the observations minus $\vec{p}$ are $\vec{e}$.",
 )
 
 
@@ -32,46 +31,52 @@ class Goal(NamedTuple):
     working: str
 
 
-SOLVED = "(<X>^T <X>)^{-1} <X>^T <y>"
 VECTORS = {
-    "weights": Goal(BEST, SOLVED),
-    "predictions": Goal(P, f"<X> {BEST} = <X> {SOLVED}"),
-    "errors": Goal(E, f"<y> - <X> {BEST} = <y> - <X> {SOLVED}"),
+    "weights": Goal(r"\vec{w}^*", "(<X>^T <X>)^{-1} <X>^T <y>"),
+    "predictions": Goal(r"\vec{p}", r"<X> \vec{w}^* = <X> (<X>^T <X>)^{-1} <X>^T <y>"),
+    "errors": Goal(r"\vec{e}", r"<y> - <X> \vec{w}^* = <y> - <X> (<X>^T <X>)^{-1} <X>^T <y>"),
 }
-ORTHOGONAL = f"The normal equations rearrange to $<X>^T (<y> - <X> {BEST}) = <X>^T {E} = {ZERO}$."
-RIGHT_ANGLE = rf"{ORTHOGONAL} So ${P} \cdot {E} = ({BEST})^T <X>^T {E} = 0$."
+ORTHOGONAL = (
+    r"The normal equations rearrange to $<X>^T (<y> - <X> \vec{w}^*) = <X>^T \vec{e} = \vec{0}$."
+)
+RIGHT_ANGLE = ORTHOGONAL + r" So $\vec{p} \cdot \vec{e} = (\vec{w}^*)^T <X>^T \vec{e} = 0$."
 PROOFS = {
     "normal equations": Goal(
-        f"Starting from the fact that ${E}$ is orthogonal to every column of $<X>$, derive the "
+        r"Starting from the fact that $\vec{e}$ is orthogonal to every column of $<X>$, derive the "
         "normal equations. Say why they have only one solution.",
-        f"The entries of $<X>^T {E}$ are the dot products of the columns with ${E}$, so "
-        f"$<X>^T (<y> - <X> {BEST}) = {ZERO}$, that is, $<X>^T <X> {BEST} = <X>^T <y>$. If "
-        rf"$<X>^T <X> \vec{{v}} = {ZERO}$, then $\| <X> \vec{{v}} \|^2 = \vec{{v}}^T <X>^T <X> "
-        rf"\vec{{v}} = 0$, and independent columns force $\vec{{v}} = {ZERO}$. So the square "
-        "matrix $<X>^T <X>$ is invertible, and there is exactly one solution.",
+        r"The entries of $<X>^T \vec{e}$ are the dot products of the columns with $\vec{e}$, so "
+        r"$<X>^T (<y> - <X> \vec{w}^*) = \vec{0}$, that is, $<X>^T <X> \vec{w}^* = <X>^T <y>$. If "
+        r"$<X>^T <X> \vec{v} = \vec{0}$, then $\| <X> \vec{v} \|^2 = \vec{v}^T <X>^T <X> \vec{v} = "
+        r"0$, and independent columns force $\vec{v} = \vec{0}$. So the square matrix $<X>^T <X>$ "
+        "is invertible, and there is exactly one solution.",
     ),
     "Pythagoras": Goal(
-        rf"Use the normal equations to show that $\| <y> \|^2 = \| {P} \|^2 + \| {E} \|^2$.",
-        rf"{RIGHT_ANGLE} Since $<y> = {P} + {E}$, we get $\| <y> \|^2 = \| {P} \|^2 + "
-        rf"2 {P} \cdot {E} + \| {E} \|^2 = \| {P} \|^2 + \| {E} \|^2$.",
+        r"Use the normal equations to show that $\| <y> \|^2 = \| \vec{p} \|^2 + \| \vec{e} \|^2$.",
+        RIGHT_ANGLE
+        + r" Since $<y> = \vec{p} + \vec{e}$, we get $\| <y> \|^2 = \| \vec{p} \|^2 + 2 \vec{p} "
+        r"\cdot \vec{e} + \| \vec{e} \|^2 = \| \vec{p} \|^2 + \| \vec{e} \|^2$.",
     ),
     "squared error": Goal(
-        rf"Use the normal equations to show that $\| {E} \|^2 = \| <y> \|^2 - <y> \cdot {P}$.",
-        rf"{RIGHT_ANGLE} Then $\| {E} \|^2 = (<y> - {P}) \cdot {E} = <y> \cdot {E} = "
-        rf"<y> \cdot (<y> - {P}) = \| <y> \|^2 - <y> \cdot {P}$.",
+        r"Use the normal equations to show that $\| \vec{e} \|^2 = \| <y> \|^2 - <y> \cdot "
+        r"\vec{p}$.",
+        RIGHT_ANGLE
+        + r" Then $\| \vec{e} \|^2 = (<y> - \vec{p}) \cdot \vec{e} = <y> \cdot \vec{e} = <y> \cdot "
+        r"(<y> - \vec{p}) = \| <y> \|^2 - <y> \cdot \vec{p}$.",
     ),
     "equal means": Goal(
-        f"Use the normal equations to show that the entries of ${P}$ have the same mean as those "
-        "of $<y>$. Say where you use the intercept.",
-        f"{ORTHOGONAL} Because of the intercept, the first column of $<X>$ is all ones, so the "
-        rf"first of these equations is $\sum e_i = 0$. Since ${E} = <y> - {P}$, the entries of "
-        f"$<y>$ and of ${P}$ have the same sum, and therefore the same mean.",
+        r"Use the normal equations to show that the entries of $\vec{p}$ have the same mean as "
+        "those of $<y>$. Say where you use the intercept.",
+        ORTHOGONAL
+        + " Because of the intercept, the first column of $<X>$ is all ones, so the first of these "
+        r"equations is $\sum e_i = 0$. Since $\vec{e} = <y> - \vec{p}$, the entries of $<y>$ and "
+        r"of $\vec{p}$ have the same sum, and therefore the same mean.",
     ),
     "minimum": Goal(
-        rf"Use the normal equations to show that $\| <y> - <X> {W} \|^2 \geq \| {E} \|^2$ for "
-        f"every ${W}$.",
-        rf"{ORTHOGONAL} Let $\vec{{v}} = {BEST} - {W}$, so that $<y> - <X> {W} = {E} + <X> "
-        rf"\vec{{v}}$. Its squared length is $\| {E} \|^2 + 2 \vec{{v}}^T <X>^T {E} + \| <X> "
+        r"Use the normal equations to show that $\| <y> - <X> \vec{w} \|^2 \geq \| \vec{e} \|^2$ "
+        r"for every $\vec{w}$.",
+        ORTHOGONAL
+        + r" Let $\vec{v} = \vec{w}^* - \vec{w}$, so that $<y> - <X> \vec{w} = \vec{e} + <X> "
+        r"\vec{v}$. Its squared length is $\| \vec{e} \|^2 + 2 \vec{v}^T <X>^T \vec{e} + \| <X> "
         r"\vec{v} \|^2$. The middle term is 0, and the last is not negative.",
     ),
 }
@@ -96,9 +101,8 @@ def normal_derivations(
     matrix: str, target: str, vector: str, proof: str, trials: list[list[Array]]
 ) -> Problem:
     """Arguing from the normal equations"""
-
-    def lettered(text: str) -> str:
-        return text.replace("<X>", matrix).replace("<y>", rf"\vec{{{target}}}")
+    letters = {"X": matrix, "y": fill(r"\vec{<y>}", y=target)}
+    goal = VECTORS[vector]
 
     def formula(wanted: str, w: str) -> str:
         p = f"{matrix} @ {w}"
@@ -108,7 +112,7 @@ def normal_derivations(
     best = f"inv({matrix}.T @ {matrix}) @ {moment}"
     closed = Expression(
         "derived_formula",
-        lettered(f"Write ${VECTORS[vector].statement}$ in terms of $<X>$ and $<y>$ alone."),
+        fill("Write $<goal>$ in terms of $<X>$ and $<y>$ alone.", goal=goal.statement, **letters),
         formula(vector, best),
         [{matrix: X, target: y} for X, y in trials],
         mistakes={
@@ -116,26 +120,30 @@ def normal_derivations(
             INVERSE_LEFT_OUT: formula(vector, moment),
             WRONG_VECTOR: formula("weights" if vector == "predictions" else "predictions", best),
         },
-        why=lettered(
-            f"The normal equations are $<X>^T <X> {BEST} = <X>^T <y>$. Independent columns make "
-            f"$<X>^T <X>$ invertible, so ${' = '.join(VECTORS[vector])}$. The inverse cannot be "
-            "split into two, because $<X>$ is not square."
+        why=fill(
+            r"The normal equations are $<X>^T <X> \vec{w}^* = <X>^T <y>$. Independent columns make "
+            "$<X>^T <X>$ invertible, so $<goal> = <working>$. The inverse cannot be split into "
+            "two, because $<X>$ is not square.",
+            goal=goal.statement,
+            working=fill(goal.working, **letters),
+            **letters,
         ),
     )
     argument = Written(
         "derived_proof",
-        lettered(PROOFS[proof].statement),
-        lettered(PROOFS[proof].working),
-        why=lettered(
-            f"A full answer rests on $<X>^T {E} = {ZERO}$, justifies each step, and never inverts "
-            "$<X>$ itself."
+        fill(PROOFS[proof].statement, **letters),
+        fill(PROOFS[proof].working, **letters),
+        why=fill(
+            r"A full answer rests on $<X>^T \vec{e} = \vec{0}$, justifies each step, and never "
+            "inverts $<X>$ itself.",
+            **letters,
         ),
         points=3,
     )
     text = (
         "A model with an intercept has the design matrix $<X>$, with more rows than columns and "
         "with linearly independent columns. The observation vector is $<y>$. Least squares gives "
-        f"the parameter vector ${BEST}$, the prediction vector ${P}$ and the error vector ${E}$ "
-        "(observed minus predicted)."
+        r"the parameter vector $\vec{w}^*$, the prediction vector $\vec{p}$ and the error vector "
+        r"$\vec{e}$ (observed minus predicted)."
     )
-    return Problem(lettered(text), [closed, argument], family=f"formula for the {vector}")
+    return Problem(fill(text, **letters), [closed, argument], family=f"formula for the {vector}")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Picture
+from gramian import Picture, fill
 from gramian_reference import Array
 
 BLUE, ORANGE, RED, GREEN = "#2b6cb0", "#c96a00", "#c53030", "#22694f"
@@ -36,7 +36,7 @@ def _projection(figure: Any) -> None:
         (foot, tip, RED, "e", (3.15, 1.5)),
     ):
         axes.annotate("", end, start, arrowprops={"arrowstyle": "->", "color": colour, "lw": 2})
-        axes.text(*place, rf"$\vec{{{letter}}}$", color=colour, size=12)
+        axes.text(*place, fill(r"$\vec{<letter>}$", letter=letter), color=colour, size=12)
     axes.text(-0.6, -0.6, "column space of $X$", color=BLUE, size=9)
     axes.axis("off")
 

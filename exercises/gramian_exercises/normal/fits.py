@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from gramian import require
-from gramian_exercises.small_numbers import balanced, distinct
+from gramian import distinct, require
+from gramian_exercises.small_numbers import balanced
 
 LARGEST_ERROR = 6
 

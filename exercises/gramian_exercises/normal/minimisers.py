@@ -5,21 +5,28 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Condition, Mistake, Problem, Property, SelectAll, exercise, tex
+from gramian import (
+    ClaimPair,
+    Condition,
+    Mistake,
+    Problem,
+    Property,
+    SelectAll,
+    claims_from,
+    distinct,
+    draw_claims,
+    exercise,
+    fill,
+)
 from gramian_exercises.normal.fits import draw_fit
-from gramian_exercises.notation import BEST, ZERO, Y
-from gramian_exercises.small_numbers import distinct
-from gramian_exercises.twins import Twins, draw_twins, stated
 from gramian_exercises.typesetting import combination, row
 from gramian_reference import Array
 
-U, V, Z = (rf"\vec{{{letter}}}" for letter in "uvz")
-
 PREDICTIONS_CHANGED = Mistake(
     "predictions changed",
-    f"This vector makes different predictions from ${BEST}$, as happens when ${BEST}$ is scaled, "
-    f"so its error is larger. The only safe change is to add a ${Z}$ with "
-    f"$X {Z} = {ZERO}$.",
+    r"This vector makes different predictions from $\vec{w}^*$, as happens when $\vec{w}^*$ is "
+    r"scaled, so its error is larger. The only safe change is to add a $\vec{z}$ with "
+    r"$X \vec{z} = \vec{0}$.",
 )
 SAME_VECTOR = Mistake(
     "the same minimiser again",
@@ -28,33 +35,33 @@ SAME_VECTOR = Mistake(
 )
 
 COMBINATIONS = {
-    "a sum or average of minimisers": Twins(
-        rf"$\frac{{1}}{{2}} ({U} + {V})$",
-        f"${U} + {V}$",
+    "a sum or average of minimisers": ClaimPair(
+        r"$\frac{1}{2} (\vec{u} + \vec{v})$",
+        r"$\vec{u} + \vec{v}$",
         "Adding two minimisers doubles the predictions. Averaging them leaves the predictions as "
         "they were.",
     ),
-    "what may be scaled": Twins(
-        f"${U} + <c> ({V} - {U})$",
-        f"$<c> {U}$",
-        f"$X ({V} - {U}) = {ZERO}$, so any multiple of the difference can be added. Scaling a "
-        "minimiser scales its predictions.",
+    "what may be scaled": ClaimPair(
+        r"$\vec{u} + <c> (\vec{v} - \vec{u})$",
+        r"$<c> \vec{u}$",
+        r"$X (\vec{v} - \vec{u}) = \vec{0}$, so any multiple of the difference can be added. "
+        "Scaling a minimiser scales its predictions.",
     ),
-    "a difference of minimisers": Twins(
-        f"$2 {U} - {V}$",
-        f"${U} - {V}$",
-        f"${U} - {V}$ predicts 0 for every observation. So it is not a minimiser itself, but a "
-        f"step that can be added to one, as in ${U} + ({U} - {V})$.",
+    "a difference of minimisers": ClaimPair(
+        r"$2 \vec{u} - \vec{v}$",
+        r"$\vec{u} - \vec{v}$",
+        r"$\vec{u} - \vec{v}$ predicts 0 for every observation. So it is not a minimiser itself, "
+        r"but a step that can be added to one, as in $\vec{u} + (\vec{u} - \vec{v})$.",
     ),
-    "a combination of minimisers": Twins(
-        f"$<c> {V} - <less> {U}$",
-        f"$<c> {V} + <less> {U}$",
-        f"The predictions of $a {U} + b {V}$ are $a + b$ times the best ones, so $a + b$ has to "
-        "be 1.",
+    "a combination of minimisers": ClaimPair(
+        r"$<c> \vec{v} - <less> \vec{u}$",
+        r"$<c> \vec{v} + <less> \vec{u}$",
+        r"The predictions of $a \vec{u} + b \vec{v}$ are $a + b$ times the best ones, so $a + b$ "
+        "has to be 1.",
     ),
-    "shares of two minimisers": Twins(
-        rf"$\frac{{1}}{{<c>}} (<less> {U} + {V})$",
-        rf"$\frac{{1}}{{<c>}} (<c> {U} + {V})$",
+    "shares of two minimisers": ClaimPair(
+        r"$\frac{1}{<c>} (<less> \vec{u} + \vec{v})$",
+        r"$\frac{1}{<c>} (<c> \vec{u} + \vec{v})$",
         "A weighted average of minimisers is a minimiser, but only if its shares add up to 1.",
     ),
 }
@@ -69,7 +76,7 @@ def draw_dependent_columns(rng: np.random.Generator) -> dict[str, Any]:
         "mix": mix,
         "w": np.append(line - moved * mix, moved),
         "c": rng.integers(3, 8),
-        "facts": draw_twins(rng, COMBINATIONS, 4),
+        "facts": draw_claims(rng, COMBINATIONS, 4),
     }
 
 
@@ -82,38 +89,49 @@ def other_minimisers(
     z, columns = np.append(mix, -1), [r"\vec{c}_1", r"\vec{c}_2"]
     another = Property(
         "another_minimiser",
-        f"Give a different parameter vector with the same mean squared error as ${BEST}$. At "
+        r"Give a different parameter vector with the same mean squared error as $\vec{w}^*$. At "
         "least one entry must differ by 0.1 or more.",
         w + z,
         [
-            Condition(f"It makes the same predictions as ${BEST}$.", lambda v: X @ v, X @ w),
+            Condition(r"It makes the same predictions as $\vec{w}^*$.", lambda v: X @ v, X @ w),
             Condition(
-                f"Some entry differs from that of ${BEST}$ by at least 0.1.",
+                r"Some entry differs from that of $\vec{w}^*$ by at least 0.1.",
                 lambda v: float(abs(v - w).max() >= 0.1 - 1e-9),
                 1,
             ),
         ],
         mistakes={PREDICTIONS_CHANGED: 2 * w, SAME_VECTOR: w},
-        why=rf"The columns of $X$ satisfy $\vec{{c}}_3 = {combination(mix, columns)}$, so "
-        f"$X {Z} = {ZERO}$ for ${Z} = {row(z)}$. Adding any multiple of ${Z}$ changes no "
-        f"prediction. The minimisers are exactly the vectors ${row(w)} + t {row(z)}$, and $t = 1$ "
-        f"gives ${row(w + z)}$.",
+        why=fill(
+            r"The columns of $X$ satisfy $\vec{c}_3 = <combination>$, so $X \vec{z} = \vec{0}$ for "
+            r"$\vec{z} = <z>$. Adding any multiple of $\vec{z}$ changes no prediction. The "
+            "minimisers are exactly the vectors $<w> + t <z>$, and $t = 1$ gives $<another>$.",
+            combination=combination(mix, columns),
+            z=row(z),
+            w=row(w),
+            another=row(w + z),
+        ),
         points=2,
     )
-    claims, reasons = stated(
-        COMBINATIONS, facts, ("A minimiser", "Not a minimiser"), c=c, less=c - 1
-    )
+    claims = claims_from(COMBINATIONS, facts, c=c, less=c - 1)
     combined = SelectAll(
         "combined_minimisers",
-        f"Let ${U}$ and ${V}$ be two different minimisers for this data. Which of these must be "
-        "minimisers too?",
+        r"Let $\vec{u}$ and $\vec{v}$ be two different minimisers for this data. Which of these "
+        "must be minimisers too?",
         claims,
-        why=f"Every minimiser makes the same predictions, here ${row(X @ w)}$, and any vector that "
-        f"makes them is a minimiser.\n\n{reasons}",
+        why=fill(
+            "Every minimiser makes the same predictions, here $<p>$, and any vector that makes "
+            "them is a minimiser.",
+            p=row(X @ w),
+        ),
+        verdict_words=("A minimiser", "Not a minimiser"),
         points=2,
     )
-    text = (
-        rf"$$X = {tex(X)}, \quad {Y} = {tex(y)}$$"
-        f"\n\nFor this data, ${BEST} = {row(w)}$ minimises the mean squared error."
+    text = fill(
+        r"$$X = <X>, \quad \vec{y} = <y>$$"
+        "\n\nFor this data, "
+        r"$\vec{w}^* = <w>$ minimises the mean squared error.",
+        X=X,
+        y=y,
+        w=row(w),
     )
     return Problem(text, [another, combined])

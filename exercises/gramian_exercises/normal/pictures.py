@@ -5,15 +5,23 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Choice, Mistake, Numeric, Problem, TrueFalse, exercise, tex
-from gramian_exercises.best_line import WEIGHTS_SWAPPED
+from gramian import (
+    Choice,
+    ClaimPair,
+    Mistake,
+    Numeric,
+    Problem,
+    TrueFalse,
+    claims_from,
+    distinct,
+    draw_claims,
+    exercise,
+    fill,
+)
 from gramian_exercises.design.errors import OBSERVED_FOR_ERROR
-from gramian_exercises.mistakes import LENGTH_SQUARED, NO_LEADING_ONE, SIZES_ADDED
+from gramian_exercises.mistakes import LENGTH_SQUARED, NO_LEADING_ONE, SIZES_ADDED, WEIGHTS_SWAPPED
 from gramian_exercises.normal import drawings
 from gramian_exercises.normal.fits import draw_fit
-from gramian_exercises.notation import BEST, LINE, RISK, E, P, W, Y
-from gramian_exercises.small_numbers import distinct
-from gramian_exercises.twins import Twins, draw_twins, stated
 from gramian_exercises.typesetting import combination, products, row, table
 from gramian_reference import Array
 
@@ -38,8 +46,8 @@ CENTRE_MISREAD = Mistake(
 )
 HEIGHT_AS_SUM = Mistake(
     "height taken as the sum of squares",
-    rf"The weights are right. The height of the surface is the *mean* squared error, "
-    rf"$\| {E} \|^2 / n$.",
+    "The weights are right. The height of the surface is the *mean* squared error, "
+    r"$\| \vec{e} \|^2 / n$.",
     credit=0.5,
 )
 HEIGHT_AS_ZERO = Mistake(
@@ -56,46 +64,48 @@ TILTS = {
     0: ("Zero", "their axes are horizontal and vertical"),
 }
 VIEWS = {
-    "the space of the projection": Twins(
+    "the space of the projection": ClaimPair(
         r"The vectors in Picture 2 belong to $\mathbb{R}^{<n>}$.",
         r"The vectors in Picture 2 belong to $\mathbb{R}^{3}$.",
         "Those vectors have one entry for each observation. The drawing only looks "
         "three-dimensional, because it shows a plane and one direction out of it.",
     ),
-    "a point of the loss surface": Twins(
+    "a point of the loss surface": ClaimPair(
         "Each point of the surface in Picture 3 stands for a line in Picture 1.",
         "Each point of the surface in Picture 3 stands for an observation in Picture 1.",
         "A point of the surface is an intercept, a slope and the mean squared error of that line. "
         "All the observations go into every height.",
     ),
-    "where the right angle is": Twins(
-        f"The error vector ${E}$ is perpendicular to the plane in Picture 2.",
+    "where the right angle is": ClaimPair(
+        r"The error vector $\vec{e}$ is perpendicular to the plane in Picture 2.",
         "The errors are measured perpendicular to the line in Picture 1.",
         "In the scatter plot each error is a *vertical* gap, $y_i - h(x_i)$. The right angle is in "
         "Picture 2, between the whole error vector and the column space.",
     ),
-    "which vector is the projection": Twins(
-        f"The point of the plane in Picture 2 that is closest to ${Y}$ is $X {BEST}$.",
-        f"The point of the plane in Picture 2 that is closest to ${Y}$ is ${BEST}$.",
-        f"${BEST}$ has two entries, and locates the bottom of the bowl. The projection is "
-        f"$X {BEST}$, which has an entry for each observation.",
+    "which vector is the projection": ClaimPair(
+        r"The point of the plane in Picture 2 that is closest to $\vec{y}$ is $X \vec{w}^*$.",
+        r"The point of the plane in Picture 2 that is closest to $\vec{y}$ is $\vec{w}^*$.",
+        r"$\vec{w}^*$ has two entries, and locates the bottom of the bowl. The projection is "
+        r"$X \vec{w}^*$, which has an entry for each observation.",
     ),
-    "what spans the plane": Twins(
+    "what spans the plane": ClaimPair(
         "The plane in Picture 2 is spanned by the vector of ones and the vector of the $x_i$.",
         "The plane in Picture 2 is spanned by the vector of the $y_i$ and the vector of the $x_i$.",
-        f"The plane is the column space of $X$, and ${Y}$ is not a column of $X$. It would lie in "
-        "the plane only if the points were all on a line.",
+        r"The plane is the column space of $X$, and $\vec{y}$ is not a column of $X$. It would lie "
+        "in the plane only if the points were all on a line.",
     ),
-    "another line in the other pictures": Twins(
-        f"The predictions of any other line of the model lie in the plane too, further from ${Y}$.",
-        f"The predictions of any other line of the model lie off the plane, further from ${Y}$.",
-        f"Every line's predictions are $X {W}$ for some ${W}$, so they lie in the column space. "
-        "Changing the line moves that point within the plane.",
+    "another line in the other pictures": ClaimPair(
+        "The predictions of any other line of the model lie in the plane too, further from "
+        r"$\vec{y}$.",
+        "The predictions of any other line of the model lie off the plane, further from "
+        r"$\vec{y}$.",
+        r"Every line's predictions are $X \vec{w}$ for some $\vec{w}$, so they lie in the column "
+        "space. Changing the line moves that point within the plane.",
     ),
-    "what a new target changes": Twins(
+    "what a new target changes": ClaimPair(
         "Changing one $y_i$ changes the surface in Picture 3, but not the plane in Picture 2.",
         "Changing one $y_i$ changes the plane in Picture 2, but not the surface in Picture 3.",
-        f"The plane depends on $X$ alone. The mean squared error depends on ${Y}$ as well.",
+        r"The plane depends on $X$ alone. The mean squared error depends on $\vec{y}$ as well.",
     ),
 }
 
@@ -122,11 +132,16 @@ def loss_surface(
 
     prediction = Numeric(
         "surface_prediction",
-        f"What does the best line predict at $x = {x_new}$?",
+        fill("What does the best line predict at $x = <x_new>$?", x_new=x_new),
         answer,
         mistakes={WEIGHTS_SWAPPED: best @ [x_new, 1], NO_LEADING_ONE: best[1] * x_new},
-        why=f"The bottom of the bowl is at the centre of the ellipses, ${BEST} = {row(best)}$. "
-        f"The prediction is ${products([1, x_new], best)} = {tex(answer)}$.",
+        why=fill(
+            r"The bottom of the bowl is at the centre of the ellipses, $\vec{w}^* = <best>$. The "
+            "prediction is $<products> = <answer>$.",
+            best=row(best),
+            products=products([1, x_new], best),
+            answer=answer,
+        ),
     )
     height = Numeric(
         "surface_height",
@@ -134,9 +149,15 @@ def loss_surface(
         "What is its mean squared error now? Work it out, since the contours have no labels.",
         least + step**2,
         mistakes={RISE_NOT_SQUARED: least + abs(step), FLOOR_LEFT_OUT: step**2},
-        why=f"Each error $e_i$ becomes ${combination([1, -step], ['e_i', ''])}$, whose square is "
-        f"${combination([1, -2 * step, step**2], ['e_i^2', 'e_i', ''])}$. The errors of the best "
-        f"line average 0, so the mean of these is ${least} + {step**2} = {least + step**2}$.",
+        why=fill(
+            "Each error $e_i$ becomes $<error>$, whose square is $<square>$. The errors of the "
+            "best line average 0, so the mean of these is $<least> + <increase> = <mse>$.",
+            error=combination([1, -step], ["e_i", ""]),
+            square=combination([1, -2 * step, step**2], ["e_i^2", "e_i", ""]),
+            least=least,
+            increase=step**2,
+            mse=least + step**2,
+        ),
     )
     slips = {TILT_MISREAD: TILTS[-sign][0], CENTRE_MISREAD: TILTS[0][0]}
     tilt = Choice(
@@ -144,16 +165,21 @@ def loss_surface(
         r"What do the contours show about $\bar{x}$, the mean of the inputs?",
         option,
         mistakes=slips if sign else {CENTRE_MISREAD: TILTS[1][0], TILT_MISREAD: TILTS[-1][0]},
-        why=r"For a given slope $w_1$, the best intercept is $w_0 = \bar{y} - w_1 \bar{x}$. As "
-        r"$w_1$ rises it moves left if $\bar{x} > 0$, moves right if $\bar{x} < 0$, and stays "
-        rf"where it is if $\bar{{x}} = 0$. The ellipses lean with it. Here {look}, so $\bar{{x}}$ "
-        f"is {option.lower()}.",
+        why=fill(
+            r"For a given slope $w_1$, the best intercept is $w_0 = \bar{y} - w_1 \bar{x}$. As "
+            r"$w_1$ rises it moves left if $\bar{x} > 0$, moves right if $\bar{x} < 0$, and stays "
+            r"where it is if $\bar{x} = 0$. The ellipses lean with it. Here <look>, so $\bar{x}$ "
+            "is <option>.",
+            look=look,
+            option=option.lower(),
+        ),
     )
-    text = (
-        f"For the model {LINE} and some data, the first picture is the graph of the mean "
-        f"squared error ${RISK}(w_0, w_1)$. In the second it is seen from above, and each curve "
-        f"joins points of equal height. The least mean squared error is {least}, and the best "
-        "intercept and slope are whole numbers."
+    text = fill(
+        "For the model $h(x) = w_0 + w_1 x$ and some data, the first picture is the graph of the "
+        r"mean squared error $R_\text{sq}(w_0, w_1)$. In the second it is seen from above, and "
+        "each curve joins points of equal height. The least mean squared error is <least>, and the "
+        "best intercept and slope are whole numbers.",
+        least=least,
     )
     description = (
         "The surface's contours, with w0 across and w1 up. They are ellipses "
@@ -169,7 +195,7 @@ def loss_surface(
 
 def draw_views(rng: np.random.Generator) -> dict[str, Any]:
     x, y = draw_fit(rng, int(rng.integers(4, 6)))
-    return {"x": x, "y": y, "facts": draw_twins(rng, VIEWS, 4)}
+    return {"x": x, "y": y, "facts": draw_claims(rng, VIEWS, 4)}
 
 
 @exercise(draw=draw_views, topic="normal equations")
@@ -178,36 +204,47 @@ def three_pictures(x: Array, y: Array, facts: dict[str, bool]) -> Problem:
     X, n = ref.design_matrix(x), len(x)
     w = ref.solve_normal_equations(X, y).round(9)
     e, least = ref.error_vector(X, y, w), ref.mean_squared_error(X, y, w)
-    claims, reasons = stated(VIEWS, facts, n=n)
+    claims = claims_from(VIEWS, facts, n=n)
 
     distance = Numeric(
         "pictures_distance",
-        f"In Picture 2, how far is the tip of ${Y}$ from the plane?",
+        r"In Picture 2, how far is the tip of $\vec{y}$ from the plane?",
         ref.norm(e),
         mistakes={
             LENGTH_SQUARED: e @ e,
             SIZES_ADDED: abs(e).sum(),
             OBSERVED_FOR_ERROR: ref.norm(y),
         },
-        why=f"The closest point of the plane is ${P} = X {BEST} = {row(y - e)}$. The distance is "
-        f"the length of ${E} = {Y} - {P} = {row(e)}$, whose entries are the signed vertical gaps "
-        rf"of Picture 1: $\| {E} \| = \sqrt{{{tex(e @ e)}}}$.",
+        why=fill(
+            r"The closest point of the plane is $\vec{p} = X \vec{w}^* = <p>$. The distance is the "
+            r"length of $\vec{e} = \vec{y} - \vec{p} = <e>$, whose entries are the signed vertical "
+            r"gaps of Picture 1: $\| \vec{e} \| = \sqrt{<total>}$.",
+            p=row(y - e),
+            e=row(e),
+            total=e @ e,
+        ),
     )
     bottom = Numeric(
         "pictures_bottom",
         "Give the lowest point of the surface in Picture 3: its $w_0$, its $w_1$ and its height.",
         lambda pictures_distance: [*w, pictures_distance**2 / n],
         mistakes={HEIGHT_AS_SUM: [*w, e @ e], HEIGHT_AS_ZERO: [*w, 0]},
-        why="It lies over the intercept and slope of the best line, and its height is that line's "
-        rf"mean squared error, $\| {E} \|^2 / n = {tex(e @ e)} / {n}$. So it is "
-        f"${row([*w, least])}$.",
+        why=fill(
+            "It lies over the intercept and slope of the best line, and its height is that line's "
+            r"mean squared error, $\| \vec{e} \|^2 / n = <total> / <n>$. So it is $<lowest>$.",
+            total=e @ e,
+            n=n,
+            lowest=row([*w, least]),
+        ),
     )
-    verdicts = TrueFalse("pictures_claims", "Judge each statement.", claims, why=reasons, points=2)
-    text = (
-        f"{table({'$x$': x, '$y$': y})}\n\nThe least-squares line for these points is "
-        f"$h(x) = {combination(w, ['', 'x'])}$. Picture 1 shows the points and the line. Picture 2 "
-        f"is a sketch of the observation vector ${Y}$, the prediction vector ${P}$ and the error "
-        f"vector ${E}$. Picture 3 is the graph of the mean squared error of {LINE}."
+    verdicts = TrueFalse("pictures_claims", "Judge each statement.", claims, points=2)
+    text = fill(
+        "<table>\n\nThe least-squares line for these points is $h(x) = <line>$. Picture 1 shows "
+        r"the points and the line. Picture 2 is a sketch of the observation vector $\vec{y}$, the "
+        r"prediction vector $\vec{p}$ and the error vector $\vec{e}$. Picture 3 is the graph of "
+        "the mean squared error of $h(x) = w_0 + w_1 x$.",
+        table=table({"$x$": x, "$y$": y}),
+        line=combination(w, ["", "x"]),
     )
     surface = "Picture 3: a curved surface over the axes w0 and w1."
     pictures = [

@@ -5,35 +5,33 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Problem, Sketch, exercise, tex
+from gramian import Mistake, Numeric, Problem, Sketch, distinct, exercise, fill
 from gramian_exercises import mistakes as common
 from gramian_exercises.design.gram_entries import MEANS_FOR_SUMS, NO_DETERMINANT
-from gramian_exercises.mistakes import SUMS_MULTIPLIED
+from gramian_exercises.mistakes import NO_INVERSE, ONES_LAST, SUMS_MULTIPLIED
 from gramian_exercises.normal.fits import draw_fit
-from gramian_exercises.notation import BEST, LINE, ZERO, E, P, Y
-from gramian_exercises.small_numbers import distinct
-from gramian_exercises.toolkit import NO_INVERSE, ONES_LAST
 from gramian_exercises.typesetting import combination, products, row, squares, table
 from gramian_reference import Array
 
 EXACT_SOLUTION = Mistake(
     "solved Xw = y",
-    f"This line passes through the first two points and ignores the rest. $X$ is not square, so "
-    f"there is no $X^{{-1}} {Y}$; multiplying by $X^T$ is what brings in every point.",
+    "This line passes through the first two points and ignores the rest. $X$ is not square, so "
+    r"there is no $X^{-1} \vec{y}$; multiplying by $X^T$ is what brings in every point.",
 )
 NOT_INVERTED = Mistake(
     "multiplied, not solved",
-    f"This multiplies $X^T {Y}$ by $X^T X$. To undo $X^T X$, multiply by its *inverse*.",
+    r"This multiplies $X^T \vec{y}$ by $X^T X$. To undo $X^T X$, multiply by its *inverse*.",
 )
 PERFECT_FIT = Mistake(
     "predictions taken for observations",
-    f"This takes ${Y}$ to be $X {BEST}$, which holds only when the line passes through every "
-    f"point. In general ${Y} = X {BEST} + {E}$, where all that is known is $X^T {E} = {ZERO}$.",
+    r"This takes $\vec{y}$ to be $X \vec{w}^*$, which holds only when the line passes through "
+    r"every point. In general $\vec{y} = X \vec{w}^* + \vec{e}$, where all that is known is "
+    r"$X^T \vec{e} = \vec{0}$.",
 )
 ONLY_THE_SUM = Mistake(
     "only the sum of the errors",
-    f"This makes the errors add up to 0, but that is only half of $X^T {E} = {ZERO}$. The column "
-    r"of $x$ gives a second equation, $\sum x_i e_i = 0$.",
+    r"This makes the errors add up to 0, but that is only half of $X^T \vec{e} = \vec{0}$. The "
+    r"column of $x$ gives a second equation, $\sum x_i e_i = 0$.",
 )
 ERRORS_SUBTRACTED = Mistake(
     "errors subtracted",
@@ -62,21 +60,31 @@ def normal_equations_by_hand(x: Array, y: Array) -> Problem:
             ONES_LAST: G[::-1, ::-1],
             MEANS_FOR_SUMS: G / n,
         },
-        why=f"Its entries are dot products of the columns of $X$: $n = {tex(n)}$, "
-        rf"$\sum x_i = {tex(sum_x)}$ and $\sum x_i^2 = {squares(x)} = {tex(sum_xx)}$. So "
-        f"$X^T X = {tex(G)}$.",
+        why=fill(
+            r"Its entries are dot products of the columns of $X$: $n = <n>$, $\sum x_i = <sum_x>$ "
+            r"and $\sum x_i^2 = <squares> = <sum_xx>$. So $X^T X = <G>$.",
+            n=n,
+            sum_x=sum_x,
+            squares=squares(x),
+            sum_xx=sum_xx,
+            G=G,
+        ),
     )
     moment = Numeric(
         "hand_moment",
-        f"Find $X^T {Y}$.",
+        r"Find $X^T \vec{y}$.",
         b,
         mistakes={SUMS_MULTIPLIED: [b[0], sum_x * b[0]], ONES_LAST: b[::-1]},
-        why=rf"Its entries are $\sum y_i = {tex(b[0])}$ and "
-        rf"$\sum x_i y_i = {products(x, y)} = {tex(b[1])}$.",
+        why=fill(
+            r"Its entries are $\sum y_i = <b0>$ and $\sum x_i y_i = <products> = <b1>$.",
+            b0=b[0],
+            products=products(x, y),
+            b1=b[1],
+        ),
     )
     solution = Numeric(
         "hand_w",
-        f"Solve the normal equations for ${BEST} = (w_0^*, w_1^*)$.",
+        r"Solve the normal equations for $\vec{w}^* = (w_0^*, w_1^*)$.",
         lambda hand_gram, hand_moment: np.linalg.solve(hand_gram, hand_moment),
         mistakes={
             common.REVERSED: w[::-1],
@@ -86,14 +94,23 @@ def normal_equations_by_hand(x: Array, y: Array) -> Problem:
             EXACT_SOLUTION: np.linalg.solve(X[:2], y[:2]),
         },
         sketch=Sketch(x, y, lambda t, w: w[0] + w[1] * t),
-        why=f"The equations are $X^T X {BEST} = X^T {Y}$, and the determinant of $X^T X$ is "
-        f"${tex(determinant)}$. So\n\n"
-        rf"$${BEST} = \frac{{1}}{{{tex(determinant)}}} {tex(adjugate)} {tex(b)} = {tex(w)}$$"
-        f"\n\nAs a check, the errors ${row(ref.error_vector(X, y, w))}$ are orthogonal to both "
-        "columns of $X$.",
+        why=fill(
+            r"The equations are $X^T X \vec{w}^* = X^T \vec{y}$, and the determinant of $X^T X$ is "
+            "$<determinant>$. So\n\n"
+            r"$$\vec{w}^* = \frac{1}{<determinant>} <adjugate> <b> = <w>$$"
+            "\n\nAs a check, the errors $<e>$ are orthogonal to both columns of $X$.",
+            determinant=determinant,
+            adjugate=adjugate,
+            b=b,
+            w=w,
+            e=row(ref.error_vector(X, y, w)),
+        ),
         points=2,
     )
-    text = f"Fit {LINE} to these points by least squares.\n\n{table({'$x$': x, '$y$': y})}"
+    text = (
+        "Fit $h(x) = w_0 + w_1 x$ to these points by least squares.\n\n"
+        f"{table({'$x$': x, '$y$': y})}"
+    )
     return Problem(text, [gram, moment, solution])
 
 
@@ -114,31 +131,51 @@ def observations_from_fit(x: Array, y: Array, known: int) -> Problem:
     lost, names = [i for i in range(3) if i != known], ["e_1", "e_2", "e_3"]
     moment = Numeric(
         "backwards_moment",
-        f"Find $X^T {Y}$.",
+        r"Find $X^T \vec{y}$.",
         b,
-        why=f"The normal equations give it without ${Y}$: "
-        f"$X^T {Y} = X^T X {BEST} = {tex(G)} {tex(w)} = {tex(b)}$.",
+        why=fill(
+            r"The normal equations give it without $\vec{y}$: $X^T \vec{y} = X^T X \vec{w}^* = <G> "
+            "<w> = <b>$.",
+            G=G,
+            w=w,
+            b=b,
+        ),
     )
     observations = Numeric(
         "backwards_y",
-        f"You now learn that $y_{known + 1} = {y[known]}$. Find $y_{lost[0] + 1}$ and "
-        f"$y_{lost[1] + 1}$, in that order.",
+        fill(
+            "You now learn that $y_<known> = <y_known>$. Find $y_<first_lost>$ and "
+            "$y_<second_lost>$, in that order.",
+            known=known + 1,
+            y_known=y[known],
+            first_lost=lost[0] + 1,
+            second_lost=lost[1] + 1,
+        ),
         y[lost],
         mistakes={
             PERFECT_FIT: p[lost],
             ONLY_THE_SUM: p[lost] - e[known] / 2,
             ERRORS_SUBTRACTED: (p - e)[lost],
         },
-        why=f"The predictions are ${P} = X {BEST} = {row(p)}$, so "
-        f"$e_{known + 1} = y_{known + 1} - p_{known + 1} = {tex(e[known])}$. The errors are "
-        f"orthogonal to both columns of $X$: $e_1 + e_2 + e_3 = 0$ and "
-        f"${combination(x, names)} = 0$. That leaves only ${E} = {row(e)}$, and so "
-        f"${Y} = {P} + {E} = {row(y)}$.",
+        why=fill(
+            r"The predictions are $\vec{p} = X \vec{w}^* = <p>$, so $e_<known> = y_<known> - "
+            "p_<known> = <e_known>$. The errors are orthogonal to both columns of $X$: "
+            r"$e_1 + e_2 + e_3 = 0$ and $<unknown_terms> = 0$. That leaves only $\vec{e} = <e>$, "
+            r"and so $\vec{y} = \vec{p} + \vec{e} = <y>$.",
+            p=row(p),
+            known=known + 1,
+            e_known=e[known],
+            unknown_terms=combination(x, names),
+            e=row(e),
+            y=row(y),
+        ),
         points=2,
     )
-    text = (
-        f"Least squares was used on three points, with\n\n$$X = {tex(X)}$$\n\nThe best parameter "
-        f"vector is ${BEST} = {row(w)}$, but the observation vector ${Y}$ has been lost."
+    text = fill(
+        "Least squares was used on three points, with\n\n$$X = <X>$$\n\nThe best parameter vector "
+        r"is $\vec{w}^* = <w>$, but the observation vector $\vec{y}$ has been lost.",
+        X=X,
+        w=row(w),
     )
     return Problem(text, [moment, observations])
 
@@ -154,35 +191,51 @@ def missing_entries(x: Array, y: Array, lost: list[int]) -> Problem:
     X, (i, j) = ref.design_matrix(x), lost
     p = ref.projection(X, y).round(9)
     e, kept = y - p, [k for k in range(len(x)) if k not in lost]
-    names, (plain, weighted) = [f"e_{k + 1}" for k in lost], X[kept].T @ e[kept]
+    names, (plain, weighted) = [fill("e_<i>", i=k + 1) for k in lost], X[kept].T @ e[kept]
     errors = Numeric(
         "missing_errors",
-        f"Find ${names[0]}$ and ${names[1]}$, in that order.",
+        fill("Find $<first>$ and $<second>$, in that order.", first=names[0], second=names[1]),
         e[lost],
         mistakes={ONLY_THE_SUM: [-plain / 2] * 2},
-        why=f"At the best line $X^T {E} = {ZERO}$, which is one equation for each column of $X$. "
-        f"The known errors add up to ${tex(plain)}$, and their products with $x$ to "
-        f"${products(x[kept], e[kept])} = {tex(weighted)}$. So\n\n"
-        rf"$${names[0]} + {names[1]} = {tex(-plain)}, \quad "
-        f"{combination(x[lost], names)} = {tex(-weighted)}$$\n\n"
-        f"and the solution is ${names[0]} = {tex(e[i])}$, ${names[1]} = {tex(e[j])}$.",
+        why=fill(
+            r"At the best line $X^T \vec{e} = \vec{0}$, which is one equation for each column of "
+            "$X$. The known errors add up to $<plain>$, and their products with $x$ to "
+            "$<known_terms> = <weighted>$. So\n\n$$<first> + <second> = <minus_plain>, "
+            r"\quad <unknown_terms> = <minus_weighted>$$"
+            "\n\nand the solution is $<first> = <e_i>$, $<second> = <e_j>$.",
+            plain=plain,
+            known_terms=products(x[kept], e[kept]),
+            weighted=weighted,
+            first=names[0],
+            second=names[1],
+            minus_plain=-plain,
+            unknown_terms=combination(x[lost], names),
+            minus_weighted=-weighted,
+            e_i=e[i],
+            e_j=e[j],
+        ),
         points=2,
     )
     entries = Numeric(
         "missing_values",
-        f"Find $y_{i + 1}$ and $y_{j + 1}$, in that order.",
+        fill("Find $y_<i>$ and $y_<j>$, in that order.", i=i + 1, j=j + 1),
         lambda missing_errors: p[lost] + missing_errors,
         mistakes={PERFECT_FIT: p[lost], ERRORS_SUBTRACTED: (p - e)[lost]},
-        why=f"Each is its prediction plus its error: ${row(p[lost])} + {row(e[lost])} = "
-        f"{row(y[lost])}$.",
+        why=fill(
+            "Each is its prediction plus its error: $<p> + <e> = <y>$.",
+            p=row(p[lost]),
+            e=row(e[lost]),
+            y=row(y[lost]),
+        ),
     )
 
     def smudged(values: Array) -> list[Any]:
         return ["?" if k in lost else value for k, value in enumerate(values)]
 
     text = (
-        f"The model {LINE} was fitted to five points by least squares. The table shows each "
-        "prediction $p_i$ and each error $e_i = y_i - p_i$, but four entries cannot be read.\n\n"
+        "The model $h(x) = w_0 + w_1 x$ was fitted to five points by least squares. The table "
+        "shows each prediction $p_i$ and each error $e_i = y_i - p_i$, but four entries cannot be "
+        "read.\n\n"
         + table(
             {"$i$": range(1, 6), "$x_i$": x, "$y_i$": smudged(y), "$p_i$": p, "$e_i$": smudged(e)}
         )

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Condition, Mistake, Problem, Property, exercise, tex
+from gramian import Condition, Mistake, Problem, Property, distinct, exercise, fill
 from gramian_exercises.projections.matrix import draw_columns, over_its_denominator
-from gramian_exercises.small_numbers import distinct, orthogonal_to
+from gramian_exercises.small_numbers import orthogonal_to
 from gramian_exercises.typesetting import row
 from gramian_reference import Array
 
@@ -54,14 +54,19 @@ def columns_from_projection(X: Array) -> Problem:
             ),
         ],
         mistakes={TOO_FEW_DIRECTIONS: np.outer(X[:, 0], [1, 2])},
-        why="Any two independent vectors of the plane that $P$ projects onto will do. Each column "
-        "of $P$ is the projection of a standard basis vector, so it lies in that plane: take "
-        f"columns {pair[0] + 1} and {pair[1] + 1} of $P$, without the fraction in front. Another "
-        f"answer is ${tex(X)}$.",
+        why=fill(
+            "Any two independent vectors of the plane that $P$ projects onto will do. Each column "
+            "of $P$ is the projection of a standard basis vector, so it lies in that plane: take "
+            "columns <i> and <j> of $P$, without the fraction in front. Another answer is $<X>$.",
+            i=pair[0] + 1,
+            j=pair[1] + 1,
+            X=X,
+        ),
     )
-    story = (
-        rf"This matrix projects $\mathbb{{R}}^3$ orthogonally onto a plane:"
-        f"\n\n$$P = {over_its_denominator(X)}$$"
+    story = fill(
+        r"This matrix projects $\mathbb{R}^3$ orthogonally onto a plane:"
+        "\n\n$$P = <P>$$",
+        P=over_its_denominator(X),
     )
     return Problem(story, [part])
 
@@ -77,23 +82,31 @@ def observations_from_projection(X: Array, w: Array, e: Array) -> Problem:
     p, squares = X @ w, ref.dot(e, e)
     part = Property(
         "observations_for_projection",
-        r"Find a vector $\vec{y}$ whose orthogonal projection onto $\text{colsp}(X)$ is "
-        rf"$\vec{{p}}$, and for which $\|\vec{{y}} - \vec{{p}}\|^2 = {tex(squares)}$.",
+        fill(
+            r"Find a vector $\vec{y}$ whose orthogonal projection onto $\text{colsp}(X)$ is "
+            r"$\vec{p}$, and for which $\|\vec{y} - \vec{p}\|^2 = <squares>$.",
+            squares=squares,
+        ),
         p + e,
         [
             Condition(r"Its projection is $\vec{p}$.", lambda y: ref.projection(X, y), p),
             Condition(
-                rf"$\|\vec{{y}} - \vec{{p}}\|^2 = {tex(squares)}$.",
+                fill(r"$\|\vec{y} - \vec{p}\|^2 = <squares>$.", squares=squares),
                 lambda y: ref.norm(y - p) ** 2,
                 squares,
             ),
         ],
         mistakes={NO_ERROR: p, SLANTED_ERROR: p + ref.norm(e) * np.array([1, -1, 0, 0]) / 2**0.5},
-        why=r"Write $\vec{y} = \vec{p} + \vec{e}$. Its projection is $\vec{p}$ exactly when "
-        r"$X^T \vec{e} = \vec{0}$, which is two equations in four unknowns. Take any solution "
-        rf"other than zero and scale it to squared length {tex(squares)}. One that fits is "
-        rf"$\vec{{e}} = {row(e)}$, which gives $\vec{{y}} = {row(p + e)}$.",
+        why=fill(
+            r"Write $\vec{y} = \vec{p} + \vec{e}$. Its projection is $\vec{p}$ exactly when "
+            r"$X^T \vec{e} = \vec{0}$, which is two equations in four unknowns. Take any solution "
+            "other than zero and scale it to squared length <squares>. One that fits is "
+            r"$\vec{e} = <e>$, which gives $\vec{y} = <y>$.",
+            squares=squares,
+            e=row(e),
+            y=row(p + e),
+        ),
         points=2,
     )
-    story = rf"Let $X = {tex(X)}$. The vector $\vec{{p}} = {tex(p)}$ is in its column space."
+    story = fill(r"Let $X = <X>$. The vector $\vec{p} = <p>$ is in its column space.", X=X, p=p)
     return Problem(story, [part])

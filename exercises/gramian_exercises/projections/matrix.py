@@ -5,9 +5,19 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Problem, SelectAll, exercise, require, tex
-from gramian_exercises.small_numbers import nonzero
-from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
+from gramian import (
+    ClaimPair,
+    Mistake,
+    Numeric,
+    Problem,
+    SelectAll,
+    claims_from,
+    draw_claims,
+    exercise,
+    fill,
+    nonzero,
+    require,
+)
 from gramian_exercises.typesetting import row
 from gramian_reference import Array
 
@@ -64,7 +74,9 @@ def over_its_denominator(X: Array) -> str:
     determinant = round(np.linalg.det(X.T @ X))
     whole = (determinant * ref.projection_matrix(X)).round().astype(int)
     common = np.gcd.reduce(whole, axis=None)
-    return rf"\frac{{1}}{{{determinant // common}}} {tex(whole // common)}"
+    return fill(
+        r"\frac{1}{<denominator>} <whole>", denominator=determinant // common, whole=whole // common
+    )
 
 
 @exercise(draw=draw_matrix_and_vector, topic="projections")
@@ -84,97 +96,108 @@ def projection_matrix_by_hand(X: Array, y: Array) -> Problem:
             CANCELLED: np.eye(3),
             COMPLEMENT: np.eye(3) - P,
         },
-        why=r"The projection is $X \vec{w}^* = X (X^T X)^{-1} X^T \vec{y}$. Here"
-        f"\n\n$$X^T X = {tex(gram)}, \\qquad (X^T X)^{{-1}} = "
-        rf"\frac{{1}}{{{a * d - b * b}}} {tex([[d, -b], [-b, a]])}$$"
-        f"\n\nand so\n\n$$P = X (X^T X)^{{-1}} X^T = {over_its_denominator(X)}$$",
+        why=fill(
+            r"The projection is $X \vec{w}^* = X (X^T X)^{-1} X^T \vec{y}$. Here"
+            "\n\n$$X^T X = <gram>, "
+            r"\qquad (X^T X)^{-1} = \frac{1}{<determinant>} <adjugate>$$"
+            "\n\nand so\n\n$$P = X (X^T X)^{-1} X^T = <P>$$",
+            gram=gram,
+            determinant=a * d - b * b,
+            adjugate=[[d, -b], [-b, a]],
+            P=over_its_denominator(X),
+        ),
         points=2,
     )
     applied = Numeric(
         "projector_applied",
-        rf"Find $P^3 \vec{{y}}$ for $\vec{{y}} = {row(y)}$, which is in `projector_y`.",
+        fill(r"Find $P^3 \vec{y}$ for $\vec{y} = <y>$, which is in `projector_y`.", y=row(y)),
         lambda projector: projector @ y,
         solutions=[
             lambda projector, projector_y: projector @ projector_y,
             lambda projector, projector_y: np.linalg.matrix_power(projector, 3) @ projector_y,
         ],
         mistakes={COMPLEMENT: lambda projector: y - projector @ y},
-        why=r"$P \vec{y}$ is already in the column space, so projecting it again changes nothing: "
-        rf"$P^3 \vec{{y}} = P \vec{{y}} \approx {row(P @ y)}$.",
+        why=fill(
+            r"$P \vec{y}$ is already in the column space, so projecting it again changes nothing: "
+            r"$P^3 \vec{y} = P \vec{y} \approx <p>$.",
+            p=row(P @ y),
+        ),
     )
-    return Problem(f"Let $X = {tex(X)}$.", [matrix, applied], given={"projector_y": y})
+    return Problem(fill("Let $X = <X>$.", X=X), [matrix, applied], given={"projector_y": y})
 
 
-def properties(n: int, k: int, r: int) -> Pool:
-    v, span = r"\vec{v}", r"\text{colsp}(X)"
-    flattened = f"$P$ sends the {n - r} dimensions orthogonal to ${span}$ to zero"
-    return {
-        "projecting twice": Twins(
-            "$P^2 = P$.", "$P^2 = I$.", "A second projection moves nothing further."
-        ),
-        "orthogonal": Twins(
-            "$P^T P = P$.",
-            "$P^T P = I$.",
-            f"$P$ is symmetric, so $P^T P = P^2 = P$. That is not $I$, since {flattened}.",
-            LOSES_NOTHING,
-        ),
-        "the transpose of P": Twins(
-            "$P$ is symmetric.",
-            "$P$ is invertible.",
-            f"$P = Q Q^T$ for an orthonormal basis $Q$ of ${span}$, so it is symmetric. It has no "
-            f"inverse, since {flattened}.",
-        ),
-        "determinant": Twins(
-            r"$\det(P) = 0$.", r"$\det(P) = 1$.", f"{flattened}, so it is singular.", LOSES_NOTHING
-        ),
-        "length": Twins(
-            rf"$\|P {v}\| \leq \|{v}\|$ for every ${v}$.",
-            rf"$\|P {v}\| = \|{v}\|$ for every ${v}$.",
-            f"$P {v}$ is a leg of a right triangle with hypotenuse ${v}$. The two are equally "
-            f"long only when ${v}$ is in ${span}$.",
-            LOSES_NOTHING,
-        ),
-        "projecting the columns": Twins(
-            "$P X = X$.",
-            "$X P = X$.",
-            f"Each column of $X$ is its own projection, so $P X = X$. $X P$ is undefined: $X$ has "
-            f"{k} columns and $P$ has {n} rows.",
-        ),
-        "the shape of P": Twins(
-            rf"$P$ is ${n} \times {n}$.",
-            rf"$P$ is ${k} \times {k}$.",
-            f"It turns a vector of {n} observations into a vector of {n} predictions.",
-        ),
-        "what projecting leaves over": Twins(
-            rf"$X^T (I - P) {v} = \vec{{0}}$ for every ${v}$.",
-            rf"$X^T P {v} = \vec{{0}}$ for every ${v}$.",
-            f"It is the error $(I - P) {v}$ that is orthogonal to the columns. $P {v}$ lies in "
-            "their span.",
-        ),
-        "P after rescaling": Twins(
-            "Doubling $X$ leaves $P$ as it is.",
-            "Doubling $X$ multiplies $P$ by 4.",
-            "$P$ depends only on the column space, and $2X$ has the same one.",
-        ),
-    }
+PROPERTIES = {
+    "projecting twice": ClaimPair(
+        "$P^2 = P$.", "$P^2 = I$.", "A second projection moves nothing further."
+    ),
+    "orthogonal": ClaimPair(
+        "$P^T P = P$.",
+        "$P^T P = I$.",
+        "$P$ is symmetric, so $P^T P = P^2 = P$. That is not $I$, since $P$ sends the <nullity> "
+        r"dimensions orthogonal to $\text{colsp}(X)$ to zero.",
+        LOSES_NOTHING,
+    ),
+    "the transpose of P": ClaimPair(
+        "$P$ is symmetric.",
+        "$P$ is invertible.",
+        r"$P = Q Q^T$ for an orthonormal basis $Q$ of $\text{colsp}(X)$, so it is symmetric. It "
+        r"has no inverse, since $P$ sends the <nullity> dimensions orthogonal to $\text{colsp}(X)$ "
+        "to zero.",
+    ),
+    "determinant": ClaimPair(
+        r"$\det(P) = 0$.",
+        r"$\det(P) = 1$.",
+        r"$P$ sends the <nullity> dimensions orthogonal to $\text{colsp}(X)$ to zero, so it is "
+        "singular.",
+        LOSES_NOTHING,
+    ),
+    "length": ClaimPair(
+        r"$\|P \vec{v}\| \leq \|\vec{v}\|$ for every $\vec{v}$.",
+        r"$\|P \vec{v}\| = \|\vec{v}\|$ for every $\vec{v}$.",
+        r"$P \vec{v}$ is a leg of a right triangle with hypotenuse $\vec{v}$. The two are equally "
+        r"long only when $\vec{v}$ is in $\text{colsp}(X)$.",
+        LOSES_NOTHING,
+    ),
+    "projecting the columns": ClaimPair(
+        "$P X = X$.",
+        "$X P = X$.",
+        "Each column of $X$ is its own projection, so $P X = X$. $X P$ is undefined: $X$ has <k> "
+        "columns and $P$ has <n> rows.",
+    ),
+    "the shape of P": ClaimPair(
+        r"$P$ is $<n> \times <n>$.",
+        r"$P$ is $<k> \times <k>$.",
+        "It turns a vector of <n> observations into a vector of <n> predictions.",
+    ),
+    "what projecting leaves over": ClaimPair(
+        r"$X^T (I - P) \vec{v} = \vec{0}$ for every $\vec{v}$.",
+        r"$X^T P \vec{v} = \vec{0}$ for every $\vec{v}$.",
+        r"It is the error $(I - P) \vec{v}$ that is orthogonal to the columns. $P \vec{v}$ lies in "
+        "their span.",
+    ),
+    "P after rescaling": ClaimPair(
+        "Doubling $X$ leaves $P$ as it is.",
+        "Doubling $X$ multiplies $P$ by 4.",
+        "$P$ depends only on the column space, and $2X$ has the same one.",
+    ),
+}
 
 
 def draw_properties(rng: np.random.Generator) -> dict[str, Any]:
     n, r = int(rng.integers(40, 100)), int(rng.integers(3, 18))
     k = r + int(rng.integers(1, 3))
-    return {"n": n, "k": k, "r": r, "shown": draw_twins(rng, properties(n, k, r), 5)}
+    return {"n": n, "k": k, "r": r, "shown": draw_claims(rng, PROPERTIES, 5)}
 
 
 @exercise(draw=draw_properties, topic="projections")
-def projection_matrix_properties(n: int, k: int, r: int, shown: Shown) -> Problem:
+def projection_matrix_properties(n: int, k: int, r: int, shown: dict[str, bool]) -> Problem:
     """What a projection matrix is like"""
-    pool, spaces = properties(n, k, r), ref.subspace_dimensions(n, k, r)
-    claims, reasons = stated(pool, shown)
+    spaces = ref.subspace_dimensions(n, k, r)
+    claims = claims_from(PROPERTIES, shown, n=n, k=k, nullity=n - r)
     true = SelectAll(
         "projector_claims",
         "Which of these are true? A statement that involves an undefined product is false.",
         claims,
-        why=reasons,
         points=2,
     )
     nullity = Numeric(
@@ -182,13 +205,21 @@ def projection_matrix_properties(n: int, k: int, r: int, shown: Shown) -> Proble
         "What is the dimension of the null space of $P$?",
         spaces.left_null_space,
         mistakes={COLUMNS_COUNTED: n - k, NULL_SPACE_OF_X: spaces.null_space, LOSES_NOTHING: 0},
-        why=rf"$P$ is ${n} \times {n}$, and its outputs fill $\text{{colsp}}(X)$, so its rank is "
-        f"{r}. Its null space, the vectors orthogonal to every column of $X$, has dimension "
-        f"${n} - {r} = {n - r}$.",
+        why=fill(
+            r"$P$ is $<n> \times <n>$, and its outputs fill $\text{colsp}(X)$, so its rank is <r>. "
+            "Its null space, the vectors orthogonal to every column of $X$, has dimension "
+            "$<n> - <r> = <lost>$.",
+            n=n,
+            r=r,
+            lost=n - r,
+        ),
     )
-    story = (
-        rf"The matrix $X$ is ${n} \times {k}$ and has rank {r}. For every vector $\vec{{v}}$ of "
-        r"the right size, $P \vec{v}$ is the orthogonal projection of $\vec{v}$ onto "
-        r"$\text{colsp}(X)$."
+    story = fill(
+        r"The matrix $X$ is $<n> \times <k>$ and has rank <r>. For every vector $\vec{v}$ of the "
+        r"right size, $P \vec{v}$ is the orthogonal projection of $\vec{v}$ onto "
+        r"$\text{colsp}(X)$.",
+        n=n,
+        k=k,
+        r=r,
     )
     return Problem(story, [true, nullity])

@@ -6,6 +6,7 @@ import numpy as np
 
 import gramian_reference as ref
 from gramian import (
+    ClaimPair,
     Condition,
     Function,
     Mistake,
@@ -13,12 +14,15 @@ from gramian import (
     Problem,
     Property,
     SelectAll,
+    claims_from,
+    draw_claims,
     exercise,
+    fill,
+    nonzero,
+    pick,
     require,
     tex,
 )
-from gramian_exercises.small_numbers import nonzero, pick
-from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
 from gramian_exercises.typesetting import combination, row
 from gramian_reference import Array
 
@@ -75,9 +79,14 @@ def gram_schmidt_by_hand(a: Array, b: Array) -> Problem:
         "part, before any scaling.",
         rest,
         mistakes={UNIT_FORMULA: b - (a @ b) * a, PROJECTION_KEPT: along},
-        why=rf"Subtract the projection onto $\vec{{a}}$. Since $\vec{{b}} \cdot \vec{{a}} = "
-        rf"{a @ b}$ and $\vec{{a}} \cdot \vec{{a}} = {a @ a}$, what remains is "
-        f"${difference} = {row(rest)}$.",
+        why=fill(
+            r"Subtract the projection onto $\vec{a}$. Since $\vec{b} \cdot \vec{a} = <ab>$ and "
+            r"$\vec{a} \cdot \vec{a} = <aa>$, what remains is $<difference> = <rest>$.",
+            ab=a @ b,
+            aa=a @ a,
+            difference=difference,
+            rest=row(rest),
+        ),
     )
     basis = Property(
         "orthonormal_basis",
@@ -101,76 +110,82 @@ def gram_schmidt_by_hand(a: Array, b: Array) -> Problem:
             NOT_NORMALISED: np.column_stack([a, rest]),
             ONLY_NORMALISED: X / np.linalg.norm(X, axis=0),
         },
-        why=rf"$\vec{{a}}$ and ${row(rest)}$ are orthogonal and span the plane. Dividing them by "
-        f"their lengths, ${tex(R[0, 0])}$ and ${tex(R[1, 1])}$, gives the columns of\n\n"
-        f"$$Q \\approx {tex(Q, 4)}$$\n\nAny other orthonormal basis of the plane is also right.",
+        why=fill(
+            r"$\vec{a}$ and $<rest>$ are orthogonal and span the plane. Dividing them by their "
+            "lengths, $<length_a>$ and $<length_b>$, gives the columns of\n\n$$Q "
+            r"\approx <Q>$$"
+            "\n\nAny other orthonormal basis of the plane is also right.",
+            rest=row(rest),
+            length_a=R[0, 0],
+            length_b=R[1, 1],
+            Q=tex(Q, 4),
+        ),
     )
-    return Problem(rf"Let $\vec{{a}} = {tex(a)}$ and $\vec{{b}} = {tex(b)}$.", [remainder, basis])
+    return Problem(fill(r"Let $\vec{a} = <a>$ and $\vec{b} = <b>$.", a=a, b=b), [remainder, basis])
 
 
-def factors(n: int, k: int) -> Pool:
-    y, w = r"\vec{y}", r"\vec{w}^*"
-    return {
-        "identity": Twins(
-            "$Q^T Q = I$.",
-            "$Q Q^T = I$.",
-            f"$Q^T Q$ holds the dot products of the orthonormal columns. $Q Q^T$ is "
-            rf"${n} \times {n}$ with rank {k}, so it is not $I$.",
-            TALL_AS_SQUARE,
-        ),
-        "unit": Twins(
-            "Every column of $Q$ has length 1.",
-            "Every row of $Q$ has length 1.",
-            f"The columns are normalised, so the squares of all entries add up to {k}. That is "
-            f"too little for {n} rows of length 1.",
-            TALL_AS_SQUARE,
-        ),
-        "projecting with Q": Twins(
-            rf"$Q Q^T {y}$ is the projection of ${y}$ onto $\text{{colsp}}(X)$.",
-            rf"$Q^T {y}$ is the projection of ${y}$ onto $\text{{colsp}}(X)$.",
-            f"$Q^T {y}$ holds {k} coefficients. Multiplying by $Q$ makes the projection.",
-        ),
-        "the weights from R": Twins(
-            f"$R {w} = Q^T {y}$.",
-            f"${w} = Q^T {y}$.",
-            f"The normal equations become $R^T R {w} = R^T Q^T {y}$, and $R^T$ cancels. $Q^T {y}$ "
-            "alone holds the weights for the columns of $Q$, not for those of $X$.",
-        ),
-        "the Gram matrix from R": Twins(
-            "$X^T X = R^T R$.", "$X^T X = Q^T Q$.", "$X^T X = R^T Q^T Q R$, and $Q^T Q = I$."
-        ),
-        "the form of R": Twins(
-            "$R$ is upper triangular.",
-            "$R$ is diagonal.",
-            "Each column of $X$ is built from the columns of $Q$ up to its own. $R$ is diagonal "
-            "only if the columns of $X$ were orthogonal to begin with.",
-        ),
-        "the columns of Q": Twins(
-            "The first column of $Q$ is a multiple of the first column of $X$.",
-            "The last column of $Q$ is a multiple of the last column of $X$.",
-            "The first column is only scaled. Later ones first lose their projections onto the "
-            "earlier ones.",
-        ),
-    }
+FACTORS = {
+    "identity": ClaimPair(
+        "$Q^T Q = I$.",
+        "$Q Q^T = I$.",
+        r"$Q^T Q$ holds the dot products of the orthonormal columns. $Q Q^T$ is $<n> \times <n>$ "
+        "with rank <k>, so it is not $I$.",
+        TALL_AS_SQUARE,
+    ),
+    "unit": ClaimPair(
+        "Every column of $Q$ has length 1.",
+        "Every row of $Q$ has length 1.",
+        "The columns are normalised, so the squares of all entries add up to <k>. That is too "
+        "little for <n> rows of length 1.",
+        TALL_AS_SQUARE,
+    ),
+    "projecting with Q": ClaimPair(
+        r"$Q Q^T \vec{y}$ is the projection of $\vec{y}$ onto $\text{colsp}(X)$.",
+        r"$Q^T \vec{y}$ is the projection of $\vec{y}$ onto $\text{colsp}(X)$.",
+        r"$Q^T \vec{y}$ holds <k> coefficients. Multiplying by $Q$ makes the projection.",
+    ),
+    "the weights from R": ClaimPair(
+        r"$R \vec{w}^* = Q^T \vec{y}$.",
+        r"$\vec{w}^* = Q^T \vec{y}$.",
+        r"The normal equations become $R^T R \vec{w}^* = R^T Q^T \vec{y}$, and $R^T$ cancels. "
+        r"$Q^T \vec{y}$ alone holds the weights for the columns of $Q$, not for those of $X$.",
+    ),
+    "the Gram matrix from R": ClaimPair(
+        "$X^T X = R^T R$.", "$X^T X = Q^T Q$.", "$X^T X = R^T Q^T Q R$, and $Q^T Q = I$."
+    ),
+    "the form of R": ClaimPair(
+        "$R$ is upper triangular.",
+        "$R$ is diagonal.",
+        "Each column of $X$ is built from the columns of $Q$ up to its own. $R$ is diagonal only "
+        "if the columns of $X$ were orthogonal to begin with.",
+    ),
+    "the columns of Q": ClaimPair(
+        "The first column of $Q$ is a multiple of the first column of $X$.",
+        "The last column of $Q$ is a multiple of the last column of $X$.",
+        "The first column is only scaled. Later ones first lose their projections onto the earlier "
+        "ones.",
+    ),
+}
 
 
 def draw_factors(rng: np.random.Generator) -> dict[str, Any]:
     n, k = int(rng.integers(10, 60)), int(rng.integers(3, 8))
-    return {"n": n, "k": k, "shown": draw_twins(rng, factors(n, k), 5)}
+    return {"n": n, "k": k, "shown": draw_claims(rng, FACTORS, 5)}
 
 
 @exercise(draw=draw_factors, topic="projections")
-def qr_claims(n: int, k: int, shown: Shown) -> Problem:
+def qr_claims(n: int, k: int, shown: dict[str, bool]) -> Problem:
     """The QR decomposition"""
-    pool = factors(n, k)
-    story = (
-        rf"Gram-Schmidt on the linearly independent columns of a ${n} \times {k}$ matrix $X$, from "
-        rf"left to right, gives $X = QR$, where $Q$ is ${n} \times {k}$. The vector "
-        r"$\vec{w}^*$ minimises $\|\vec{y} - X \vec{w}\|^2$."
+    story = fill(
+        r"Gram-Schmidt on the linearly independent columns of a $<n> \times <k>$ matrix $X$, from "
+        r"left to right, gives $X = QR$, where $Q$ is $<n> \times <k>$. The vector $\vec{w}^*$ "
+        r"minimises $\|\vec{y} - X \vec{w}\|^2$.",
+        n=n,
+        k=k,
     )
-    claims, reasons = stated(pool, shown)
+    claims = claims_from(FACTORS, shown, n=n, k=k)
     prompt = r"Which of these hold for every such $X$ and $\vec{y}$?"
-    return Problem(story, [SelectAll("qr_truths", prompt, claims, why=reasons, points=2)])
+    return Problem(story, [SelectAll("qr_truths", prompt, claims, points=2)])
 
 
 def draw_matrices(rng: np.random.Generator) -> dict[str, Any]:

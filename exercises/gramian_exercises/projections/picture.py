@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Choice, Mistake, Numeric, Picture, Problem, exercise, tex
+from gramian import Choice, Mistake, Numeric, Picture, Problem, exercise, fill
 from gramian_exercises import mistakes as common
 
 ARROWS = ["observed", "projection", "error", "other", "other error"]
@@ -91,9 +91,15 @@ def projection_picture(
         arrow["projection"],
         mistakes={ANY_COMBINATION: arrow["other"], OUTSIDE_THE_PLANE: arrow["observed"]},
         others=[arrow["error"], arrow["other error"]],
-        why=f"Arrows {numbers['projection']} and {numbers['other']} lie in the plane, so each is "
-        rf"$X \vec{{w}}$ for some $\vec{{w}}$. {arrow['projection']} ends at the right angle, the "
-        rf"point of the plane closest to $\vec{{y}}$ (arrow {numbers['observed']}).",
+        why=fill(
+            r"Arrows <projection> and <other> lie in the plane, so each is $X \vec{w}$ for some "
+            r"$\vec{w}$. <projection_arrow> ends at the right angle, the point of the plane "
+            r"closest to $\vec{y}$ (arrow <observed>).",
+            projection=numbers["projection"],
+            other=numbers["other"],
+            projection_arrow=arrow["projection"],
+            observed=numbers["observed"],
+        ),
     )
     errors = Choice(
         "error_arrow",
@@ -101,21 +107,32 @@ def projection_picture(
         arrow["error"],
         mistakes={ANY_COMBINATION: arrow["other error"], NOT_AN_ERROR: arrow["projection"]},
         others=[arrow["observed"], arrow["other"]],
-        why=rf"{arrow['error']} runs from $X \vec{{w}}^*$ to $\vec{{y}}$, at a right angle to the "
-        f"plane. {arrow['other error']} is the error of other weights, and is longer.",
+        why=fill(
+            r"<error_arrow> runs from $X \vec{w}^*$ to $\vec{y}$, at a right angle to the plane. "
+            "<other_arrow> is the error of other weights, and is longer.",
+            error_arrow=arrow["error"],
+            other_arrow=arrow["other error"],
+        ),
     )
     space = Numeric(
         "arrow_entries",
         "How many entries does each of the five vectors have?",
         n,
         mistakes={SPACE_OF_WEIGHTS: 2, AS_DRAWN: 3},
-        why=rf"The picture is of $\mathbb{{R}}^{{{n}}}$, with an axis for each observation. The "
-        "plane is two-dimensional because $X$ has two independent columns.",
+        why=fill(
+            r"The picture is of $\mathbb{R}^{<n>}$, with an axis for each observation. The plane "
+            "is two-dimensional because $X$ has two independent columns.",
+            n=n,
+        ),
     )
     mse = Numeric(
         "pictured_mse",
-        rf"Suppose that $\|\vec{{y}}\| = {long}$ and $\|X \vec{{w}}^*\| = {short}$. Find the mean "
-        "squared error of the optimal predictions.",
+        fill(
+            r"Suppose that $\|\vec{y}\| = <long>$ and $\|X \vec{w}^*\| = <short>$. Find the mean "
+            "squared error of the optimal predictions.",
+            long=long,
+            short=short,
+        ),
         squares / n,
         mistakes={
             common.SUM_NOT_MEAN: squares,
@@ -123,14 +140,22 @@ def projection_picture(
             SIDES_SUBTRACTED: (long - short) ** 2 / n,
             SQUARES_ADDED: (long**2 + short**2) / n,
         },
-        why=rf"By Pythagoras, $\|\vec{{e}}\|^2 = {long}^2 - {short}^2 = {squares}$. Dividing by "
-        f"$n = {n}$ gives ${tex(squares / n)}$.",
+        why=fill(
+            r"By Pythagoras, $\|\vec{e}\|^2 = <long>^2 - <short>^2 = <squares>$. Dividing by "
+            "$n = <n>$ gives $<mse>$.",
+            long=long,
+            short=short,
+            squares=squares,
+            n=n,
+            mse=squares / n,
+        ),
     )
-    story = (
-        f"The line $h(x) = w_0 + w_1 x$ is fitted by least squares to {n} points, not all with the "
+    story = fill(
+        "The line $h(x) = w_0 + w_1 x$ is fitted by least squares to <n> points, not all with the "
         r"same $x$. The sketch, which is not to scale, shows $\text{colsp}(X)$ as a plane. One "
         r"arrow is the observation vector $\vec{y}$, two lie in the plane, and the small square "
-        "marks a right angle with the plane."
+        "marks a right angle with the plane.",
+        n=n,
     )
     described = {
         "observed": "rises from the origin to a point above the plane.",

@@ -5,11 +5,24 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Expression, Mistake, Numeric, Problem, TrueFalse, exercise, tex
+from gramian import (
+    ClaimPair,
+    Expression,
+    Mistake,
+    Numeric,
+    Problem,
+    TrueFalse,
+    claims_from,
+    distinct,
+    draw_claims,
+    exercise,
+    fill,
+    pick,
+    tex,
+)
 from gramian_exercises.projections.rows_and_columns import ROWS_FOR_COLUMNS
 from gramian_exercises.projections.spans import ERROR_GIVEN, WEIGHTS_GIVEN
-from gramian_exercises.small_numbers import distinct, orthogonal_to, pick
-from gramian_exercises.twins import Pool, Shown, Twins, draw_twins, stated
+from gramian_exercises.small_numbers import orthogonal_to
 from gramian_exercises.typesetting import combination, row
 from gramian_reference import Array
 
@@ -41,115 +54,116 @@ FIRST_ENTRIES = Mistake(
 )
 
 
-def statements(n: int, k: int) -> Pool:
-    w, p, e, y, span = r"\vec{w}^*", r"X \vec{w}^*", r"\vec{e}", r"\vec{y}", r"\text{colsp}(X)"
-    tall, short = rf"\mathbb{{R}}^{{{n}}}", rf"\mathbb{{R}}^{{{k}}}"
-    return {
-        "projection": Twins(
-            f"${p}$ is the orthogonal projection of ${y}$ onto ${span}$.",
-            f"${w}$ is the orthogonal projection of ${y}$ onto ${span}$.",
-            f"The projection is a combination of the columns, so it has {n} entries: it is ${p}$. "
-            f"The {k} entries of ${w}$ are the coefficients of that combination.",
-            WEIGHTS_OR_PROJECTION,
-        ),
-        "formula": Twins(
-            f"$X (X^T X)^{{-1}} X^T {y}$ is the vector in ${span}$ closest to ${y}$.",
-            f"$(X^T X)^{{-1}} X^T {y}$ is the vector in ${span}$ closest to ${y}$.",
-            f"$(X^T X)^{{-1}} X^T {y}$ is ${w}$, in ${short}$. It takes another $X$ in front to "
-            f"get a vector in the column space, which lies in ${tall}$.",
-            WEIGHTS_OR_PROJECTION,
-        ),
-        "size": Twins(
-            f"The projection of ${y}$ onto ${span}$ has {n} entries.",
-            f"The projection of ${y}$ onto ${span}$ has {k} entries.",
-            f"It holds a prediction for each of the {n} rows. It is ${w}$ that has {k} entries.",
-            WEIGHTS_OR_PROJECTION,
-        ),
-        "entry": Twins(
-            f"The second entry of ${p}$ is the prediction for the second observation.",
-            f"The second entry of ${w}$ is the prediction for the second observation.",
-            f"That prediction is the second row of $X$ times ${w}$, the second entry of ${p}$. "
-            f"The second entry of ${w}$ is the weight of the second column.",
-            WEIGHTS_OR_PROJECTION,
-        ),
-        "error-prediction": Twins(
-            f"${e}$ is orthogonal to ${p}$.",
-            f"${e}$ is orthogonal to ${w}$.",
-            f"${e}$ is orthogonal to all of ${span}$, which contains ${p}$. It has {n} entries and "
-            f"${w}$ has {k}, so those two have no dot product.",
-            WEIGHTS_OR_PROJECTION,
-        ),
-        "error-columns": Twins(
-            f"${e}$ is orthogonal to every column of $X$.",
-            f"${e}$ is orthogonal to every row of $X$.",
-            f"Each entry of $X^T {e} = \\vec{{0}}$ is a column of $X$ dotted with ${e}$. A row has "
-            f"{k} entries, so it cannot even be dotted with the {n} errors.",
-            ROWS_FOR_COLUMNS,
-        ),
-        "null-space": Twins(
-            f"${e}$ is in the null space of $X^T$.",
-            f"${e}$ is in the null space of $X$.",
-            f"The normal equations say $X^T {e} = \\vec{{0}}$. The product $X {e}$ is undefined, "
-            f"since $X$ has {k} columns and ${e}$ has {n} entries.",
-            ROWS_FOR_COLUMNS,
-        ),
-        "combination": Twins(
-            f"${p}$ is a linear combination of the columns of $X$.",
-            f"${p}$ is a linear combination of the rows of $X$.",
-            f"${p}$ adds up the {k} columns, each times its weight. A combination of rows would "
-            f"have {k} entries, not {n}.",
-            ROWS_FOR_COLUMNS,
-        ),
-        "subspace": Twins(
-            f"${span}$ is a subspace of ${tall}$.",
-            f"${span}$ is a subspace of ${short}$.",
-            f"Each column has {n} entries, so the span lies in ${tall}$. Its *dimension* is {k}.",
-            ROWS_FOR_COLUMNS,
-        ),
-        "what the errors are orthogonal to": Twins(
-            f"${e}$ is orthogonal to $X \\vec{{v}}$ for every $\\vec{{v}}$ in ${short}$.",
-            f"${y} - X \\vec{{v}}$ is orthogonal to ${span}$ for every $\\vec{{v}}$ in ${short}$.",
-            f"$(X \\vec{{v}})^T {e} = \\vec{{v}}^T X^T {e} = 0$ for any $\\vec{{v}}$. But the only "
-            f"weights whose *own* error is orthogonal to the column space are ${w}$.",
-        ),
-        "inside": Twins(
-            f"${y} - {e}$ is in ${span}$.",
-            f"${y} + {e}$ is in ${span}$.",
-            f"${y} - {e} = {p}$. In contrast, ${y} + {e} = {p} + 2 {e}$ sticks out twice as far "
-            f"as ${y}$ does.",
-            TARGET_IN_SPAN,
-        ),
-        "error-target": Twins(
-            f"${e} \\cdot {y} = \\|{e}\\|^2$.",
-            f"${e} \\cdot {y} = 0$.",
-            f"${e} \\cdot {y} = {e} \\cdot ({p} + {e}) = 0 + \\|{e}\\|^2$, which is positive.",
-            TARGET_IN_SPAN,
-        ),
-        "the right triangle": Twins(
-            f"$\\|{y}\\|^2 = \\|{p}\\|^2 + \\|{e}\\|^2$.",
-            f"$\\|{p}\\|^2 = \\|{y}\\|^2 + \\|{e}\\|^2$.",
-            f"The right angle is between ${p}$ and ${e}$, so ${y}$ is the hypotenuse.",
-        ),
-    }
+STATEMENTS = {
+    "projection": ClaimPair(
+        r"$X \vec{w}^*$ is the orthogonal projection of $\vec{y}$ onto $\text{colsp}(X)$.",
+        r"$\vec{w}^*$ is the orthogonal projection of $\vec{y}$ onto $\text{colsp}(X)$.",
+        "The projection is a combination of the columns, so it has <n> entries: it is "
+        r"$X \vec{w}^*$. The <k> entries of $\vec{w}^*$ are the coefficients of that combination.",
+        WEIGHTS_OR_PROJECTION,
+    ),
+    "formula": ClaimPair(
+        r"$X (X^T X)^{-1} X^T \vec{y}$ is the vector in $\text{colsp}(X)$ closest to $\vec{y}$.",
+        r"$(X^T X)^{-1} X^T \vec{y}$ is the vector in $\text{colsp}(X)$ closest to $\vec{y}$.",
+        r"$(X^T X)^{-1} X^T \vec{y}$ is $\vec{w}^*$, in $\mathbb{R}^{<k>}$. It takes another $X$ "
+        r"in front to get a vector in the column space, which lies in $\mathbb{R}^{<n>}$.",
+        WEIGHTS_OR_PROJECTION,
+    ),
+    "size": ClaimPair(
+        r"The projection of $\vec{y}$ onto $\text{colsp}(X)$ has <n> entries.",
+        r"The projection of $\vec{y}$ onto $\text{colsp}(X)$ has <k> entries.",
+        r"It holds a prediction for each of the <n> rows. It is $\vec{w}^*$ that has <k> entries.",
+        WEIGHTS_OR_PROJECTION,
+    ),
+    "entry": ClaimPair(
+        r"The second entry of $X \vec{w}^*$ is the prediction for the second observation.",
+        r"The second entry of $\vec{w}^*$ is the prediction for the second observation.",
+        r"That prediction is the second row of $X$ times $\vec{w}^*$, the second entry of "
+        r"$X \vec{w}^*$. The second entry of $\vec{w}^*$ is the weight of the second column.",
+        WEIGHTS_OR_PROJECTION,
+    ),
+    "error-prediction": ClaimPair(
+        r"$\vec{e}$ is orthogonal to $X \vec{w}^*$.",
+        r"$\vec{e}$ is orthogonal to $\vec{w}^*$.",
+        r"$\vec{e}$ is orthogonal to all of $\text{colsp}(X)$, which contains $X \vec{w}^*$. It "
+        r"has <n> entries and $\vec{w}^*$ has <k>, so those two have no dot product.",
+        WEIGHTS_OR_PROJECTION,
+    ),
+    "error-columns": ClaimPair(
+        r"$\vec{e}$ is orthogonal to every column of $X$.",
+        r"$\vec{e}$ is orthogonal to every row of $X$.",
+        r"Each entry of $X^T \vec{e} = \vec{0}$ is a column of $X$ dotted with $\vec{e}$. A row "
+        "has <k> entries, so it cannot even be dotted with the <n> errors.",
+        ROWS_FOR_COLUMNS,
+    ),
+    "null-space": ClaimPair(
+        r"$\vec{e}$ is in the null space of $X^T$.",
+        r"$\vec{e}$ is in the null space of $X$.",
+        r"The normal equations say $X^T \vec{e} = \vec{0}$. The product $X \vec{e}$ is undefined, "
+        r"since $X$ has <k> columns and $\vec{e}$ has <n> entries.",
+        ROWS_FOR_COLUMNS,
+    ),
+    "combination": ClaimPair(
+        r"$X \vec{w}^*$ is a linear combination of the columns of $X$.",
+        r"$X \vec{w}^*$ is a linear combination of the rows of $X$.",
+        r"$X \vec{w}^*$ adds up the <k> columns, each times its weight. A combination of rows "
+        "would have <k> entries, not <n>.",
+        ROWS_FOR_COLUMNS,
+    ),
+    "subspace": ClaimPair(
+        r"$\text{colsp}(X)$ is a subspace of $\mathbb{R}^{<n>}$.",
+        r"$\text{colsp}(X)$ is a subspace of $\mathbb{R}^{<k>}$.",
+        r"Each column has <n> entries, so the span lies in $\mathbb{R}^{<n>}$. Its *dimension* is "
+        "<k>.",
+        ROWS_FOR_COLUMNS,
+    ),
+    "what the errors are orthogonal to": ClaimPair(
+        r"$\vec{e}$ is orthogonal to $X \vec{v}$ for every $\vec{v}$ in $\mathbb{R}^{<k>}$.",
+        r"$\vec{y} - X \vec{v}$ is orthogonal to $\text{colsp}(X)$ for every $\vec{v}$ in "
+        r"$\mathbb{R}^{<k>}$.",
+        r"$(X \vec{v})^T \vec{e} = \vec{v}^T X^T \vec{e} = 0$ for any $\vec{v}$. But the only "
+        r"weights whose *own* error is orthogonal to the column space are $\vec{w}^*$.",
+    ),
+    "inside": ClaimPair(
+        r"$\vec{y} - \vec{e}$ is in $\text{colsp}(X)$.",
+        r"$\vec{y} + \vec{e}$ is in $\text{colsp}(X)$.",
+        r"$\vec{y} - \vec{e} = X \vec{w}^*$. In contrast, $\vec{y} + \vec{e} = X \vec{w}^* + 2 "
+        r"\vec{e}$ sticks out twice as far as $\vec{y}$ does.",
+        TARGET_IN_SPAN,
+    ),
+    "error-target": ClaimPair(
+        r"$\vec{e} \cdot \vec{y} = \|\vec{e}\|^2$.",
+        r"$\vec{e} \cdot \vec{y} = 0$.",
+        r"$\vec{e} \cdot \vec{y} = \vec{e} \cdot (X \vec{w}^* + \vec{e}) = 0 + \|\vec{e}\|^2$, "
+        "which is positive.",
+        TARGET_IN_SPAN,
+    ),
+    "the right triangle": ClaimPair(
+        r"$\|\vec{y}\|^2 = \|X \vec{w}^*\|^2 + \|\vec{e}\|^2$.",
+        r"$\|X \vec{w}^*\|^2 = \|\vec{y}\|^2 + \|\vec{e}\|^2$.",
+        r"The right angle is between $X \vec{w}^*$ and $\vec{e}$, so $\vec{y}$ is the hypotenuse.",
+    ),
+}
 
 
 def draw_statements(rng: np.random.Generator) -> dict[str, Any]:
     n, k = int(rng.integers(20, 200)), int(rng.integers(3, 9))
-    return {"n": n, "k": k, "shown": draw_twins(rng, statements(n, k), 5)}
+    return {"n": n, "k": k, "shown": draw_claims(rng, STATEMENTS, 5)}
 
 
 @exercise(draw=draw_statements, topic="projections")
-def projection_claims(n: int, k: int, shown: Shown) -> Problem:
+def projection_claims(n: int, k: int, shown: dict[str, bool]) -> Problem:
     """The geometry of a least squares fit"""
-    pool = statements(n, k)
-    story = (
-        rf"The design matrix $X$ is ${n} \times {k}$, with linearly independent columns. The "
-        r"vector $\vec{w}^*$ minimises $\|\vec{y} - X \vec{w}\|^2$, and the error vector "
-        r"$\vec{e} = \vec{y} - X \vec{w}^*$ is not zero."
+    story = fill(
+        r"The design matrix $X$ is $<n> \times <k>$, with linearly independent columns. The vector "
+        r"$\vec{w}^*$ minimises $\|\vec{y} - X \vec{w}\|^2$, and the error vector "
+        r"$\vec{e} = \vec{y} - X \vec{w}^*$ is not zero.",
+        n=n,
+        k=k,
     )
     prompt = "Judge each statement. One that involves an undefined product is false."
-    claims, reasons = stated(pool, shown)
-    return Problem(story, [TrueFalse("geometry_claims", prompt, claims, why=reasons, points=2)])
+    claims = claims_from(STATEMENTS, shown, n=n, k=k)
+    return Problem(story, [TrueFalse("geometry_claims", prompt, claims, points=2)])
 
 
 def draw_two_fits(rng: np.random.Generator) -> dict[str, Any]:
@@ -166,37 +180,58 @@ def weights_or_projection(X: Array, y: Array, z: Array) -> Problem:
     p, q, x = X @ w, X @ v, X[:, 1]
     forwards = Numeric(
         "closest_in_span",
-        rf"For $\vec{{y}} = {row(y)}$, the normal equations have the solution ${row(w)}$. Find the "
-        r"orthogonal projection of $\vec{y}$ onto $\text{colsp}(X)$.",
+        fill(
+            r"For $\vec{y} = <y>$, the normal equations have the solution $<w>$. Find the "
+            r"orthogonal projection of $\vec{y}$ onto $\text{colsp}(X)$.",
+            y=row(y),
+            w=row(w),
+        ),
         ref.projection(X, y),
         mistakes={WEIGHTS_GIVEN: w, ERROR_GIVEN: y - p, TARGET_IN_SPAN: y},
-        why=r"The normal equations give the weights $\vec{w}^*$. The projection is the "
-        "combination of columns that they describe:\n\n"
-        rf"$$X \vec{{w}}^* = {combination(w, [tex(column) for column in X.T])} = {tex(p)}$$",
+        why=fill(
+            r"The normal equations give the weights $\vec{w}^*$. The projection is the combination "
+            "of columns that they describe:\n\n$$X "
+            r"\vec{w}^* = <columns> = <p>$$",
+            columns=combination(w, [tex(column) for column in X.T]),
+            p=p,
+        ),
     )
-    equations = [f"{combination(X[i], ['w_0^*', 'w_1^*'])} = {tex(q[i])}" for i in (0, 1)]
+    equations = [
+        fill("<row> = <entry>", row=combination(X[i], ["w_0^*", "w_1^*"]), entry=q[i])
+        for i in (0, 1)
+    ]
     backwards = Numeric(
         "weights_of_projection",
-        rf"Another observation vector, ${row(z)}$, has the orthogonal projection ${row(q)}$ onto "
-        r"$\text{colsp}(X)$. Find the optimal parameter vector $\vec{w}^*$ for it.",
+        fill(
+            "Another observation vector, $<z>$, has the orthogonal projection $<q>$ onto "
+            r"$\text{colsp}(X)$. Find the optimal parameter vector $\vec{w}^*$ for it.",
+            z=row(z),
+            q=row(q),
+        ),
         v,
         mistakes={PROJECTION_GIVEN: q, FIRST_ENTRIES: q[:2]},
-        why=r"The projection equals $X \vec{w}^*$ exactly, so there is nothing left to fit, and "
-        f"any two rows settle the weights. From ${equations[0]}$ and ${equations[1]}$, "
-        rf"$\vec{{w}}^* = {row(v)}$.",
+        why=fill(
+            r"The projection equals $X \vec{w}^*$ exactly, so there is nothing left to fit, and "
+            r"any two rows settle the weights. From $<first>$ and $<second>$, $\vec{w}^* = <v>$.",
+            first=equations[0],
+            second=equations[1],
+            v=row(v),
+        ),
     )
-    story = (
-        f"The model $h(x) = w_0 + w_1 x$ is fitted by least squares at $x = {row(x)[1:-1]}$, so "
-        f"its design matrix is\n\n$$X = {tex(X)}$$"
+    story = fill(
+        "The model $h(x) = w_0 + w_1 x$ is fitted by least squares at $x = <x>$, so its design "
+        "matrix is\n\n$$X = <X>$$",
+        x=row(x)[1:-1],
+        X=X,
     )
     return Problem(story, [forwards, backwards])
 
 
 SIZES = [(6, 2), (8, 3)]
 ASKED_FOR = {
-    "weights": "the coefficients of the combination of the columns of ${X}$ closest to {y}",
-    "projection": "the combination of the columns of ${X}$ that is closest to {y}",
-    "error": "the part of {y} that is orthogonal to every column of ${X}$",
+    "weights": "the coefficients of the combination of the columns of $<X>$ closest to $<y>$",
+    "projection": "the combination of the columns of $<X>$ that is closest to $<y>$",
+    "error": "the part of $<y>$ that is orthogonal to every column of $<X>$",
 }
 
 
@@ -217,20 +252,27 @@ def projection_formula(asked: str, letters: list[str], samples: list[list[Array]
         "projection": {WEIGHTS_GIVEN: w, ERROR_GIVEN: formulas["error"]},
         "error": {INSIDE_PART: formulas["projection"]},
     }
-    vector = rf"\vec{{{y}}}"
+    vector = fill(r"\vec{<y>}", y=y)
     part = Expression(
         "projection_expression",
-        f"Write an expression for {ASKED_FOR[asked].format(X=X, y=f'${vector}$')}.",
+        f"Write an expression for {fill(ASKED_FOR[asked], X=X, y=vector)}.",
         formulas[asked],
         [dict(zip(letters, sample, strict=True)) for sample in samples],
         mistakes=mistakes[asked],
-        why=rf"The normal equations give the coefficients $\vec{{w}}^* = ({X}^T {X})^{{-1}} {X}^T "
-        rf"{vector}$, one for each column. The closest combination is ${X} \vec{{w}}^*$, and the "
-        rf"remainder ${vector} - {X} \vec{{w}}^*$ is orthogonal to every column. So the answer is "
-        f"`{formulas[asked]}`.",
+        why=fill(
+            r"The normal equations give the coefficients $\vec{w}^* = (<X>^T <X>)^{-1} <X>^T "
+            r"<vector>$, one for each column. The closest combination is $<X> \vec{w}^*$, and the "
+            r"remainder $<vector> - <X> \vec{w}^*$ is orthogonal to every column. So the answer is "
+            "`<formula>`.",
+            X=X,
+            vector=vector,
+            formula=formulas[asked],
+        ),
     )
-    story = (
-        f"The matrix ${X}$ has more rows than columns, and its columns are linearly independent. "
-        f"The vector ${vector}$ has an entry for each row."
+    story = fill(
+        "The matrix $<X>$ has more rows than columns, and its columns are linearly independent. "
+        "The vector $<vector>$ has an entry for each row.",
+        X=X,
+        vector=vector,
     )
     return Problem(story, [part])

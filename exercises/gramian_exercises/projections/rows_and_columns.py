@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Choice, Mistake, Problem, exercise, require, tex
-from gramian_exercises.small_numbers import nonzero
+from gramian import Choice, Mistake, Problem, exercise, fill, nonzero, require
 from gramian_exercises.typesetting import row
 from gramian_reference import Array
 
@@ -55,11 +54,16 @@ def draw_square(rng: np.random.Generator) -> dict[str, Any]:
 @exercise(draw=draw_square, topic="projections")
 def rows_or_columns(X: Array, vectors: dict[str, Array]) -> Problem:
     """A square design matrix"""
-    shown = {name: f"${row(v)}$" for name, v in vectors.items()}
+    shown = {name: fill("$<v>$", v=row(v)) for name, v in vectors.items()}
 
     def products(matrix: Array, symbol: str) -> str:
         return "\n".join(
-            rf"- For $\vec{{v}} = {row(v)}$, ${symbol} \vec{{v}} = {row(matrix @ v)}$."
+            fill(
+                r"- For $\vec{v} = <v>$, $<symbol> \vec{v} = <product>$.",
+                v=row(v),
+                symbol=symbol,
+                product=row(matrix @ v),
+            )
             for v in vectors.values()
         )
 
@@ -69,10 +73,14 @@ def rows_or_columns(X: Array, vectors: dict[str, Array]) -> Problem:
         shown["columns"],
         mistakes={ROWS_FOR_COLUMNS: shown["rows"], FIRST_COLUMN_ONLY: shown["ones"]},
         others=[shown["first row"]],
-        why=r"A least squares error is orthogonal to every column of $X$, and any such vector is "
-        r"the error for some $\vec{y}$. The entries of $X^T \vec{v}$ are the dot products of "
-        rf"$\vec{{v}}$ with the columns, and only {shown['columns']} makes them all zero."
-        f"\n\n{products(X.T, 'X^T')}",
+        why=fill(
+            "A least squares error is orthogonal to every column of $X$, and any such vector is "
+            r"the error for some $\vec{y}$. The entries of $X^T \vec{v}$ are the dot products of "
+            r"$\vec{v}$ with the columns, and only <vector> makes them all zero."
+            "\n\n<products>",
+            vector=shown["columns"],
+            products=products(X.T, "X^T"),
+        ),
     )
     change = Choice(
         "harmless_change",
@@ -80,13 +88,18 @@ def rows_or_columns(X: Array, vectors: dict[str, Array]) -> Problem:
         shown["rows"],
         mistakes={COLUMNS_FOR_ROWS: shown["columns"], FIRST_ROW_ONLY: shown["first row"]},
         others=[shown["ones"]],
-        why=r"$X (\vec{w}^* + \vec{v}) = X \vec{w}^* + X \vec{v}$, so we need $X \vec{v} = "
-        r"\vec{0}$. Its entries are the dot products of $\vec{v}$ with the rows, and only "
-        f"{shown['rows']} makes them all zero.\n\n{products(X, 'X')}",
+        why=fill(
+            r"$X (\vec{w}^* + \vec{v}) = X \vec{w}^* + X \vec{v}$, so we need "
+            r"$X \vec{v} = \vec{0}$. Its entries are the dot products of $\vec{v}$ with the rows, "
+            "and only <vector> makes them all zero.\n\n<products>",
+            vector=shown["rows"],
+            products=products(X, "X"),
+        ),
     )
-    story = (
+    story = fill(
         "A model with an intercept and two features is fitted to three observations. Its design "
-        f"matrix has rank 2:\n\n$$X = {tex(X)}$$\n\n"
-        r"Let $\vec{w}^*$ be any minimiser of $\|\vec{y} - X \vec{w}\|^2$."
+        "matrix has rank 2:\n\n$$X = <X>$$\n\nLet "
+        r"$\vec{w}^*$ be any minimiser of $\|\vec{y} - X \vec{w}\|^2$.",
+        X=X,
     )
     return Problem(story, [error, change])

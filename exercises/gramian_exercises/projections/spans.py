@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Problem, exercise, require, tex
+from gramian import Mistake, Numeric, Problem, distinct, exercise, fill, nonzero, require
 from gramian_exercises.mistakes import LENGTH_SQUARED
-from gramian_exercises.small_numbers import distinct, nonzero, orthogonal_to
+from gramian_exercises.small_numbers import orthogonal_to
 from gramian_exercises.typesetting import combination, ratio, row
 from gramian_reference import Array
 
@@ -71,12 +71,17 @@ def project_onto_vector(v: Array, y: Array) -> Problem:
             SCALAR_ONLY: along / square,
             ERROR_GIVEN: y - p,
         },
-        why=r"The projection is the multiple $w \vec{v}$ whose error is orthogonal to $\vec{v}$. "
-        r"From $(\vec{y} - w \vec{v}) \cdot \vec{v} = 0$,"
-        "\n\n"
-        r"$$w = \frac{\vec{y} \cdot \vec{v}}{\vec{v} \cdot \vec{v}} = "
-        rf"\frac{{{tex(along)}}}{{{tex(square)}}} = {ratio(along, square)}, \qquad "
-        rf"\vec{{p}} = w \vec{{v}} = {tex(p)}$$",
+        why=fill(
+            r"The projection is the multiple $w \vec{v}$ whose error is orthogonal to $\vec{v}$. "
+            r"From $(\vec{y} - w \vec{v}) \cdot \vec{v} = 0$,"
+            "\n\n$$w = "
+            r"\frac{\vec{y} \cdot \vec{v}}{\vec{v} \cdot \vec{v}} = \frac{<along>}{<square>} = "
+            r"<weight>, \qquad \vec{p} = w \vec{v} = <p>$$",
+            along=along,
+            square=square,
+            weight=ratio(along, square),
+            p=p,
+        ),
     )
     distance = Numeric(
         "line_distance",
@@ -86,10 +91,15 @@ def project_onto_vector(v: Array, y: Array) -> Problem:
             LENGTH_SQUARED: lambda line_projection: ref.norm(y - line_projection) ** 2,
             LENGTHS_SUBTRACTED: lambda line_projection: ref.norm(y) - ref.norm(line_projection),
         },
-        why=rf"The nearest multiple is $\vec{{p}}$, and $\vec{{y}} - \vec{{p}} = {row(y - p)}$ has "
-        rf"length $\sqrt{{{tex(ref.norm(y - p) ** 2)}}} \approx {tex(ref.norm(y - p))}$.",
+        why=fill(
+            r"The nearest multiple is $\vec{p}$, and $\vec{y} - \vec{p} = <e>$ has length "
+            r"$\sqrt{<square>} \approx <distance>$.",
+            e=row(y - p),
+            square=ref.norm(y - p) ** 2,
+            distance=ref.norm(y - p),
+        ),
     )
-    story = rf"Let $\vec{{y}} = {tex(y)}$ and $\vec{{v}} = {tex(v)}$."
+    story = fill(r"Let $\vec{y} = <y>$ and $\vec{v} = <v>$.", y=y, v=v)
     return Problem(story, [projection, distance])
 
 
@@ -110,9 +120,16 @@ def project_onto_span(X: Array, y: Array) -> Problem:
         r"possible to $\vec{y}$.",
         w,
         mistakes={ONE_AT_A_TIME: separate, UNSOLVED: moment},
-        why=r"Make $\vec{a}$ and $\vec{b}$ the columns of $X$. The error must be orthogonal to "
-        r"both, which gives the normal equations $X^T X \vec{w} = X^T \vec{y}$:"
-        f"\n\n$${tex(gram)} \\vec{{w}} = {tex(moment)}$$\n\nTheir solution is ${row(w)}$.",
+        why=fill(
+            r"Make $\vec{a}$ and $\vec{b}$ the columns of $X$. The error must be orthogonal to "
+            r"both, which gives the normal equations $X^T X \vec{w} = X^T \vec{y}$:"
+            "\n\n$$<gram> "
+            r"\vec{w} = <moment>$$"
+            "\n\nTheir solution is $<w>$.",
+            gram=gram,
+            moment=moment,
+            w=row(w),
+        ),
         points=2,
     )
     combined = combination(w.round(), [r"\vec{a}", r"\vec{b}"])
@@ -121,11 +138,18 @@ def project_onto_span(X: Array, y: Array) -> Problem:
         r"Find the orthogonal projection of $\vec{y}$ onto the span of $\vec{a}$ and $\vec{b}$.",
         lambda plane_coefficients: ref.prediction_vector(X, plane_coefficients),
         mistakes={ONE_AT_A_TIME: X @ separate, WEIGHTS_GIVEN: w, ERROR_GIVEN: y - p},
-        why=f"It is that closest combination, ${combined} = {row(p)}$. As a check, the error "
-        rf"${row(y - p)}$ has dot product 0 with both $\vec{{a}}$ and $\vec{{b}}$.",
+        why=fill(
+            "It is that closest combination, $<combined> = <p>$. As a check, the error $<e>$ has "
+            r"dot product 0 with both $\vec{a}$ and $\vec{b}$.",
+            combined=combined,
+            p=row(p),
+            e=row(y - p),
+        ),
     )
-    story = (
-        rf"Let $\vec{{a}} = {tex(X[:, 0])}$, $\vec{{b}} = {tex(X[:, 1])}$ and "
-        rf"$\vec{{y}} = {tex(y)}$."
+    story = fill(
+        r"Let $\vec{a} = <first>$, $\vec{b} = <second>$ and $\vec{y} = <y>$.",
+        first=X[:, 0],
+        second=X[:, 1],
+        y=y,
     )
     return Problem(story, [weights, projection])

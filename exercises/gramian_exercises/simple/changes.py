@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Mistake, Numeric, Problem, exercise
+from gramian import Mistake, Numeric, Problem, exercise, fill, nonzero
 from gramian_exercises.mistakes import MSE_UNCHANGED, SCALE_NOT_SQUARED
 from gramian_exercises.simple.points import line
-from gramian_exercises.small_numbers import nonzero
 from gramian_exercises.typesetting import combination, exact, factor
 
 TIMES_A = Mistake(
@@ -59,9 +58,9 @@ def change_of_units(w0: int, w1: int, mse: int, a: int, b: int, c: int, d: int) 
     """Changing the units"""
     slope, unshifted = c * w1 / a, c * w0 + d
     intercept = unshifted - slope * b
-    undone = rf"\frac{{{combination([1, -b], ['u', ''])}}}{{{a}}}"
-    inner = combination([w0, w1], ["", rf" \cdot {undone}"])
-    in_new_units = combination([c, d], [rf"\left( {inner} \right)", ""])
+    undone = fill(r"\frac{<shifted>}{<a>}", shifted=combination([1, -b], ["u", ""]), a=a)
+    inner = combination([w0, w1], ["", fill(r" \cdot <undone>", undone=undone)])
+    in_new_units = combination([c, d], [fill(r"\left( <inner> \right)", inner=inner), ""])
     new_line = Numeric(
         "rescaled_line",
         "Find the line with the least mean squared error for predicting $v$ from $u$. Give its "
@@ -71,9 +70,14 @@ def change_of_units(w0: int, w1: int, mse: int, a: int, b: int, c: int, d: int) 
             TIMES_A: [unshifted - c * w1 * a * b, c * w1 * a],
             SHIFT_IGNORED: [unshifted, slope],
         },
-        why="The change takes lines to lines and scales all errors alike, so the new best line is "
-        f"the old one in the new units. Substitute $x = {undone}$, and convert the prediction:\n\n"
-        f"$${in_new_units} = {combination([intercept, slope], ['', 'u'])}$$",
+        why=fill(
+            "The change takes lines to lines and scales all errors alike, so the new best line is "
+            "the old one in the new units. Substitute $x = <undone>$, and convert the prediction:"
+            "\n\n$$<in_new_units> = <new_line>$$",
+            undone=undone,
+            in_new_units=in_new_units,
+            new_line=combination([intercept, slope], ["", "u"]),
+        ),
         points=2,
     )
     new_mse = Numeric(
@@ -81,14 +85,23 @@ def change_of_units(w0: int, w1: int, mse: int, a: int, b: int, c: int, d: int) 
         "Find the mean squared error of that new line on the new data.",
         c * c * mse,
         mistakes={SCALE_NOT_SQUARED: abs(c) * mse, MSE_UNCHANGED: mse},
-        why=f"The shift cancels in each error, which is just multiplied by ${c}$. So the mean "
-        rf"squared error is ${factor(c)}^2 \cdot {mse} = {c * c * mse}$.",
+        why=fill(
+            "The shift cancels in each error, which is just multiplied by $<c>$. So the mean "
+            r"squared error is $<c_factor>^2 \cdot <mse> = <new_mse>$.",
+            c=c,
+            c_factor=factor(c),
+            mse=mse,
+            new_mse=c * c * mse,
+        ),
     )
-    story = (
-        f"On some data set, the line with the least mean squared error is ${line(w0, w1)}$, and "
-        f"that error is {mse}. Every point $(x_i, y_i)$ is now replaced by $(u_i, v_i)$, where\n\n"
-        f"$$u_i = {combination([a, b], ['x_i', ''])}, \\qquad "
-        f"v_i = {combination([c, d], ['y_i', ''])}$$"
+    story = fill(
+        "On some data set, the line with the least mean squared error is $<line>$, and that error "
+        "is <mse>. Every point $(x_i, y_i)$ is now replaced by $(u_i, v_i)$, where\n\n"
+        r"$$u_i = <new_x>, \qquad v_i = <new_y>$$",
+        line=line(w0, w1),
+        mse=mse,
+        new_x=combination([a, b], ["x_i", ""]),
+        new_y=combination([c, d], ["y_i", ""]),
     )
     return Problem(story, [new_line, new_mse])
 
@@ -121,44 +134,91 @@ def editing_points(
 ) -> Problem:
     """Swapping and adding points"""
     (x1, x2), (y1, y2), mean_y = xs, ys, w0 + w1 * mean_x
-    gain, numerator = (x2 - x1) * (y1 - y2), r"\sum_i (x_i - \bar{x}) y_i"
+    gain = (x2 - x1) * (y1 - y2)
     swapped = Numeric(
         "slope_after_swap",
-        f"The points $({x1}, {y1})$ and $({x2}, {y2})$ were entered wrongly, and are replaced by "
-        f"$({x1}, {y2})$ and $({x2}, {y1})$. Find the slope of the new best line.",
+        fill(
+            "The points $(<x1>, <y1>)$ and $(<x2>, <y2>)$ were entered wrongly, and are replaced "
+            "by $(<x1>, <y2>)$ and $(<x2>, <y1>)$. Find the slope of the new best line.",
+            x1=x1,
+            y1=y1,
+            x2=x2,
+            y2=y2,
+        ),
         w1 + gain / spread,
         mistakes={SIGN_FLIPPED: w1 - gain / spread, SWAP_HARMLESS: w1},
-        why=rf"The slope is ${numerator}$ divided by {spread}. Only two terms of that sum change, "
-        f"by $({x1} - {mean_x})({y2} - {factor(y1)}) + ({x2} - {mean_x})({y1} - {factor(y2)}) = "
-        rf"{gain}$. So the new slope is ${w1} + \frac{{{gain}}}{{{spread}}} = "
-        f"{exact(w1 + gain / spread)}$.",
+        why=fill(
+            r"The slope is $\sum_i (x_i - \bar{x}) y_i$ divided by <spread>. Only two terms of "
+            "that sum change, by $(<x1> - <mean_x>)(<y2> - <y1_factor>) + (<x2> - <mean_x>)(<y1> - "
+            r"<y2_factor>) = <gain>$. So the new slope is $<w1> + \frac{<gain>}{<spread>} = "
+            "<new_slope>$.",
+            spread=spread,
+            x1=x1,
+            mean_x=mean_x,
+            y2=y2,
+            y1_factor=factor(y1),
+            x2=x2,
+            y1=y1,
+            y2_factor=factor(y2),
+            gain=gain,
+            w1=w1,
+            new_slope=exact(w1 + gain / spread),
+        ),
     )
     rise = Numeric(
         "rise_after_adding",
-        f"The point $({mean_x}, {mean_y + lift})$ is added. Find the new best line's intercept "
-        "minus the old one's.",
+        fill(
+            "The point $(<mean_x>, <new_y>)$ is added. Find the new best line's intercept minus "
+            "the old one's.",
+            mean_x=mean_x,
+            new_y=mean_y + lift,
+        ),
         lift / (n + 1),
         mistakes={OLD_COUNT: lift / n, POINT_IGNORED: 0},
-        why=rf"The new point has $x = \bar{{x}}$, so it adds 0 to both ${numerator}$ and "
-        r"$\sum_i (x_i - \bar{x})^2$, and the slope stays. The intercept $\bar{y} - w_1^* \bar{x}$ "
-        rf"then changes only with $\bar{{y}}$, which was $h({mean_x}) = {mean_y}$. It changes by "
-        f"$({mean_y + lift} - {factor(mean_y)}) / {n + 1} = {exact(lift / (n + 1))}$.",
+        why=fill(
+            r"The new point has $x = \bar{x}$, so it adds 0 to both $\sum_i (x_i - \bar{x}) y_i$ "
+            r"and $\sum_i (x_i - \bar{x})^2$, and the slope stays. The intercept "
+            r"$\bar{y} - w_1^* \bar{x}$ then changes only with $\bar{y}$, which was "
+            "$h(<mean_x>) = <mean_y>$. It changes by $(<new_y> - <mean_y_factor>) / <count> = "
+            "<shift>$.",
+            mean_x=mean_x,
+            mean_y=mean_y,
+            new_y=mean_y + lift,
+            mean_y_factor=factor(mean_y),
+            count=n + 1,
+            shift=exact(lift / (n + 1)),
+        ),
     )
     far = mean_x + 4
     diluted = Numeric(
         "mse_after_adding",
-        f"The point $({far}, {w0 + w1 * far})$ is added. Find the mean squared error of the new "
-        "best line, on all the points.",
+        fill(
+            "The point $(<far>, <prediction>)$ is added. Find the mean squared error of the new "
+            "best line, on all the points.",
+            far=far,
+            prediction=w0 + w1 * far,
+        ),
         n * mse / (n + 1),
         mistakes={POINT_IGNORED: mse},
-        why="This point lies on the old line, which therefore remains the best: no other line does "
-        "better on the old points, or on the new one. The squared errors still add up to "
-        rf"${n} \cdot {mse} = {n * mse}$, so their mean is ${n * mse} / {n + 1} = "
-        f"{exact(n * mse / (n + 1))}$.",
+        why=fill(
+            "This point lies on the old line, which therefore remains the best: no other line does "
+            "better on the old points, or on the new one. The squared errors still add up to "
+            r"$<n> \cdot <mse> = <total>$, so their mean is $<total> / <count> = <new_mse>$.",
+            n=n,
+            mse=mse,
+            total=n * mse,
+            count=n + 1,
+            new_mse=exact(n * mse / (n + 1)),
+        ),
     )
-    story = (
-        rf"A data set of $n = {n}$ points has $\bar{{x}} = {mean_x}$ and $\sum_i (x_i - "
-        rf"\bar{{x}})^2 = {spread}$. Its best line, the one with the least mean squared error, is "
-        f"${line(w0, w1)}$, and that error is {mse}. Each part starts again from this data set."
+    story = fill(
+        r"A data set of $n = <n>$ points has $\bar{x} = <mean_x>$ and $\sum_i (x_i - \bar{x})^2 = "
+        "<spread>$. Its best line, the one with the least mean squared error, is $<line>$, and "
+        "that error is <mse>. Each part starts again from this data set.",
+        n=n,
+        mean_x=mean_x,
+        spread=spread,
+        line=line(w0, w1),
+        mse=mse,
     )
     return Problem(story, [swapped, rise, diluted])

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Choice, Mistake, Numeric, Problem, exercise, require
+from gramian import Choice, Mistake, Numeric, Problem, exercise, fill, nonzero, require
 from gramian_exercises import mistakes as common
-from gramian_exercises.best_line import INTERCEPT_SIGN, RATIO_INVERTED
+from gramian_exercises.mistakes import INTERCEPT_SIGN, RATIO_INVERTED
 from gramian_exercises.simple.points import BEST_LINE, draw_points, observations
-from gramian_exercises.small_numbers import nonzero
 from gramian_exercises.typesetting import added, combination, exact, factor, products, row
 from gramian_reference import Array
 
@@ -54,13 +53,23 @@ def line_by_hand(x: Array, y: Array) -> Problem:
             RATIO_INVERTED: [y.mean() - inverted * x.mean(), inverted],
             NOT_CENTRED: [y.mean() - uncentred * x.mean(), uncentred],
         },
-        why=rf"The means are $\bar{{x}} = {exact(x.mean())}$ and $\bar{{y}} = {exact(y.mean())}$. "
-        f"The deviations from them are ${row(dx)}$ and ${row(dy)}$, so\n\n"
-        r"$$w_1^* = \frac{\sum_i (x_i - \bar{x})(y_i - \bar{y})}{\sum_i (x_i - \bar{x})^2} = "
-        rf"\frac{{{added(dx * dy)}}}{{{added(dx**2)}}} = {exact(w1)}$$"
-        "\n\n"
-        rf"and $w_0^* = \bar{{y}} - w_1^* \bar{{x}} = {exact(y.mean())} - {factor(w1)} \cdot "
-        f"{exact(x.mean())} = {exact(w0)}$.",
+        why=fill(
+            r"The means are $\bar{x} = <mean_x>$ and $\bar{y} = <mean_y>$. The deviations from "
+            "them are $<dx>$ and $<dy>$, so\n\n$$w_1^* = "
+            r"\frac{\sum_i (x_i - \bar{x})(y_i - \bar{y})}{\sum_i (x_i - \bar{x})^2} = "
+            r"\frac{<products>}{<squares>} = <w1>$$"
+            "\n\nand $w_0^* = "
+            r"\bar{y} - w_1^* \bar{x} = <mean_y> - <w1_factor> \cdot <mean_x> = <w0>$.",
+            mean_x=exact(x.mean()),
+            mean_y=exact(y.mean()),
+            dx=row(dx),
+            dy=row(dy),
+            products=added(dx * dy),
+            squares=added(dx**2),
+            w1=exact(w1),
+            w1_factor=factor(w1),
+            w0=exact(w0),
+        ),
         points=2,
     )
     e = ref.error_vector(X, y, [w0, w1])
@@ -72,8 +81,14 @@ def line_by_hand(x: Array, y: Array) -> Problem:
             common.SUM_NOT_MEAN: lambda hand_line: 5 * ref.mean_squared_error(X, y, hand_line),
             common.ABSOLUTE_ERROR: lambda hand_line: np.mean(abs(y - X @ hand_line)),
         },
-        why=f"The predictions are ${row(y - e)}$ and the errors are ${row(e)}$. Their mean "
-        f"square is $({added(e**2)}) / 5 = {exact(ref.dot(e, e) / 5)}$.",
+        why=fill(
+            "The predictions are $<p>$ and the errors are $<e>$. Their mean square is "
+            "$(<squares>) / 5 = <mse>$.",
+            p=row(y - e),
+            e=row(e),
+            squares=added(e**2),
+            mse=exact(ref.dot(e, e) / 5),
+        ),
     )
     return Problem(
         f"Work by hand with these five points.\n\n{observations(x=x, y=y)}", [weights, mse]
@@ -110,23 +125,34 @@ def one_parameter_model(feature: str, offset: int, x: Array, y: Array) -> Proble
     z, rest = transform(x), combination([1, -offset], ["y_i", ""])
 
     def ratio(top: str, bottom: str) -> str:
-        return rf"$\displaystyle \frac{{\sum_i {top}}}{{\sum_i {bottom}}}$"
+        return fill(r"$\displaystyle \frac{\sum_i <top>}{\sum_i <bottom>}$", top=top, bottom=bottom)
 
     centred = rf"({z_i} - m)"
     best = ratio(f"{z_i} ({rest})", squared)
     formula = Choice(
         "one_parameter_formula",
-        "Which formula gives the $w$ with the least mean squared error, on any data for which it "
-        rf"is defined? Here $m$ is the mean of the values ${z_i}$.",
+        fill(
+            "Which formula gives the $w$ with the least mean squared error, on any data for which "
+            "it is defined? Here $m$ is the mean of the values $<z_i>$.",
+            z_i=z_i,
+        ),
         best,
         mistakes={
-            USUAL_SLOPE: ratio(rf"{centred} (y_i - \bar{{y}})", f"{centred}^2"),
+            USUAL_SLOPE: ratio(
+                fill(r"<centred> (y_i - \bar{y})", centred=centred),
+                fill("<centred>^2", centred=centred),
+            ),
             THROUGH_THE_MEANS: ratio(f"({rest})", z_i),
             OFFSET_IGNORED: ratio(f"{z_i} y_i", squared),
         },
-        why=rf"The mean squared error is $\frac{{1}}{{n}} \sum_i ({rest} - w \cdot {z_i})^2$. Its "
-        rf"derivative is $-\frac{{2}}{{n}} \sum_i {z_i} ({rest} - w \cdot {z_i})$. Setting that to "
-        f"0 and solving for $w$ gives {best}.",
+        why=fill(
+            r"The mean squared error is $\frac{1}{n} \sum_i (<rest> - w \cdot <z_i>)^2$. Its "
+            r"derivative is $-\frac{2}{n} \sum_i <z_i> (<rest> - w \cdot <z_i>)$. Setting that to "
+            "0 and solving for $w$ gives <best>.",
+            rest=rest,
+            z_i=z_i,
+            best=best,
+        ),
     )
     [w] = ref.solve_normal_equations(z[:, None], y - offset)
     value = Numeric(
@@ -138,12 +164,22 @@ def one_parameter_model(feature: str, offset: int, x: Array, y: Array) -> Proble
             THROUGH_THE_MEANS: (y - offset).sum() / z.sum(),
             OFFSET_IGNORED: z @ y / (z @ z),
         },
-        why=f"The values of ${z_i}$ are ${row(z)}$, and those of ${rest}$ are "
-        f"${row(y - offset)}$. So\n\n"
-        rf"$$w^* = \frac{{{products(z, y - offset)}}}{{{added(z**2)}}} = {exact(w)}$$",
+        why=fill(
+            "The values of $<z_i>$ are $<z>$, and those of $<rest>$ are $<target>$. So\n\n$$w^* = "
+            r"\frac{<products>}{<squares>} = <w>$$",
+            z_i=z_i,
+            z=row(z),
+            rest=rest,
+            target=row(y - offset),
+            products=products(z, y - offset),
+            squares=added(z**2),
+            w=exact(w),
+        ),
     )
-    story = (
-        rf"The model $h(x) = {offset} + w \cdot {at_x}$ has one parameter, $w$. The ${offset}$ is "
-        "fixed."
+    story = fill(
+        r"The model $h(x) = <offset> + w \cdot <at_x>$ has one parameter, $w$. The $<offset>$ is "
+        "fixed.",
+        offset=offset,
+        at_x=at_x,
     )
     return Problem(story, [formula, value])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Choice, Mistake, Picture, Problem, exercise
+from gramian import Choice, Mistake, Picture, Problem, exercise, fill
 from gramian_exercises.simple.points import observations
 from gramian_exercises.typesetting import exact
 from gramian_reference import Array
@@ -69,11 +69,18 @@ def correlation_from_plot(x: Array, y: Array, sizes: list[float]) -> Problem:
     nearest = Choice(
         "plotted_r",
         "Which of these is closest to the correlation coefficient $r$?",
-        f"${exact(sign * size)}$",
-        mistakes={SIGN_OF_R: f"${exact(-sign * size)}$", STRENGTH_OF_R: f"${exact(sign * other)}$"},
-        others=[f"${exact(-sign * other)}$"],
-        why=rf"The plot {look}. The direction gives the sign and the width gives the size: "
-        rf"$r \approx {r:.2f}$.",
+        fill("$<slope>$", slope=exact(sign * size)),
+        mistakes={
+            SIGN_OF_R: fill("$<opposite>$", opposite=exact(-sign * size)),
+            STRENGTH_OF_R: fill("$<other>$", other=exact(sign * other)),
+        },
+        others=[fill("$<other_opposite>$", other_opposite=exact(-sign * other))],
+        why=fill(
+            "The plot <look>. The direction gives the sign and the width gives the size: "
+            r"$r \approx <r>$.",
+            look=look,
+            r=f"{r:.2f}",
+        ),
     )
     picture = Picture(f"A scatter plot that {look}.", draw, margins=(0.7, 0.5, 0.1, 0.1))
     story = f"The plot shows {len(x)} points, whose $y$ runs from {y.min():.0f} to {y.max():.0f}."
@@ -130,14 +137,18 @@ def model_from_plot(x: Array, y: Array, panels: list[str], asked: str) -> Proble
     formula = "h(x) = w" if model == "constant" else "h(x) = w_0 + w_1 x"
     panel = Choice(
         "plotted_fit",
-        f"Which panel shows the model ${formula}$ with the least average *{loss}* loss?",
+        fill(
+            "Which panel shows the model $<formula>$ with the least average *<loss>* loss?",
+            formula=formula,
+            loss=loss,
+        ),
         number[asked],
         mistakes={LOSSES_CONFUSED: number[same_model], MODELS_CONFUSED: number[same_loss]},
         others=[number[fit] for fit in FITS if fit not in (asked, same_model, same_loss)],
         why=f"{number[asked]} {FITS[asked]}",
     )
     lines = " ".join(
-        "{} Intercept {:.1f}, slope {:.1f}.".format(number[fit], *fits[fit]) for fit in panels
+        f"{number[fit]} Intercept {fits[fit][0]:.1f}, slope {fits[fit][1]:.1f}." for fit in panels
     )
     described = f"Four panels, each with the table's points and a line. {lines}"
     picture = Picture(described, draw, (6, 5), margins=(0.4, 0.3, 0.1, 0.3))

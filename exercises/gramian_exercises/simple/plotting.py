@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Plot, Problem, exercise, tex
+from gramian import Mistake, Numeric, Plot, Problem, exercise, fill, tex
 from gramian_exercises import mistakes as common
-from gramian_exercises.best_line import THROUGH_ORIGIN
+from gramian_exercises.mistakes import THROUGH_ORIGIN
 from gramian_exercises.simple.points import BEST_LINE
 from gramian_exercises.stories import STORIES, draw_table
 from gramian_reference import Array
@@ -44,12 +44,23 @@ def data_and_line(story: str, who: dict[str, str], x: Array, y: Array, x_new: fl
         [w0, w1],
         solutions=[lambda plot_x, plot_y: np.polyfit(plot_x, plot_y, 1)[::-1]],
         mistakes={common.REVERSED: [w1, w0], THROUGH_ORIGIN: [0, x @ y / (x @ x)]},
-        why=rf"Here $r \approx {tex(ref.correlation(x, y))}$, $\sigma_x \approx {tex(x.std())}$ "
-        rf"and $\sigma_y \approx {tex(y.std())}$, so $w_1^* = r \sigma_y / \sigma_x \approx "
-        rf"{tex(w1)}$. With $\bar{{x}} \approx {tex(x.mean())}$ and $\bar{{y}} \approx "
-        rf"{tex(y.mean())}$, $w_0^* = \bar{{y}} - w_1^* \bar{{x}} \approx {tex(w0)}$.",
+        why=fill(
+            r"Here $r \approx <r>$, $\sigma_x \approx <sd_x>$ and $\sigma_y \approx <sd_y>$, so "
+            r"$w_1^* = r \sigma_y / \sigma_x \approx <w1>$. With $\bar{x} \approx <mean_x>$ and "
+            r"$\bar{y} \approx <mean_y>$, $w_0^* = \bar{y} - w_1^* \bar{x} \approx <w0>$.",
+            r=ref.correlation(x, y),
+            sd_x=x.std(),
+            sd_y=y.std(),
+            w1=w1,
+            mean_x=x.mean(),
+            mean_y=y.mean(),
+            w0=w0,
+        ),
     )
-    ends = [f"$({tex(end)}, {tex(w0 + w1 * end, 4)})$" for end in (x.min(), x.max())]
+    ends = [
+        fill("$(<end>, <height>)$", end=end, height=tex(w0 + w1 * end, 4))
+        for end in (x.min(), x.max())
+    ]
     figure = Plot(
         "line_figure",
         "Draw the data as a scatter plot, with `plot_x` on the horizontal axis, and that line "
@@ -66,7 +77,7 @@ def data_and_line(story: str, who: dict[str, str], x: Array, y: Array, x_new: fl
         points=2,
     )
     text = (
-        f"{told.text.format(n=len(x), **who)}\n\nThe feature is in the pandas Series `plot_x`, and "
+        f"{told.opening(len(x), who)}\n\nThe feature is in the pandas Series `plot_x`, and "
         "the value to predict is in `plot_y`."
     )
     given = {"plot_x": pd.Series(x, name=told.x.label), "plot_y": pd.Series(y, name=told.y.label)}

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from gramian_exercises.small_numbers import balanced, nonzero
+from gramian import fill, nonzero
+from gramian_exercises.small_numbers import balanced
 from gramian_exercises.typesetting import combination, table
 from gramian_reference import Array
 
@@ -22,8 +23,9 @@ def line(w0: float, w1: float) -> str:
 def observations(**rows: Array) -> str:
     """A Markdown table with a column for each observation."""
     points = enumerate(zip(*rows.values(), strict=True), 1)
-    columns = {str(i): [f"${value}$" for value in point] for i, point in points}
-    return table({"$i$": [f"${name}_i$" for name in rows], **columns})
+    # Through `str`, a measured 6.0 keeps its decimal.
+    columns = {str(i): [fill("$<v>$", v=str(value)) for value in point] for i, point in points}
+    return table({"$i$": [fill("$<name>_i$", name=name) for name in rows], **columns})
 
 
 def draw_points(rng: np.random.Generator) -> dict[str, Any]:

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Choice, Mistake, Numeric, Problem, exercise, require
+from gramian import Choice, Mistake, Numeric, Problem, exercise, fill, nonzero, require
 from gramian_exercises import mistakes as common
 from gramian_exercises.simple.points import observations
-from gramian_exercises.small_numbers import nonzero
 from gramian_exercises.stories import fake
 from gramian_exercises.typesetting import added, combination, exact, row
 from gramian_reference import Array
@@ -52,8 +51,12 @@ def constant_model(person: str, y: Array) -> Problem:
         "Find the $w$ with the least mean squared error.",
         mean,
         mistakes={MEDIAN_FOR_MEAN: median},
-        why=r"The derivative of $\frac{1}{n} \sum_i (y_i - w)^2$ is $-2 (\bar{y} - w)$, which is 0 "
-        f"at the mean: $w^* = ({added(y)}) / 5 = {exact(mean)}$.",
+        why=fill(
+            r"The derivative of $\frac{1}{n} \sum_i (y_i - w)^2$ is $-2 (\bar{y} - w)$, which is 0 "
+            "at the mean: $w^* = (<values>) / 5 = <mean>$.",
+            values=added(y),
+            mean=exact(mean),
+        ),
     )
     risk = Numeric(
         "constant_mse",
@@ -64,17 +67,25 @@ def constant_model(person: str, y: Array) -> Problem:
             common.N_MINUS_ONE: lambda best_constant: np.sum((y - best_constant) ** 2) / 4,
             common.ROOT_TAKEN: lambda best_constant: np.mean((y - best_constant) ** 2) ** 0.5,
         },
-        why=f"The errors are ${row(y - mean)}$, so it is $({added((y - mean) ** 2)}) / 5 = "
-        f"{exact(y.var())}$. That is the variance of the data.",
+        why=fill(
+            "The errors are $<errors>$, so it is $(<squares>) / 5 = <variance>$. That is the "
+            "variance of the data.",
+            errors=row(y - mean),
+            squares=added((y - mean) ** 2),
+            variance=exact(y.var()),
+        ),
     )
     robust = Numeric(
         "absolute_constant",
         r"Find the $w$ with the least mean *absolute* error, $\frac{1}{n} \sum_i |y_i - w|$.",
         median,
         mistakes={MEAN_FOR_MEDIAN: mean} | ({} if y[2] in (mean, median) else {NOT_SORTED: y[2]}),
-        why="Moving $w$ helps as long as more values lie ahead of it than behind, so the best $w$ "
-        f"is the median. The sorted values are ${row(np.sort(y))}$, with {exact(median)} in the "
-        "middle.",
+        why=fill(
+            "Moving $w$ helps as long as more values lie ahead of it than behind, so the best $w$ "
+            "is the median. The sorted values are $<ordered>$, with <median> in the middle.",
+            ordered=row(np.sort(y)),
+            median=exact(median),
+        ),
     )
     story = (
         f"{person} timed the wait for a bus on five days, in minutes.\n\n{observations(y=y)}\n\n"
@@ -89,7 +100,7 @@ MODELS = {
     "origin": ("a line through the origin", "w x_i", (0, 1)),
     "line": ("the simple linear regression model", "(w_0 + w_1 x_i)", (1, 1)),
 }
-LOSSES = {"squared": (r"\left( {} \right)^2", 2), "absolute": (r"\left| {} \right|", 1)}
+LOSSES = {"squared": (r"\left( <error> \right)^2", 2), "absolute": (r"\left| <error> \right|", 1)}
 STEPS = {
     "model": (
         "Step 1, the model.",
@@ -155,8 +166,8 @@ def modelling_recipe(
     other = next(name for name in LOSSES if name != loss)
 
     def risk(model: str, loss: str) -> str:
-        term = LOSSES[loss][0].format(f"y_i - {MODELS[model][1]}")
-        return rf"$\frac{{1}}{{n}} \sum_{{i=1}}^{{n}} {term}$"
+        term = fill(LOSSES[loss][0], error="y_i - " + MODELS[model][1])
+        return fill(r"$\frac{1}{n} \sum_{i=1}^{n} <term>$", term=term)
 
     objective = Choice(
         "recipe_objective",
@@ -167,19 +178,34 @@ def modelling_recipe(
             OTHER_MODEL: risk(rival, loss),
         },
         others=[risk(rival, other)],
-        why=f"The model predicts ${MODELS[model][1].strip('()')}$ for observation $i$. Take the "
-        f"{loss} loss of each prediction, and then average: {risk(model, loss)}.",
+        why=fill(
+            "The model predicts $<prediction>$ for observation $i$. Take the <loss> loss of each "
+            "prediction, and then average: <risk>.",
+            prediction=MODELS[model][1].strip("()"),
+            loss=loss,
+            risk=risk(model, loss),
+        ),
     )
     e = ref.error_vector(ref.design_matrix(x), y, w)
     losses = abs(e) ** LOSSES[loss][1]
     average = Numeric(
         "recipe_risk",
-        f"Find the average loss on this data of $h(x) = {combination([w[0], w[1]], ['', 'x'])}$, "
-        "which need not be the best choice.",
+        fill(
+            "Find the average loss on this data of $h(x) = <line>$, which need not be the best "
+            "choice.",
+            line=combination([w[0], w[1]], ["", "x"]),
+        ),
         losses.mean(),
         mistakes={TOTAL_LOSS: losses.sum(), OTHER_LOSS: np.mean(abs(e) ** LOSSES[other][1])},
-        why=f"The predictions are ${row(y - e)}$ and the errors are ${row(e)}$. The average "
-        f"{loss} loss is $({added(losses)}) / 4 = {exact(losses.mean())}$.",
+        why=fill(
+            "The predictions are $<p>$ and the errors are $<e>$. The average <loss> loss is "
+            "$(<losses>) / 4 = <average>$.",
+            p=row(y - e),
+            e=row(e),
+            loss=loss,
+            losses=added(losses),
+            average=exact(losses.mean()),
+        ),
     )
     label, reason, changes = STEPS[step]
     changed = Choice(

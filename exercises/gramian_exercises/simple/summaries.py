@@ -4,16 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Mistake, Numeric, Problem, exercise
-from gramian_exercises.best_line import RATIO_INVERTED
+from gramian import Mistake, Numeric, Problem, exercise, fill, nonzero
+from gramian_exercises.mistakes import RATIO_INVERTED
 from gramian_exercises.simple.points import BEST_LINE, line
-from gramian_exercises.small_numbers import nonzero
 from gramian_exercises.typesetting import exact, factor
 
 SLOPE = r"w_1^* = r \sigma_y / \sigma_x"
 SLOPE_FOR_R = Mistake(
     "slope taken for r",
-    f"The slope and the correlation share a sign, but they differ by a factor: ${SLOPE}$.",
+    fill(
+        "The slope and the correlation share a sign, but they differ by a factor: $<formula>$.",
+        formula=SLOPE,
+    ),
 )
 PREDICTED_AT_Y = Mistake(
     "means swapped",
@@ -85,30 +87,57 @@ def statistics_from_line(
         r"Find $\bar{x}$.",
         mean_x,
         mistakes={PREDICTED_AT_Y: w0 + w1 * mean_y, INTERCEPT_ADDED: (mean_y + w0) / w1},
-        why=r"The line passes through $(\bar{x}, \bar{y})$, so $\bar{x} = (\bar{y} - w_0^*) / "
-        f"w_1^* = ({exact(mean_y)} - {factor(w0)}) / {factor(w1)} = {mean_x}$.",
+        why=fill(
+            r"The line passes through $(\bar{x}, \bar{y})$, so $\bar{x} = (\bar{y} - w_0^*) / "
+            "w_1^* = (<mean_y> - <w0>) / <w1> = <mean_x>$.",
+            mean_y=exact(mean_y),
+            w0=factor(w0),
+            w1=factor(w1),
+            mean_x=mean_x,
+        ),
     )
     correlation = Numeric(
         "recovered_r",
         "Find the correlation coefficient $r$.",
         r,
         mistakes={SLOPE_FOR_R: w1, RATIO_INVERTED: w1 * ratio},
-        why=rf"From ${SLOPE}$, $r = w_1^* \sigma_x / \sigma_y = {exact(w1)} \cdot {sd_x} / {sd_y} "
-        f"= {exact(r)}$.",
+        why=fill(
+            r"From $<formula>$, $r = w_1^* \sigma_x / \sigma_y = <w1> \cdot <sd_x> / <sd_y> = "
+            "<r>$.",
+            formula=SLOPE,
+            w1=exact(w1),
+            sd_x=sd_x,
+            sd_y=sd_y,
+            r=exact(r),
+        ),
     )
     spread = Numeric(
         "recovered_ratio",
-        f"On another data set, the best line has slope ${exact(other_slope)}$ and the correlation "
-        rf"is ${exact(other_r)}$. Find $\sigma_y / \sigma_x$ for that data set.",
+        fill(
+            "On another data set, the best line has slope $<other_slope>$ and the correlation is "
+            r"$<other_r>$. Find $\sigma_y / \sigma_x$ for that data set.",
+            other_slope=exact(other_slope),
+            other_r=exact(other_r),
+        ),
         other_ratio,
         mistakes={RATIO_INVERTED: 1 / other_ratio},
-        why=rf"From ${SLOPE}$, the ratio is $w_1^* / r = {exact(other_slope)} / "
-        f"{factor(other_r)} = {exact(other_ratio)}$.",
+        why=fill(
+            "From $<formula>$, the ratio is $w_1^* / r = <other_slope> / <other_r> = "
+            "<other_ratio>$.",
+            formula=SLOPE,
+            other_slope=exact(other_slope),
+            other_r=factor(other_r),
+            other_ratio=exact(other_ratio),
+        ),
     )
-    story = (
-        f"On some data set, the line with the least mean squared error is ${line(w0, w1)}$. The "
-        rf"mean of $y$ is $\bar{{y}} = {exact(mean_y)}$, and the standard deviations are "
-        rf"$\sigma_x = {sd_x}$ and $\sigma_y = {sd_y}$."
+    story = fill(
+        "On some data set, the line with the least mean squared error is $<line>$. The mean of $y$ "
+        r"is $\bar{y} = <mean_y>$, and the standard deviations are $\sigma_x = <sd_x>$ and "
+        r"$\sigma_y = <sd_y>$.",
+        line=line(w0, w1),
+        mean_y=exact(mean_y),
+        sd_x=sd_x,
+        sd_y=sd_y,
     )
     return Problem(story, [mean, correlation, spread])
 
@@ -128,27 +157,47 @@ def prediction_from_totals(n: int, mean_x: int, mean_y: int, r: float, error: in
     """A prediction from totals"""
     prediction = Numeric(
         "totals_prediction",
-        f"Find $h({mean_x})$.",
+        fill("Find $h(<mean_x>)$.", mean_x=mean_x),
         mean_y,
         mistakes={R_FOR_SLOPE: r * mean_x, SHRUNK_MEAN: r * mean_y},
-        why=rf"Here $\bar{{x}} = {n * mean_x} / {n} = {mean_x}$. Since $w_0^* = \bar{{y}} - w_1^* "
-        rf"\bar{{x}}$, the slope cancels: $h(\bar{{x}}) = \bar{{y}} = {n * mean_y} / {n} = "
-        f"{mean_y}$.",
+        why=fill(
+            r"Here $\bar{x} = <sum_x> / <n> = <mean_x>$. Since $w_0^* = \bar{y} - w_1^* \bar{x}$, "
+            r"the slope cancels: $h(\bar{x}) = \bar{y} = <sum_y> / <n> = <mean_y>$.",
+            sum_x=n * mean_x,
+            n=n,
+            mean_x=mean_x,
+            sum_y=n * mean_y,
+            mean_y=mean_y,
+        ),
     )
     y = mean_y + error
     loss = Numeric(
         "totals_loss",
-        f"One of the points is $({mean_x}, {y})$. Find the line's squared loss at that point.",
+        fill(
+            "One of the points is $(<mean_x>, <y>)$. Find the line's squared loss at that point.",
+            mean_x=mean_x,
+            y=y,
+        ),
         lambda totals_prediction: (y - totals_prediction) ** 2,
         mistakes={
             NOT_SQUARED: lambda totals_prediction: abs(y - totals_prediction),
             LOSS_AVERAGED: lambda totals_prediction: (y - totals_prediction) ** 2 / n,
         },
-        why=f"The squared loss is $(y - h(x))^2 = ({y} - {mean_y})^2 = {error**2}$.",
+        why=fill(
+            "The squared loss is $(y - h(x))^2 = (<y> - <mean_y>)^2 = <square>$.",
+            y=y,
+            mean_y=mean_y,
+            square=error**2,
+        ),
     )
-    story = (
-        rf"A data set of {n} points has $\sum_i x_i = {n * mean_x}$, $\sum_i y_i = {n * mean_y}$ "
-        f"and correlation $r = {exact(r)}$. We fit {BEST_LINE}."
+    story = fill(
+        r"A data set of <n> points has $\sum_i x_i = <sum_x>$, $\sum_i y_i = <sum_y>$ and "
+        "correlation $r = <r>$. We fit <best_line>.",
+        n=n,
+        sum_x=n * mean_x,
+        sum_y=n * mean_y,
+        r=exact(r),
+        best_line=BEST_LINE,
     )
     return Problem(story, [prediction, loss])
 
@@ -180,16 +229,30 @@ def reverse_regression(r: float, ratio: float, mean_x: int, mean_y: int) -> Prob
             R_NOT_SQUARED: through_the_means(r / w1),
             SLOPE_KEPT: through_the_means(w1),
         },
-        why=rf"From ${SLOPE}$, $\sigma_y / \sigma_x = {exact(w1)} / {factor(r)} = "
-        rf"{exact(ratio)}$. With the roles swapped, $v_1 = r \sigma_x / \sigma_y = {exact(r)} / "
-        f"{exact(ratio)} = {exact(slope)}$, which is $r^2 / w_1^*$. This line also passes through "
-        rf"the means, so $v_0 = \bar{{x}} - v_1 \bar{{y}} = {mean_x} - {factor(slope)} \cdot "
-        f"{mean_y} = {exact(mean_x - slope * mean_y)}$.",
+        why=fill(
+            r"From $<formula>$, $\sigma_y / \sigma_x = <w1> / <r_factor> = <ratio>$. With the "
+            r"roles swapped, $v_1 = r \sigma_x / \sigma_y = <r> / <ratio> = <slope>$, which is "
+            r"$r^2 / w_1^*$. This line also passes through the means, so $v_0 = \bar{x} - v_1 "
+            r"\bar{y} = <mean_x> - <slope_factor> \cdot <mean_y> = <intercept>$.",
+            formula=SLOPE,
+            w1=exact(w1),
+            r_factor=factor(r),
+            ratio=exact(ratio),
+            r=exact(r),
+            slope=exact(slope),
+            mean_x=mean_x,
+            slope_factor=factor(slope),
+            mean_y=mean_y,
+            intercept=exact(mean_x - slope * mean_y),
+        ),
         points=2,
     )
-    story = (
-        rf"A data set has $\bar{{x}} = {mean_x}$, $\bar{{y}} = {mean_y}$ and correlation $r = "
-        f"{exact(r)}$. For predicting $y$ from $x$, the line with the least mean squared error is "
-        f"${line(mean_y - w1 * mean_x, w1)}$."
+    story = fill(
+        r"A data set has $\bar{x} = <mean_x>$, $\bar{y} = <mean_y>$ and correlation $r = <r>$. For "
+        "predicting $y$ from $x$, the line with the least mean squared error is $<line>$.",
+        mean_x=mean_x,
+        mean_y=mean_y,
+        r=exact(r),
+        line=line(mean_y - w1 * mean_x, w1),
     )
     return Problem(story, [reverse])

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Mistake, Numeric, Problem, exercise, tex
-from gramian_exercises.small_numbers import nonzero
+from gramian import Mistake, Numeric, Problem, exercise, fill, nonzero
 from gramian_exercises.typesetting import column, combination, products
 from gramian_reference import Array
 
@@ -69,18 +68,31 @@ def matrix_sum(A: Array, B: Array, a: int, b: int) -> Problem:
         "Find $B^T$.",
         B.T,
         mistakes={RESHAPED: B.reshape(A.shape), ROTATED: np.rot90(B, -1)},
-        why=f"Row $i$ of $B$ becomes column $i$ of its transpose, so $B^T = {tex(B.T)}$.",
+        why=fill("Row $i$ of $B$ becomes column $i$ of its transpose, so $B^T = <Bt>$.", Bt=B.T),
     )
     scaled_sum = Numeric(
         "scaled_sum",
-        f"Find ${total}$.",
+        fill("Find $<total>$.", total=total),
         lambda b_transposed: a * A + b * b_transposed,
         mistakes={SCALAR_DROPPED: a * A + np.sign(b) * B.T, SIGN_OF_TERM: a * A - b * B.T},
-        why=rf"$A$ and $B^T$ are both ${len(A)} \times {len(B)}$, so they can be combined, entry "
-        f"by entry.\n\n$${total} = {tex(a * A)} {'+' if b > 0 else '-'} {tex(abs(b) * B.T)} = "
-        f"{tex(a * A + b * B.T)}$$",
+        why=fill(
+            r"$A$ and $B^T$ are both $<rows_a> \times <rows_b>$, so they can be combined, entry by "
+            "entry.\n\n$$<total> = <first> <sign> <second> = <result>$$",
+            rows_a=len(A),
+            rows_b=len(B),
+            total=total,
+            first=a * A,
+            sign="+" if b > 0 else "-",
+            second=abs(b) * B.T,
+            result=a * A + b * B.T,
+        ),
     )
-    story = f"Work by hand with\n\n$$A = {tex(A)}, \\qquad B = {tex(B)}$$"
+    story = fill(
+        "Work by hand with\n\n$$A = <A>, "
+        r"\qquad B = <B>$$",
+        A=A,
+        B=B,
+    )
     return Problem(story, [transpose, scaled_sum])
 
 
@@ -91,7 +103,7 @@ def draw_factors(rng: np.random.Generator) -> dict[str, Any]:
 
 def _worked(left: Array, right: Array) -> str:
     rows = [" & ".join(products(row, down) for down in right.T) for row in left]
-    return f"\n\n$${column(rows)} = {tex(left @ right)}$$"
+    return fill("\n\n$$<rows> = <product>$$", rows=column(rows), product=left @ right)
 
 
 @exercise(draw=draw_factors, topic="vectors and matrices")
@@ -110,11 +122,19 @@ def matrix_product(A: Array, B: Array, C: Array, D: Array) -> Problem:
         "Find $DC$.",
         D @ C,
         mistakes={ORDER_SWAPPED: C @ D, ENTRYWISE: D * C, ROW_BY_ROW: D @ C.T},
-        why=f"The rows come from $D$ and the columns from $C$.{_worked(D, C)}\n\n"
-        f"The order matters: $CD = {tex(C @ D)}$.",
+        why=fill(
+            "The rows come from $D$ and the columns from $C$.<working>\n\nThe order matters: "
+            "$CD = <product>$.",
+            working=_worked(D, C),
+            product=C @ D,
+        ),
     )
-    story = (
-        f"Work by hand with\n\n$$A = {tex(A)}, \\quad B = {tex(B)}, \\quad C = {tex(C)}, "
-        f"\\quad D = {tex(D)}$$"
+    story = fill(
+        "Work by hand with\n\n$$A = <A>, "
+        r"\quad B = <B>, \quad C = <C>, \quad D = <D>$$",
+        A=A,
+        B=B,
+        C=C,
+        D=D,
     )
     return Problem(story, [oblong, square])

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Mistake, Numeric, Problem, exercise, tex
+from gramian import Mistake, Numeric, Problem, exercise, fill, nonzero, pick
 from gramian_exercises.mistakes import LENGTH_SQUARED, SIZES_ADDED, SUMS_MULTIPLIED
-from gramian_exercises.small_numbers import nonzero, pick
 from gramian_exercises.typesetting import added, column, combination, factor, products
 from gramian_reference import Array
 
@@ -82,32 +81,54 @@ def dot_and_length(u: Array, v: Array, dots: Array, scalars: Array) -> Problem:
     """Dot products and lengths"""
     dot = Numeric(
         "u_dot_v",
-        rf"Find ${U} \cdot {V}$.",
+        r"Find $\vec{u} \cdot \vec{v}$.",
         ref.dot(u, v),
         mistakes={NOT_ADDED_UP: u * v, SUMS_MULTIPLIED: u.sum() * v.sum()},
-        why=rf"${U} \cdot {V} = {products(u, v)} = {u @ v}$.",
+        why=fill(
+            r"$\vec{u} \cdot \vec{v} = <products> = <dot>$.", products=products(u, v), dot=u @ v
+        ),
     )
     length = Numeric(
         "u_length",
-        rf"Find the length $\| {U} \|$.",
+        r"Find the length $\| \vec{u} \|$.",
         ref.norm(u),
         mistakes={LENGTH_SQUARED: u @ u, SIZES_ADDED: abs(u).sum()},
-        why=rf"$\| {U} \| = \sqrt{{{U} \cdot {U}}} = \sqrt{{{added(u**2)}}} = \sqrt{{{u @ u}}} = "
-        f"{tex(ref.norm(u))}$.",
+        why=fill(
+            r"$\| \vec{u} \| = \sqrt{\vec{u} \cdot \vec{u}} = \sqrt{<squares>} = \sqrt{<square>} = "
+            "<norm>$.",
+            squares=added(u**2),
+            square=u @ u,
+            norm=ref.norm(u),
+        ),
     )
     p, q = scalars
     mixed = combination([p, q], [r"\vec{b}", r"\vec{c}"])
     spread = combination([p, q], [r"(\vec{a} \cdot \vec{b})", r"(\vec{a} \cdot \vec{c})"])
     by_rules = Numeric(
         "dot_by_rules",
-        rf"Three other vectors have $\vec{{a}} \cdot \vec{{b}} = {dots[0]}$ and "
-        rf"$\vec{{a}} \cdot \vec{{c}} = {dots[1]}$. Find $({mixed}) \cdot \vec{{a}}$.",
+        fill(
+            r"Three other vectors have $\vec{a} \cdot \vec{b} = <first>$ and "
+            r"$\vec{a} \cdot \vec{c} = <second>$. Find $(<mixed>) \cdot \vec{a}$.",
+            first=dots[0],
+            second=dots[1],
+            mixed=mixed,
+        ),
         ref.dot(scalars, dots),
         mistakes={SCALARS_IGNORED: np.sign(scalars) @ dots, SWAP_NEGATED: -scalars @ dots},
-        why="The dot product distributes over sums, lets scalars out and ignores order, so this is "
-        f"${spread} = {products(scalars, dots)} = {scalars @ dots}$.",
+        why=fill(
+            "The dot product distributes over sums, lets scalars out and ignores order, so this is "
+            "$<spread> = <products> = <result>$.",
+            spread=spread,
+            products=products(scalars, dots),
+            result=scalars @ dots,
+        ),
     )
-    story = f"Work by hand with\n\n$${U} = {tex(u)}, \\qquad {V} = {tex(v)}$$"
+    story = fill(
+        "Work by hand with\n\n"
+        r"$$\vec{u} = <u>, \qquad \vec{v} = <v>$$",
+        u=u,
+        v=v,
+    )
     return Problem(story, [dot, length, by_rules])
 
 
@@ -136,11 +157,21 @@ def missing_entry(u: Array, v: Array, gap: int, z: Array, z_gap: int) -> Problem
     equation = combination([u[gap], ref.dot(*rest)], ["k", ""])
     orthogonal = Numeric(
         "orthogonal_entry",
-        f"Find the $k$ for which ${tex(u)}$ and ${with_unknown(v, gap, 'k')}$ are orthogonal.",
+        fill(
+            "Find the $k$ for which $<u>$ and $<v>$ are orthogonal.",
+            u=u,
+            v=with_unknown(v, gap, "k"),
+        ),
         v[gap],
         mistakes={SIGN_LOST: -v[gap]},
-        why="Orthogonal vectors have a dot product of 0. The known entries contribute "
-        f"${products(*rest)} = {tex(ref.dot(*rest))}$, so ${equation} = 0$ and $k = {v[gap]}$.",
+        why=fill(
+            "Orthogonal vectors have a dot product of 0. The known entries contribute "
+            "$<products> = <rest>$, so $<equation> = 0$ and $k = <entry>$.",
+            products=products(*rest),
+            rest=ref.dot(*rest),
+            equation=equation,
+            entry=v[gap],
+        ),
     )
     length, squares = round(ref.norm(z)), np.delete(z, z_gap) ** 2
     slips = {LENGTH_SQUARED: z[z_gap] ** 2}
@@ -148,11 +179,22 @@ def missing_entry(u: Array, v: Array, gap: int, z: Array, z_gap: int) -> Problem
         slips[LENGTH_NOT_SQUARED] = (length - squares.sum()) ** 0.5
     of_length = Numeric(
         "length_entry",
-        f"Find the positive $t$ for which ${with_unknown(z, z_gap, 't')}$ has length {length}.",
+        fill(
+            "Find the positive $t$ for which $<z>$ has length <length>.",
+            z=with_unknown(z, z_gap, "t"),
+            length=length,
+        ),
         z[z_gap],
         mistakes=slips,
-        why=f"The squared entries add up to the squared length: $t^2 + {added(squares)} = "
-        f"{length}^2 = {length**2}$. So $t^2 = {z[z_gap] ** 2}$ and $t = {z[z_gap]}$.",
+        why=fill(
+            "The squared entries add up to the squared length: $t^2 + <squares> = <length>^2 = "
+            "<length_squared>$. So $t^2 = <entry_squared>$ and $t = <entry>$.",
+            squares=added(squares),
+            length=length,
+            length_squared=length**2,
+            entry_squared=z[z_gap] ** 2,
+            entry=z[z_gap],
+        ),
     )
     return Problem("In each part, one entry of a vector is unknown.", [orthogonal, of_length])
 
@@ -170,37 +212,60 @@ def norms_from_norms(a: int, b: int, c: int, sign: int, k: int) -> Problem:
     """One length from others"""
 
     def square(scalar: int) -> str:
-        return rf"\| {combination([1, scalar], [U, V])} \|^2"
+        return fill(r"\| <combined> \|^2", combined=combination([1, scalar], [U, V]))
 
     def expanded(scalar: int) -> str:
-        dot = rf"({U} \cdot {V})"
-        return combination([1, 2 * scalar, scalar**2], [rf"\| {U} \|^2", dot, rf"\| {V} \|^2"])
+        dot = r"(\vec{u} \cdot \vec{v})"
+        return combination(
+            [1, 2 * scalar, scalar**2], [r"\| \vec{u} \|^2", dot, r"\| \vec{v} \|^2"]
+        )
 
     dot, plain = sign * (c * c - a * a - b * b) // 2, a * a + k * k * b * b
     dot_part = Numeric(
         "dot_from_norms",
-        rf"Find ${U} \cdot {V}$.",
+        r"Find $\vec{u} \cdot \vec{v}$.",
         dot,
         mistakes={CROSS_TERM_ONCE: 2 * dot, LENGTH_NOT_SQUARED: sign * (c - a - b) / 2},
-        why="A squared length is a vector's dot product with itself, which expands to "
-        f"${square(sign)} = {expanded(sign)}$. Here that reads ${c * c} = "
-        + combination([a * a, 2 * sign, b * b], ["", rf"({U} \cdot {V})", ""])
-        + rf"$, so ${U} \cdot {V} = {dot}$.",
+        why=fill(
+            "A squared length is a vector's dot product with itself, which expands to "
+            "$<square> = <expanded>$. Here that reads $<c_squared> = <known>$, so "
+            r"$\vec{u} \cdot \vec{v} = <dot>$.",
+            square=square(sign),
+            expanded=expanded(sign),
+            c_squared=c * c,
+            known=combination([a * a, 2 * sign, b * b], ["", r"(\vec{u} \cdot \vec{v})", ""]),
+            dot=dot,
+        ),
     )
     square_part = Numeric(
         "norm_from_norms",
-        f"Find the squared length ${square(k)}$.",
+        fill("Find the squared length $<square>$.", square=square(k)),
         lambda dot_from_norms: plain + 2 * k * dot_from_norms,
         mistakes={
             CROSS_TERM_DROPPED: plain,
             CROSS_TERM_ONCE: lambda dot_from_norms: plain + k * dot_from_norms,
             LENGTH_NOT_SQUARED: lambda dot_from_norms: a + k * k * b + 2 * k * dot_from_norms,
         },
-        why=rf"${square(k)} = {expanded(k)}$, which is ${a * a} {'+' if k > 0 else '-'} "
-        rf"{abs(2 * k)} \cdot {factor(dot)} + {k * k} \cdot {b * b} = {plain + 2 * k * dot}$.",
+        why=fill(
+            r"$<square> = <expanded>$, which is $<a_squared> <sign> <twice> \cdot <dot> + "
+            r"<k_squared> \cdot <b_squared> = <result>$.",
+            square=square(k),
+            expanded=expanded(k),
+            a_squared=a * a,
+            sign="+" if k > 0 else "-",
+            twice=abs(2 * k),
+            dot=factor(dot),
+            k_squared=k * k,
+            b_squared=b * b,
+            result=plain + 2 * k * dot,
+        ),
     )
-    story = (
-        rf"Two vectors in $\mathbb{{R}}^n$ have $\| {U} \| = {a}$, $\| {V} \| = {b}$ and "
-        rf"$\| {combination([1, sign], [U, V])} \| = {c}$."
+    story = fill(
+        r"Two vectors in $\mathbb{R}^n$ have $\| \vec{u} \| = <a>$, $\| \vec{v} \| = <b>$ and "
+        r"$\| <combined> \| = <c>$.",
+        a=a,
+        b=b,
+        combined=combination([1, sign], [U, V]),
+        c=c,
     )
     return Problem(story, [dot_part, square_part])

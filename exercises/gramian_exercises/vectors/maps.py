@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Choice, Mistake, Numeric, Problem, exercise, tex
-from gramian_exercises.small_numbers import nonzero
+from gramian import Choice, Mistake, Numeric, Problem, exercise, fill, nonzero, tex
 from gramian_exercises.typesetting import column, combination, products, row
 from gramian_reference import Array
 
@@ -63,35 +62,56 @@ def matrix_times_vector(
     mixture = combination(v, map(tex, A.T))
     product = Numeric(
         "a_times_v",
-        rf"Find $A \vec{{v}}$, where $A = {tex(A)}$ and $\vec{{v}} = {tex(v)}$.",
+        fill(r"Find $A \vec{v}$, where $A = <A>$ and $\vec{v} = <v>$.", A=A, v=v),
         A @ v,
         mistakes={MIXED_THE_ROWS: A.T @ v, SCALED_ROW_SUMS: A.sum(axis=1) * v},
-        why=f"As a combination of the columns:\n\n$${mixture} = {tex(A @ v)}$$\n\nAs dot products "
-        f"with the rows:\n\n$${column(products(a, v) for a in A)} = {tex(A @ v)}$$",
+        why=fill(
+            "As a combination of the columns:\n\n$$<mixture> = <product>$$\n\nAs dot products with "
+            "the rows:\n\n$$<rows> = <product>$$",
+            mixture=mixture,
+            product=A @ v,
+            rows=column(products(a, v) for a in A),
+        ),
     )
     c = np.zeros(4)
     c[used] = weights
-    wanted = combination(weights, [rf"\vec{{m}}_{j + 1}" for j in used])
+    wanted = combination(weights, [fill(r"\vec{m}_<j>", j=j + 1) for j in used])
     by_columns = Numeric(
         "column_weights",
-        r"A $3 \times 4$ matrix $M$ has the columns $\vec{m}_1, \ldots, \vec{m}_4$, from left to "
-        rf"right. Find the vector $\vec{{c}}$ for which $M \vec{{c}} = {wanted}$, "
-        "whatever those columns are.",
+        fill(
+            r"A $3 \times 4$ matrix $M$ has the columns $\vec{m}_1, \ldots, \vec{m}_4$, from left "
+            r"to right. Find the vector $\vec{c}$ for which $M \vec{c} = <wanted>$, whatever those "
+            "columns are.",
+            wanted=wanted,
+        ),
         c,
         mistakes={WEIGHTS_AS_WRITTEN: [*weights, 0]},
-        why=r"$M \vec{c} = c_1 \vec{m}_1 + c_2 \vec{m}_2 + c_3 \vec{m}_3 + c_4 \vec{m}_4$. "
-        rf"Matching the weight of each column gives $\vec{{c}} = {row(c)}$.",
+        why=fill(
+            r"$M \vec{c} = c_1 \vec{m}_1 + c_2 \vec{m}_2 + c_3 \vec{m}_3 + c_4 \vec{m}_4$. "
+            r"Matching the weight of each column gives $\vec{c} = <c>$.",
+            c=row(c),
+        ),
     )
-    facts = [rf"$\vec{{r}}_{i + 1} \cdot \vec{{z}} = {d}$" for i, d in zip(rows, dots, strict=True)]
+    facts = [
+        fill(r"$\vec{r}_<i> \cdot \vec{z} = <d>$", i=i + 1, d=d)
+        for i, d in zip(rows, dots, strict=True)
+    ]
     in_order = dots[np.argsort(rows)]
     by_rows = Numeric(
         "row_dot_products",
-        r"The rows of $M$, from top to bottom, are $\vec{r}_1^T, \vec{r}_2^T, \vec{r}_3^T$. A "
-        rf"vector $\vec{{z}}$ has {facts[0]}, {facts[1]} and {facts[2]}. Find $M \vec{{z}}$.",
+        fill(
+            r"The rows of $M$, from top to bottom, are $\vec{r}_1^T, \vec{r}_2^T, \vec{r}_3^T$. A "
+            r"vector $\vec{z}$ has <first>, <second> and <third>. Find $M \vec{z}$.",
+            first=facts[0],
+            second=facts[1],
+            third=facts[2],
+        ),
         in_order,
         mistakes={DOTS_AS_WRITTEN: dots},
-        why=r"Entry $i$ of $M \vec{z}$ is $\vec{r}_i \cdot \vec{z}$, so "
-        rf"$M \vec{{z}} = {row(in_order)}$.",
+        why=fill(
+            r"Entry $i$ of $M \vec{z}$ is $\vec{r}_i \cdot \vec{z}$, so $M \vec{z} = <in_order>$.",
+            in_order=row(in_order),
+        ),
     )
     story = "A matrix times a vector can be read by columns or by rows. Work by hand."
     return Problem(story, [product, by_columns, by_rows])
@@ -107,31 +127,54 @@ def matrix_as_function(m: int, n: int, B: Array, k: int) -> Problem:
     """A matrix as a function"""
 
     def between(source: int, target: int) -> str:
-        return rf"From $\mathbb{{R}}^{source}$ to $\mathbb{{R}}^{target}$."
+        return fill(
+            r"From $\mathbb{R}^<source>$ to $\mathbb{R}^<target>$.", source=source, target=target
+        )
 
     spaces = Choice(
         "map_spaces",
-        rf"$A$ is a matrix of size ${m} \times {n}$. Between which spaces does "
-        r"$f(\vec{v}) = A \vec{v}$ map?",
+        fill(
+            r"$A$ is a matrix of size $<m> \times <n>$. Between which spaces does "
+            r"$f(\vec{v}) = A \vec{v}$ map?",
+            m=m,
+            n=n,
+        ),
         between(n, m),
         mistakes={SPACES_SWAPPED: between(m, n)},
         others=[between(m, m), between(n, n)],
-        why=rf"$A \vec{{v}}$ is defined when $\vec{{v}}$ has an entry for each of the {n} columns, "
-        f"and the result has an entry for each of the {m} rows.",
+        why=fill(
+            r"$A \vec{v}$ is defined when $\vec{v}$ has an entry for each of the <n> columns, and "
+            "the result has an entry for each of the <m> rows.",
+            n=n,
+            m=m,
+        ),
     )
     first, second = B[:, 0], B @ [k, 1]
     both = combination([k, 1], [r"\vec{b}_1", r"\vec{b}_2"])
     matrix = Numeric(
         "map_matrix",
-        r"Another function, $g(\vec{v}) = B \vec{v}$, has"
-        f"\n\n$$g \\left( {tex([1, 0])} \\right) = {tex(first)}, \\qquad "
-        f"g \\left( {tex([k, 1])} \\right) = {tex(second)}$$\n\nFind the matrix $B$.",
+        fill(
+            r"Another function, $g(\vec{v}) = B \vec{v}$, has"
+            "\n\n$$g "
+            r"\left( <e1> \right) = <first>, \qquad g \left( <v> \right) = <second>$$"
+            "\n\nFind the matrix $B$.",
+            e1=[1, 0],
+            first=first,
+            v=[k, 1],
+            second=second,
+        ),
         B,
         mistakes={IMAGES_AS_ROWS: B.T, INPUT_NOT_UNDONE: np.column_stack([first, second])},
-        why=r"Inputs have 2 entries and outputs 3, so $B$ is $3 \times 2$. Call its columns "
-        rf"$\vec{{b}}_1$ and $\vec{{b}}_2$. The first output is $\vec{{b}}_1$ itself. The second "
-        f"is ${both}$, so\n\n$$\\vec{{b}}_2 = {combination([1, -k], [tex(second), tex(first)])} = "
-        f"{tex(B[:, 1])}, \\qquad B = {tex(B)}$$",
+        why=fill(
+            r"Inputs have 2 entries and outputs 3, so $B$ is $3 \times 2$. Call its columns "
+            r"$\vec{b}_1$ and $\vec{b}_2$. The first output is $\vec{b}_1$ itself. The second is "
+            "$<both>$, so\n\n"
+            r"$$\vec{b}_2 = <combination> = <image>, \qquad B = <B>$$",
+            both=both,
+            combination=combination([1, -k], [tex(second), tex(first)]),
+            image=B[:, 1],
+            B=B,
+        ),
     )
     story = (
         "Multiplying by a fixed matrix is a linear function: a vector goes in, and one comes out."

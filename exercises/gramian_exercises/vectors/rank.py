@@ -6,9 +6,20 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Dimensions, Mistake, Numeric, Problem, TrueFalse, exercise, tex
-from gramian_exercises.small_numbers import nonzero, pick
-from gramian_exercises.twins import Twins, draw_twins, stated
+from gramian import (
+    ClaimPair,
+    Dimensions,
+    Mistake,
+    Numeric,
+    Problem,
+    TrueFalse,
+    claims_from,
+    draw_claims,
+    exercise,
+    fill,
+    nonzero,
+    pick,
+)
 from gramian_exercises.typesetting import combination
 from gramian_reference import Array
 
@@ -53,9 +64,10 @@ def four_subspaces(basis: Array, mixes: Array, rows: int, columns: int, nullity:
     """Rank and the four subspaces"""
     A = np.hstack([basis, basis @ mixes.reshape(basis.shape[1], -1)])
     (n, d), r = A.shape, ref.rank(A)
-    names = [rf"\vec{{a}}_{j + 1}" for j in range(d)]
+    names = [fill(r"\vec{a}_<j>", j=j + 1) for j in range(d)]
     relations = [
-        f"${names[r + j]} = {combination(mix, names[:r])}$" for j, mix in enumerate(mixes.T)
+        fill("$<name> = <combination>$", name=names[r + j], combination=combination(mix, names[:r]))
+        for j, mix in enumerate(mixes.T)
     ]
     rest = f" The rest add nothing: {', '.join(relations)}." if relations else ""
     slips = {NULL_SPACES_SWAPPED: [r, r, n - r, d - r]}
@@ -63,27 +75,47 @@ def four_subspaces(basis: Array, mixes: Array, rows: int, columns: int, nullity:
         slips[FULL_RANK_ASSUMED] = [full, full, d - full, n - full]
     of_matrix = Numeric(
         "subspace_dimensions",
-        f"Find the four dimensions for\n\n$$A = {tex(A)}$$",
+        fill("Find the four dimensions for\n\n$$A = <A>$$", A=A),
         [r, r, d - r, n - r],
         mistakes=slips,
-        why=f"The first {r} columns are independent, since each has its first non-zero entry in a "
-        f"different row.{rest} So the rank is {r}, which is the dimension of both the column space "
-        f"and the row space. The null space of $A$ has dimension ${d} - {r} = {d - r}$, and that "
-        f"of $A^T$ has ${n} - {r} = {n - r}$.",
+        why=fill(
+            "The first <r> columns are independent, since each has its first non-zero entry in a "
+            "different row.<rest> So the rank is <r>, which is the dimension of both the column "
+            "space and the row space. The null space of $A$ has dimension $<d> - <r> = <nullity>$, "
+            "and that of $A^T$ has $<n> - <r> = <left_nullity>$.",
+            r=r,
+            rest=rest,
+            d=d,
+            nullity=d - r,
+            n=n,
+            left_nullity=n - r,
+        ),
     )
     rank, by_rows = columns - nullity, rows - nullity
     of_facts = Numeric(
         "dimensions_from_nullity",
-        f"A matrix $B$ has {rows} rows and {columns} columns, and the solutions of "
-        rf"$B \vec{{x}} = \vec{{0}}$ form a subspace of dimension {nullity}. Find the four "
-        "dimensions for $B$.",
+        fill(
+            "A matrix $B$ has <rows> rows and <columns> columns, and the solutions of "
+            r"$B \vec{x} = \vec{0}$ form a subspace of dimension <nullity>. Find the four "
+            "dimensions for $B$.",
+            rows=rows,
+            columns=columns,
+            nullity=nullity,
+        ),
         [rank, rank, nullity, rows - rank],
         mistakes={RANK_FROM_ROWS: [by_rows, by_rows, nullity, columns - by_rows]}
         if 0 <= by_rows <= columns
         else {},
-        why="Those solutions are the null space. Its dimension and the rank add up to the number "
-        f"of columns, so the rank is ${columns} - {nullity} = {rank}$, for columns and rows alike. "
-        f"The null space of $B^T$ has dimension ${rows} - {rank} = {rows - rank}$.",
+        why=fill(
+            "Those solutions are the null space. Its dimension and the rank add up to the number "
+            "of columns, so the rank is $<columns> - <nullity> = <rank>$, for columns and rows "
+            "alike. The null space of $B^T$ has dimension $<rows> - <rank> = <left_nullity>$.",
+            columns=columns,
+            nullity=nullity,
+            rank=rank,
+            rows=rows,
+            left_nullity=rows - rank,
+        ),
     )
     story = (
         "In each part, list the dimensions of four subspaces in this order: the matrix's column "
@@ -98,10 +130,10 @@ def draw_sparse(rng: np.random.Generator) -> dict[str, Any]:
     used = rng.choice(d, rng.integers(2, min(n - 1, d) + 1), replace=False)
     X = np.zeros((n, d), dtype=int)
     X[np.arange(n), rng.permutation(np.resize(used, n))] = nonzero(rng, 2, n)
-    return {"X": X, "truths": draw_twins(rng, _gram_facts(X), 4)}
+    return {"X": X, "truths": draw_claims(rng, _gram_facts(X), 4)}
 
 
-def _gram_facts(X: Array) -> dict[str, Twins]:
+def _gram_facts(X: Array) -> dict[str, ClaimPair]:
     gram, of_rows, r = X.T @ X, X @ X.T, ref.rank(X)
     j, pairs = int(gram.diagonal().argmax()), list(combinations(range(len(X)), 2))
     square = gram[j, j]
@@ -113,7 +145,7 @@ def _gram_facts(X: Array) -> dict[str, Twins]:
     )
     diagonal = f"Diagonal entry {j + 1} of $X^T X$ is that column's *squared* length, {square}."
     return {
-        "columns": Twins(
+        "columns": ClaimPair(
             "The columns of $X$ are mutually orthogonal.",
             "The columns of $X$ are orthonormal.",
             "Their dot products are the entries of $X^T X$ off the diagonal, which are all 0.",
@@ -122,7 +154,7 @@ def _gram_facts(X: Array) -> dict[str, Twins]:
                 "Orthonormal columns also have length 1, which would make $X^T X$ the identity.",
             ),
         ),
-        "rank": Twins(
+        "rank": ClaimPair(
             f"$X$ has rank {r}.",
             f"$X$ has rank {min(X.shape) if r < min(X.shape) else max(X.shape)}.",
             rank,
@@ -132,18 +164,20 @@ def _gram_facts(X: Array) -> dict[str, Twins]:
                 "non-zero entries.",
             ),
         ),
-        "length": Twins(
-            rf"Column {j + 1} of $X$ has length $\sqrt{{{square}}}$.",
-            f"Column {j + 1} of $X$ has length ${square}$.",
+        "length": ClaimPair(
+            fill(r"Column <j> of $X$ has length $\sqrt{<square>}$.", j=j + 1, square=square),
+            fill("Column <j> of $X$ has length $<square>$.", j=j + 1, square=square),
             diagonal,
             fallacy=Mistake(
                 "root not taken", "The diagonal of $X^T X$ holds the *squared* lengths."
             ),
         ),
-        "rows": Twins(
+        "rows": ClaimPair(
             f"Rows {a + 1} and {b + 1} of $X$ are orthogonal.",
             f"Rows {c + 1} and {e + 1} of $X$ are orthogonal.",
-            f"Their dot product is entry $({a + 1}, {b + 1})$ of $X X^T$, which is 0.",
+            fill(
+                "Their dot product is entry $(<a>, <b>)$ of $X X^T$, which is 0.", a=a + 1, b=b + 1
+            ),
             fallacy=Mistake(
                 "rows taken for columns",
                 "The dot product of two *rows* is an entry of $X X^T$, and this one is not 0.",
@@ -161,19 +195,24 @@ def gram_matrices(X: Array, truths: dict[str, bool]) -> Problem:
         "What are the dimensions of $X$?",
         (n, d),
         mistakes={GRAMS_SWAPPED: (d, n)},
-        why=rf"$X X^T$ is ${n} \times {n}$, so $X$ has {n} rows. $X^T X$ is ${d} \times {d}$, so "
-        f"$X$ has {d} columns.",
+        why=fill(
+            r"$X X^T$ is $<n> \times <n>$, so $X$ has <n> rows. $X^T X$ is $<d> \times <d>$, so "
+            "$X$ has <d> columns.",
+            n=n,
+            d=d,
+        ),
     )
-    claims, reasons = stated(_gram_facts(X), truths)
+    claims = claims_from(_gram_facts(X), truths)
     facts = TrueFalse(
         "facts_from_grams",
         "Is each statement true or false?",
         claims,
-        why=reasons,
         points=2,
     )
-    story = (
-        "All that you know about a matrix $X$ is that\n\n"
-        f"$$X^T X = {tex(X.T @ X)}, \\qquad X X^T = {tex(X @ X.T)}$$"
+    story = fill(
+        "All that you know about a matrix $X$ is that\n\n$$X^T X = <gram>, "
+        r"\qquad X X^T = <of_rows>$$",
+        gram=X.T @ X,
+        of_rows=X @ X.T,
     )
     return Problem(story, [shape, facts])

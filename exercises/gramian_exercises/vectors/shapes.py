@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Dimensions, Mistake, Problem, exercise
+from gramian import Dimensions, Mistake, Problem, exercise, fill, pick
 from gramian_exercises.dimensions import CALLED_UNDEFINED, INNER_UNCHECKED, TRANSPOSED
-from gramian_exercises.small_numbers import pick
 from gramian_reference import Shape, product_shape, sum_shape
 
 TERMS_UNCHECKED = Mistake(
@@ -39,8 +38,8 @@ def _shapes(product: str) -> list[Shape]:
 
 
 def _written(product: str) -> str:
-    letters = [(f[0] if f[0].isupper() else rf"\vec{{{f[0]}}}", f[1:]) for f in product.split()]
-    return " ".join(letter + "^T" * bool(mark) for letter, mark in letters)
+    symbols = {"Q": "Q", "R": "R", "s": r"\vec{s}", "f": r"\vec{f}", "T": "^T", " ": " "}
+    return "".join(symbols[letter] for letter in product)
 
 
 @cache
@@ -71,34 +70,45 @@ def expression_dimensions(sizes: dict[str, int], product: str, terms: list[str])
     def pair(shape: Shape | None) -> Any:
         return shape and tuple(sizes.get(str(size), 1) for size in shape)
 
+    def size(shape: Shape | None) -> str:
+        rows, columns = pair(shape)
+        return fill(r"<rows> \times <columns>", rows=rows, columns=columns)
+
     def chain(shapes: list[Shape]) -> str:
-        return "".join(r"({} \times {})".format(*pair(shape)) for shape in shapes)
+        return "".join(f"({size(shape)})" for shape in shapes)
 
     factors = _shapes(product)
     key, outer = product_shape(*factors), Shape(factors[0].rows, factors[-1].columns)
     if key:
-        verdict = f"The inner sizes agree, and the outer ones give ${chain([key])[1:-1]}$."
+        verdict = fill("The inner sizes agree, and the outer ones give $<size>$.", size=size(key))
     else:
         misfit = next([a, b] for a, b in pairwise(factors) if a.columns != b.rows)
-        verdict = f"The inner sizes of ${chain(misfit)}$ differ, so the product is undefined."
+        verdict = fill(
+            "The inner sizes of $<misfit>$ differ, so the product is undefined.",
+            misfit=chain(misfit),
+        )
     of_product = Dimensions(
         "typed_product_shape",
-        f"What are the dimensions of ${_written(product)}$?",
+        fill("What are the dimensions of $<product>$?", product=_written(product)),
         pair(key),
         mistakes={CALLED_UNDEFINED: None, TRANSPOSED: pair(outer.T)}
         if key
         else {INNER_UNCHECKED: pair(outer)},
-        why=f"After transposing, the factors' shapes are ${chain(factors)}$. {verdict}",
+        why=fill(
+            "After transposing, the factors' shapes are $<shapes>$. <verdict>",
+            shapes=chain(factors),
+            verdict=verdict,
+        ),
     )
     left, right = (product_shape(*_shapes(term)) for term in terms)
     total = sum_shape(left, right)
     each = [
-        r"${}$ is ${} \times {}$".format(_written(term), *pair(shape))
+        fill("$<term>$ is $<size>$", term=_written(term), size=size(shape))
         for term, shape in zip(terms, (left, right), strict=True)
     ]
     of_sum = Dimensions(
         "typed_sum_shape",
-        f"What are the dimensions of ${' + '.join(map(_written, terms))}$?",
+        fill("What are the dimensions of $<terms>$?", terms=" + ".join(map(_written, terms))),
         pair(total),
         mistakes={SUM_CALLED_UNDEFINED: None, TRANSPOSED: pair(total.T)}
         if total
@@ -107,9 +117,12 @@ def expression_dimensions(sizes: dict[str, int], product: str, terms: list[str])
         + ("The sum has that shape too." if total else "They differ, so the sum is undefined."),
     )
     m, n, p = (sizes[letter] for letter in "mnp")
-    story = (
-        rf"The matrix $Q$ is ${m} \times {n}$ and the matrix $R$ is ${n} \times {p}$. The vectors "
-        rf"$\vec{{s}} \in \mathbb{{R}}^{m}$ and $\vec{{f}} \in \mathbb{{R}}^{n}$ are columns. "
-        "Follow the rules of matrix algebra, without numpy's broadcasting."
+    story = fill(
+        r"The matrix $Q$ is $<m> \times <n>$ and the matrix $R$ is $<n> \times <p>$. The vectors "
+        r"$\vec{s} \in \mathbb{R}^<m>$ and $\vec{f} \in \mathbb{R}^<n>$ are columns. Follow the "
+        "rules of matrix algebra, without numpy's broadcasting.",
+        m=m,
+        n=n,
+        p=p,
     )
     return Problem(story, [of_product, of_sum])

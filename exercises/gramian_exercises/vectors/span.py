@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 import gramian_reference as ref
-from gramian import Choice, Mistake, Numeric, Problem, exercise, require, tex
-from gramian_exercises.small_numbers import nonzero
+from gramian import Choice, Mistake, Numeric, Problem, exercise, fill, nonzero, require
 from gramian_exercises.typesetting import combination, products, row
 from gramian_exercises.vectors.dot_products import with_unknown
 from gramian_reference import Array
@@ -58,14 +57,26 @@ def draw_plane(rng: np.random.Generator) -> dict[str, Any]:
 def span_membership(u: Array, v: Array, weights: Array, gap: int) -> Problem:
     """A vector in a span"""
     b, known = weights @ [u, v], [i for i in range(3) if i != gap]
-    equations = [f"${combination([u[i], v[i]], ['s', 't'])} = {b[i]}$" for i in known]
+    equations = [
+        fill(
+            "$<combination> = <entry>$",
+            combination=combination([u[i], v[i]], ["s", "t"]),
+            entry=b[i],
+        )
+        for i in known
+    ]
     found = Numeric(
         "span_weights",
         r"Find the weights $(s, t)$ for which $\vec{b} = s \vec{u} + t \vec{v}$.",
         weights,
         mistakes={WEIGHTS_SWAPPED: weights[::-1]},
-        why=f"The known entries give {equations[0]} and {equations[1]}. The only solution of "
-        f"these two equations is $(s, t) = {row(weights)}$.",
+        why=fill(
+            "The known entries give <first> and <second>. The only solution of these two equations "
+            "is $(s, t) = <weights>$.",
+            first=equations[0],
+            second=equations[1],
+            weights=row(weights),
+        ),
     )
     orthogonal = b[gap] - ref.dot(u, b) / u[gap]
     entry = Numeric(
@@ -73,13 +84,21 @@ def span_membership(u: Array, v: Array, weights: Array, gap: int) -> Problem:
         "Find $k$.",
         lambda span_weights: ref.dot(span_weights, [u[gap], v[gap]]),
         mistakes={MADE_ORTHOGONAL: orthogonal},
-        why=f"The same weights must give entry {gap + 1}, so "
-        f"$k = {products(weights, [u[gap], v[gap]])} = {b[gap]}$.",
+        why=fill(
+            "The same weights must give entry <place>, so $k = <products> = <k>$.",
+            place=gap + 1,
+            products=products(weights, [u[gap], v[gap]]),
+            k=b[gap],
+        ),
     )
-    story = (
+    story = fill(
         r"For exactly one value of $k$, the vector $\vec{b}$ is in the span of $\vec{u}$ and "
-        f"$\\vec{{v}}$.\n\n$$\\vec{{u}} = {tex(u)}, \\qquad \\vec{{v}} = {tex(v)}, \\qquad "
-        f"\\vec{{b}} = {with_unknown(b, gap, 'k')}$$"
+        r"$\vec{v}$."
+        "\n\n"
+        r"$$\vec{u} = <u>, \qquad \vec{v} = <v>, \qquad \vec{b} = <b>$$",
+        u=u,
+        v=v,
+        b=with_unknown(b, gap, "k"),
     )
     return Problem(story, [found, entry])
 
@@ -103,13 +122,18 @@ def linear_independence(p: Array, q: Array, r: Array) -> Problem:
     if ref.rank(np.column_stack([p, q, r])) < 3:
         s, t = ref.solve_normal_equations(np.column_stack([p, q]), r).round()
         mixture = combination([s, t], [r"\vec{p}", r"\vec{q}"])
-        kind, reason = "dependent", rf"They are dependent, because $\vec{{r}} = {mixture}$."
+        kind, reason = (
+            "dependent",
+            fill(r"They are dependent, because $\vec{r} = <mixture>$.", mixture=mixture),
+        )
     elif r @ p or r @ q:
         kind = "independent"
-        reason = (
+        reason = fill(
             r"Even so, they are independent. Every combination of $\vec{p}$ and $\vec{q}$ is "
-            rf"orthogonal to ${row(_normal(p, q))}$, whose dot product with $\vec{{r}}$ is "
-            rf"${_normal(p, q) @ r}$. So $\vec{{r}}$ lies outside the plane that those two span."
+            r"orthogonal to $<normal>$, whose dot product with $\vec{r}$ is $<dot>$. So $\vec{r}$ "
+            "lies outside the plane that those two span.",
+            normal=row(_normal(p, q)),
+            dot=_normal(p, q) @ r,
         )
     else:
         kind, reason = "orthogonal", "Non-zero orthogonal vectors are always independent."
@@ -119,12 +143,21 @@ def linear_independence(p: Array, q: Array, r: Array) -> Problem:
         KINDS[kind],
         mistakes={mistake: KINDS[other] for other, mistake in SLIPS[kind].items()},
         others=[text for other, text in KINDS.items() if other not in (kind, *SLIPS[kind])],
-        why=rf"The dot products are $\vec{{p}} \cdot \vec{{q}} = {p @ q}$, $\vec{{p}} \cdot "
-        rf"\vec{{r}} = {p @ r}$ and $\vec{{q}} \cdot \vec{{r}} = {q @ r}$, so "
-        f"{'every' if kind == 'orthogonal' else 'not every'} pair is orthogonal. {reason}",
+        why=fill(
+            r"The dot products are $\vec{p} \cdot \vec{q} = <pq>$, $\vec{p} \cdot \vec{r} = <pr>$ "
+            r"and $\vec{q} \cdot \vec{r} = <qr>$, so <which> pair is orthogonal. <reason>",
+            pq=p @ q,
+            pr=p @ r,
+            qr=q @ r,
+            which="every" if kind == "orthogonal" else "not every",
+            reason=reason,
+        ),
     )
-    story = (
-        f"Let\n\n$$\\vec{{p}} = {tex(p)}, \\qquad \\vec{{q}} = {tex(q)}, \\qquad "
-        f"\\vec{{r}} = {tex(r)}$$"
+    story = fill(
+        "Let\n\n"
+        r"$$\vec{p} = <p>, \qquad \vec{q} = <q>, \qquad \vec{r} = <r>$$",
+        p=p,
+        q=q,
+        r=r,
     )
     return Problem(story, [verdict])

@@ -4,12 +4,21 @@ from typing import Any
 
 import numpy as np
 
-from gramian import Mistake, Problem, TrueFalse, Written, exercise
-from gramian_exercises.twins import Twins, draw_twins, stated
+from gramian import (
+    ClaimPair,
+    Mistake,
+    Problem,
+    TrueFalse,
+    Written,
+    claims_from,
+    draw_claims,
+    exercise,
+    fill,
+)
 
 SHIFT = r"\begin{bmatrix} 0 & 1 \\ 0 & 0 \end{bmatrix}"
 SYMMETRY = {
-    "gram": Twins(
+    "gram": ClaimPair(
         "$A^T A$ is symmetric.",
         "$A^T B$ is symmetric.",
         "$(A^T A)^T = A^T (A^T)^T = A^T A$.",
@@ -19,7 +28,7 @@ SYMMETRY = {
             "$B$ that is not symmetric.",
         ),
     ),
-    "sum": Twins(
+    "sum": ClaimPair(
         "$A + A^T$ is symmetric.",
         "$A - A^T$ is symmetric.",
         "Its transpose is $A^T + A$, the same sum.",
@@ -28,28 +37,34 @@ SYMMETRY = {
             "The transpose of $A - A^T$ is $A^T - A$, its *negative*.",
         ),
     ),
-    "square": Twins(
+    "square": ClaimPair(
         "If $A$ is symmetric, then so is $A^2$.",
         "If $A^2$ is symmetric, then so is $A$.",
         "$(AA)^T = A^T A^T = AA$.",
         fallacy=Mistake(
             "converse assumed",
-            f"This is the converse of a true statement. $A = {SHIFT}$ is not symmetric, yet its "
-            "square is the zero matrix, which is.",
+            fill(
+                "This is the converse of a true statement. $A = <shift>$ is not symmetric, yet its "
+                "square is the zero matrix, which is.",
+                shift=SHIFT,
+            ),
         ),
     ),
-    "pair": Twins(
+    "pair": ClaimPair(
         "If $A$ and $B$ are symmetric, then so is $A - B$.",
         "If $A$ and $B$ are symmetric, then so is $AB$.",
         "$(A - B)^T = A^T - B^T = A - B$.",
         fallacy=Mistake(
             "symmetric factors commuted",
-            "$(AB)^T = B^T A^T = BA$, which need not be $AB$. For example, "
-            r"$\begin{bmatrix} 1 & 0 \\ 0 & 0 \end{bmatrix} "
-            rf"\begin{{bmatrix}} 0 & 1 \\ 1 & 0 \end{{bmatrix}} = {SHIFT}$.",
+            fill(
+                "$(AB)^T = B^T A^T = BA$, which need not be $AB$. For example, "
+                r"$\begin{bmatrix} 1 & 0 \\ 0 & 0 \end{bmatrix} \begin{bmatrix} 0 & 1 \\ 1 & 0 "
+                r"\end{bmatrix} = <shift>$.",
+                shift=SHIFT,
+            ),
         ),
     ),
-    "sandwich": Twins(
+    "sandwich": ClaimPair(
         "If $B$ is symmetric, then so is $A^T B A$.",
         "If $B$ is symmetric, then so is $A B A$.",
         "$(A^T B A)^T = A^T B^T A = A^T B A$.",
@@ -58,23 +73,29 @@ SYMMETRY = {
             "$(ABA)^T = A^T B A^T$. With $B = I$, the claim would make every $A^2$ symmetric.",
         ),
     ),
-    "commuting": Twins(
+    "commuting": ClaimPair(
         "If $A$ is symmetric, then $A^T A = A A^T$.",
         "If $A^T A$ is symmetric, then $A^T A = A A^T$.",
         "Both sides are $A^2$.",
         fallacy=Mistake(
             "two Gram matrices confused",
-            "$A^T A$ is always symmetric. It holds the dot products of the columns, and $A A^T$ "
-            f"those of the rows. They differ for $A = {SHIFT}$.",
+            fill(
+                "$A^T A$ is always symmetric. It holds the dot products of the columns, and "
+                "$A A^T$ those of the rows. They differ for $A = <shift>$.",
+                shift=SHIFT,
+            ),
         ),
     ),
-    "zero": Twins(
+    "zero": ClaimPair(
         "If $A^T A$ is the zero matrix, then so is $A$.",
         "If $A A$ is the zero matrix, then so is $A$.",
         "The diagonal of $A^T A$ holds the columns' squared lengths, so every column is zero.",
         fallacy=Mistake(
             "zero product, zero factor",
-            f"Unlike numbers, non-zero matrices can have a zero product. Square ${SHIFT}$.",
+            fill(
+                "Unlike numbers, non-zero matrices can have a zero product. Square $<shift>$.",
+                shift=SHIFT,
+            ),
         ),
     ),
 }
@@ -90,27 +111,34 @@ PROOFS = {
 
 
 def draw_symmetry(rng: np.random.Generator) -> dict[str, Any]:
-    return {"truths": draw_twins(rng, SYMMETRY, 4), "proved": rng.choice(list(PROOFS))}
+    return {"truths": draw_claims(rng, SYMMETRY, 4), "proved": rng.choice(list(PROOFS))}
 
 
 @exercise(draw=draw_symmetry, topic="vectors and matrices")
 def symmetric_matrices(truths: dict[str, bool], proved: str) -> Problem:
     """Transposes and symmetry"""
-    claims, reasons = stated(SYMMETRY, truths)
+    claims = claims_from(SYMMETRY, truths)
     verdicts = TrueFalse(
         "symmetry_claims",
         "Is each of these true for *all* square matrices $A$ and $B$ of the same size?",
         claims,
-        why=reasons,
         points=2,
     )
     expression, transposed, remark = PROOFS[proved]
     proof = Written(
         "symmetry_proof",
-        rf"Prove that ${expression}$ is symmetric for all $m \times n$ matrices $M$ and $N$.",
-        "A transpose applies to each term of a sum and reverses each product, so "
-        f"$({expression})^T = {transposed}$. Transposing twice changes nothing, so this is "
-        f"${expression}$ again{remark}.",
+        fill(
+            r"Prove that $<expression>$ is symmetric for all $m \times n$ matrices $M$ and $N$.",
+            expression=expression,
+        ),
+        fill(
+            "A transpose applies to each term of a sum and reverses each product, so "
+            "$(<expression>)^T = <transposed>$. Transposing twice changes nothing, so this is "
+            "$<expression>$ again<remark>.",
+            expression=expression,
+            transposed=transposed,
+            remark=remark,
+        ),
         why="Transpose the whole expression, and simplify until it reappears. An example is not a "
         "proof, and factors may not change places except through the transpose.",
         points=2,

@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +13,11 @@ import pandas as pd
 
 from ..answers.forms import Array, as_array, without_round_off
 from ..answers.values import Plain, describe, is_blank
+from ..errors import suggest
 
 SHOWN_ROWS = 20
 SHOWN_COLUMNS = 8
+_PLACE = re.compile(r"<([^\W\d]\w*)>")
 
 
 class Typeset(NamedTuple):
@@ -51,6 +54,25 @@ def tex(value: Any, digits: int = 6) -> str:
     if record is not None:
         record.append(Typeset(array, digits, text))
     return text
+
+
+def fill(text: str, /, **values: object) -> str:
+    """The text with a value in place of each name in angle brackets, such as `<n>`.
+
+    A string goes in as it is, and a number, a vector or a matrix as `tex` writes it.
+    """
+
+    def written(place: re.Match[str]) -> str:
+        name = place[1]
+        if name not in values:
+            raise ValueError(
+                f"the text has <{name}>, but no value is given for it "
+                f"(if these are signs, write < {name} > with spaces){suggest(name, values)}"
+            )
+        value = values[name]
+        return str(value) if isinstance(value, str | Integral) else tex(value)
+
+    return _PLACE.sub(written, text)
 
 
 def is_cut_off(array: Array) -> bool:

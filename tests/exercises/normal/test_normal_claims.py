@@ -9,8 +9,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
 from sympy.parsing.sympy_parser import T, convert_xor, implicit_multiplication, parse_expr
 
+from gramian import claims_from
 from gramian_exercises.normal import approaches, minimisers, orthogonality, pictures, uniqueness
-from gramian_exercises.twins import stated
 
 RNG = np.random.default_rng(0)
 A, y = RNG.normal(size=(9, 3)), RNG.normal(size=9)
@@ -30,7 +30,7 @@ def wordings(pool, **values):
         claim
         for true in (True, False)
         for name in pool
-        for claim in stated(pool, {name: true}, **values)[0]
+        for claim in claims_from(pool, {name: true}, **values)
     ]
 
 

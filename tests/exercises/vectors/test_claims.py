@@ -57,17 +57,17 @@ def equal(equation, **arrays):
     return np.allclose(*(value(side, **arrays) for side in equation.split("=")))
 
 
-@pytest.mark.parametrize("twins", [*MATRIX_RULES.values(), *DOT_RULES.values()])
+@pytest.mark.parametrize("pair", [*MATRIX_RULES.values(), *DOT_RULES.values()])
 @pytest.mark.parametrize("n", [2, 3])
-def test_only_the_true_twin_is_an_identity(twins, n):
+def test_only_the_true_twin_is_an_identity(pair, n):
     rng = np.random.default_rng(0)
     arrays = {name: rng.normal(size=(n, n if name.isupper() else 1)) for name in "ABCuvw"}
-    assert equal(twins.true, **arrays)
-    assert not equal(twins.false, **arrays)
+    assert equal(pair.true, **arrays)
+    assert not equal(pair.false, **arrays)
 
 
-@pytest.mark.parametrize("twins", SYMMETRY.values())
-def test_only_the_false_claim_about_symmetry_has_a_counterexample(twins):
+@pytest.mark.parametrize("pair", SYMMETRY.values())
+def test_only_the_false_claim_about_symmetry_has_a_counterexample(pair):
     def holds(clause, kind, **arrays):
         found = re.findall(r"\$(.*?)\$", clause)
         if "=" in clause:
@@ -84,8 +84,8 @@ def test_only_the_false_claim_about_symmetry_has_a_counterexample(twins):
             if all(holds(clause, kind, A=A, B=B) for clause in premise)
         )
 
-    assert always(twins.true)
-    assert not always(twins.false)
+    assert always(pair.true)
+    assert not always(pair.false)
 
 
 @pytest.mark.parametrize("proof", PROOFS.values())

@@ -32,11 +32,15 @@ LEFT_BLANK = Mistake("left a statement blank", "A blank counts as a wrong verdic
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement in Markdown. `mistake` is that of a student who judges it wrongly."""
+    """A statement in Markdown. `mistake` is that of a student who judges it wrongly.
+
+    `reason` says why it is true or false, in the worked solution.
+    """
 
     text: str
     true: bool
     mistake: Mistake | None = None
+    reason: str = ""
 
 
 def _credit(true: int, false: int, hits: int, false_alarms: int) -> float:
@@ -62,30 +66,17 @@ def _guessing(true: int, false: int, known: bool | None = None, accepted: bool =
     return earned / answers
 
 
-def _in_order(why: str, claims: Mapping[str, Claim]) -> str:
-    """Where a worked solution lists the statements, it follows the student's order and letters."""
-    lines = why.split("\n")
-    places = {
-        letter: place
-        for letter, claim in claims.items()
-        for place, line in enumerate(lines)
-        if line.startswith(f"- {claim.text} **")
-    }
-    if not 1 < len(set(places.values())) == len(claims):
-        return why
-    moved = {
-        new: f"- {lettering.lettered(letter, lines[old][2:])}"
-        for new, (letter, old) in zip(sorted(places.values()), places.items(), strict=True)
-    }
-    return "\n".join(moved.get(place, line) for place, line in enumerate(lines))
-
-
 @dataclass(frozen=True, eq=False)
 class Claims(Part):
-    """A kind that asks for a verdict on each of its `statements`, shown in a shuffled order."""
+    """A kind that asks for a verdict on each of its `statements`, shown in a shuffled order.
+
+    If they have reasons, its worked solution is `why` and then each statement with its verdict
+    and its reason. `verdict_words` are what it calls a true statement and a false one there.
+    """
 
     statements: Sequence[Claim]
     _: KW_ONLY
+    verdict_words: tuple[str, str] = ("True", "False")
     claims: Mapping[str, Claim] = field(default_factory=dict, repr=False)
 
     @abstractmethod
@@ -107,7 +98,19 @@ class Claims(Part):
     def laid_out(self, layout: Plain) -> "Claims":
         found = lettering.positions(self.name, self._declared(), layout)
         claims = {letter: self.statements[i] for letter, i in found.items()}
-        return replace(self, claims=claims, why=_in_order(self.why, claims))
+        return replace(self, claims=claims, why=self._worked_solution(claims))
+
+    def _worked_solution(self, claims: Mapping[str, Claim]) -> str:
+        """`why`, followed by the claims' reasons in the student's order."""
+        if not any(claim.reason for claim in claims.values()):
+            return self.why
+        if_true, if_false = self.verdict_words
+        lines = [self.why, ""] if self.why else []
+        for letter, claim in claims.items():
+            text = lettering.lettered(letter, claim.text) if len(claims) > 1 else claim.text
+            verdict = if_true if claim.true else if_false
+            lines.append(f"- {text} **{verdict}.** {claim.reason}".rstrip())
+        return "\n".join(lines)
 
     @property
     def listed(self) -> str:
