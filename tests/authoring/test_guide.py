@@ -10,6 +10,7 @@ import tomli
 from click.testing import CliRunner
 
 from classroom import Course, gramian
+from gramian import fill, tex
 from gramian.cli import exercises, preparing  # noqa: F401 (importing them adds their commands)
 from gramian.errors import GramianError
 
@@ -131,3 +132,10 @@ def test_verify_reports_each_exercise_in_the_order_asked_and_fails_with_any(tmp_
     rows = [line.split()[:2] for line in done.stdout.splitlines() if not line.startswith(" ")]
     assert rows == [["ok", "best_line"], ["FAIL", "spring"], ["ok", "vector_length"]]
     assert done.returncode == 1
+
+
+def test_each_call_of_fill_in_the_table_gives_what_it_shows():
+    rows = re.findall(r"^\| `(fill\(.*\))` \| `(.*)` \|$", GUIDE, re.M)
+    assert len(rows) == 4
+    for call, result in rows:
+        assert eval(call, {"fill": fill, "tex": tex}) == result
