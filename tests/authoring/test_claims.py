@@ -11,6 +11,7 @@ from gramian import Claim, Mistake, Problem, SelectAll, TrueFalse, exercise
 from gramian.authoring.exercise import RedrawError
 from gramian.authoring.kinds.claims import MISJUDGED
 from gramian.authoring.marks import Outcome
+from gramian.media.notebook import wording
 from gramian.variants.stress import verify_exercise
 from one_part import feedback, issued, mark, marked_attempts, public_check
 
@@ -86,7 +87,7 @@ def test_a_lone_claim_takes_a_lone_bool():
     part = issued(TrueFalse("q", "Is it?", [Claim("two", False, SIGN)]))
     assert [mark(part, typed).credit for typed in (False, "f", [False], True)] == [1, 1, 1, 0]
     assert (mark(part, True).mistake, part.chance) == (SIGN, 0.5)
-    assert "two" in part.instructions
+    assert "two" in wording.instructions(part)
 
 
 def test_feedback_explains_each_misjudged_claim_and_no_other():
@@ -105,7 +106,7 @@ def test_attempts_are_right_first_and_then_make_each_slip(kind):
     (_, first), *slips = marked_attempts(part)
     assert first.credit == 1
     assert {mistake for mistake, verdict in slips if verdict.mistake == mistake} == {ROWS, SIGN}
-    exec(part.stub, namespace := {})
+    exec(wording.stub(part), namespace := {})
     assert mark(part, namespace["q"]).outcome is Outcome.NOT_ATTEMPTED
 
 

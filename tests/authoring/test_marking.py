@@ -10,6 +10,7 @@ import pytest
 from gramian import Choice, Mistake, Numeric, Problem
 from gramian.answers.calls import Answer
 from gramian.answers.values import plain
+from gramian.media.notebook import wording
 from gramian_exercises.best_line import best_line
 from posing import variants
 
@@ -65,7 +66,7 @@ def test_every_spelling_of_a_vector_is_one_vector(value):
 )
 def test_a_number_is_judged_by_its_value_and_the_stated_tolerance(value, expected):
     part = Numeric("a", "", 2.5)
-    assert "within 0.1%" in part.instructions
+    assert "within 0.1%" in wording.instructions(part)
     assert outcome(part, value) == expected
 
 

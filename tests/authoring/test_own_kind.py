@@ -30,6 +30,13 @@ def test_it_is_marked_and_explained(built):
     assert "lower end first" in built.feedback("s03")
 
 
+def test_its_own_instructions_follow_the_prompt_above_a_plain_answer_cell(built):
+    sheet = built.handout("s01")
+    prompt = sheet.cells[sheet.index("bracket") - 1]["source"]
+    assert prompt.endswith("$?\n\n*Set `bracket` to `[low, high]`, at most 1 apart.*")
+    assert sheet.source("bracket") == "bracket = ..."
+
+
 def test_its_reader_runs_in_a_kernel_without_gramian_and_leaves_no_folder(built, tmp_path):
     sheet = built.handout("s01").answer(bracket="bracket = (100, 0)")
     sheet.cells.pop()

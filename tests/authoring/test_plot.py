@@ -12,6 +12,7 @@ from gramian.answers.values import FIGURE, TOO_LARGE, Bounds, plain
 from gramian.authoring.exercise import RedrawError
 from gramian.authoring.kinds.plot import SWAPPED_AXES, UNSORTED
 from gramian.authoring.marks import Outcome
+from gramian.media.notebook import wording
 from one_part import feedback, issued, mark, marked_attempts, public_check
 
 X, Y = np.array([3.0, 1, 6, 2, 5]), np.array([8.0, 2, 12, 6, 10])
@@ -108,7 +109,7 @@ def test_wrong_partial_and_hedged_figures_are_not_right(lines, points, mistake):
 
 
 def test_the_line_is_held_to_the_stated_share_of_the_height():
-    assert "within 1% of the plot's height" in LINE.instructions
+    assert "within 1% of the plot's height" in wording.instructions(LINE)
     height = max(FIT.max(), Y.max()) - min(FIT.min(), Y.min())
     credits = [mark(LINE, drawn((X, FIT + share * height))).credit for share in (0.009, 0.011)]
     assert credits == [1, 0]

@@ -6,6 +6,7 @@ from gramian.answers.calls import Answer
 from gramian.answers.values import plain
 from gramian.authoring.exercise import RedrawError
 from gramian.authoring.marks import Outcome
+from gramian.media.notebook import wording
 from one_part import feedback, issued, mark, marked_attempts, public_check
 
 U = np.array([100.0, 200, 200])
@@ -36,7 +37,7 @@ def test_feedback_lists_what_is_not_met():
 
 
 def test_the_stated_tolerance_decides():
-    assert "within 0.001 times" in PART.instructions
+    assert "within 0.001 times" in wording.instructions(PART)
     assert [mark(PART, scale * KEY).credit for scale in (1.0009, 1.0011)] == [1, 0.5]
 
 

@@ -18,6 +18,7 @@ from gramian import (
 from gramian.answers.calls import observe
 from gramian.answers.forms import complaint
 from gramian.authoring.typeset import table
+from gramian.media.notebook import wording
 from gramian.variants.frozen import thaw
 from one_part import issued, mark, marked_attempts
 from posing import Variant, variants
@@ -32,12 +33,12 @@ def test_a_key_of_any_size_takes_the_same_relative_tolerance(key):
     part = issued(Numeric("k", "", key))
     assert credits(part, key * 1.0009, key * 1.002, 0, -key) == [1, 0, 0, 0]
     assert [verdict.credit for _, verdict in marked_attempts(part)] == [1]
-    assert ("0.000001" in part.instructions) == (abs(key) > 1)
+    assert ("0.000001" in wording.instructions(part)) == (abs(key) > 1)
 
 
 def test_each_entry_of_a_mixed_vector_counts_and_its_zero_takes_what_is_stated():
     part = issued(Numeric("w", "", [5e6, 3e-7, 0]))
-    assert "or 1e-10, if that is more" in part.instructions
+    assert "or 1e-10, if that is more" in wording.instructions(part)
     answers = [5e6, 3e-7, 9e-11], [5e6, 3e-7, 2e-10], [5e6, 0, 0]
     assert credits(part, *answers) == [1, 0, 0]
 
@@ -101,7 +102,7 @@ def test_a_key_that_may_be_round_off_needs_an_absolute_tolerance_but_is_still_ma
 
 def test_a_stated_absolute_tolerance_is_told_and_applied():
     part = issued(Numeric("k", "", 0, absolute_tolerance=0.01))
-    assert "or 0.01, if" in part.instructions
+    assert "or 0.01, if" in wording.instructions(part)
     assert credits(part, 0.009, 0.011) == [1, 0]
 
 
@@ -129,7 +130,7 @@ def test_a_function_with_small_results_is_checked_and_marked_at_their_scale():
         absolute_tolerance=0,
     )
     part = issued(part)
-    assert r"6.66667 \times 10^{-13}" in part.instructions
+    assert r"6.66667 \times 10^{-13}" in wording.instructions(part)
     for function, credit in ((lambda x: x / 3e12, 1), (lambda x: round(x / 3e12, 9), 0)):
         answer = observe({"f": function}, "f", part.calls)
         assert part.mark(answer, {}).credit == credit
@@ -151,7 +152,7 @@ def test_a_condition_on_a_small_quantity_is_not_met_by_everything(target):
     right, other = ([1, 2], [3, 1]) if target else ([2, -1], [-4, 2])
     part = issued(Property("v", "", right, conditions))
     assert credits(part, other, [1, 1]) == [1, 0]
-    assert "its own size" in part.instructions
+    assert "its own size" in wording.instructions(part)
 
 
 def test_small_numbers_are_typeset_and_round_off_beside_large_ones_is_not():

@@ -14,6 +14,7 @@ from scipy import sparse
 from gramian import Choice, Claim, Dimensions, Expression, Function, Numeric, SelectAll, TrueFalse
 from gramian.answers.calls import observe
 from gramian.answers.forms import complaint
+from gramian.media.notebook import wording
 from one_part import feedback, issued, mark, public_check
 
 RNG = np.random.default_rng(0)
@@ -96,7 +97,7 @@ def test_a_labelled_key_is_matched_by_label():
     right = FRAME.iloc[::-1, ::-1], FRAME.to_numpy(), FRAME.reset_index(drop=True)
     wrong = FRAME.set_axis(["dog", "cat"]), FRAME.set_axis(["min", "max"], axis=1), FRAME.T
     assert [mark(part, value).credit for value in (*right, *wrong)] == [1, 1, 1, 0, 0, 0]
-    assert "matched by its labels" in part.instructions
+    assert "matched by its labels" in wording.instructions(part)
     assert "dog, cat" in feedback(part, FRAME.iloc[::-1])["You gave"]
 
 

@@ -2,18 +2,19 @@ import pytest
 
 from gramian import Written
 from gramian.authoring.marks import Outcome
+from gramian.media.notebook import wording
 from one_part import feedback, issued, mark, public_check
 
 PART = issued(Written("why", "Explain.", r"Because $X^T \vec{e} = \vec{0}$."))
 
 
-@pytest.mark.parametrize("text", ["No.", PART.stub + "It is orthogonal."])
+@pytest.mark.parametrize("text", ["No.", wording.stub(PART) + "It is orthogonal."])
 def test_an_answer_awaits_a_person(text):
     assert (mark(PART, text).outcome, mark(PART, text).credit) == (Outcome.AWAITING, None)
     assert public_check(PART, text) is None
 
 
-@pytest.mark.parametrize("value", [..., "", " \n", "...", PART.stub])
+@pytest.mark.parametrize("value", [..., "", " \n", "...", wording.stub(PART)])
 def test_a_blank_or_the_placeholder_is_not_attempted(value):
     assert (mark(PART, value).outcome, mark(PART, value).credit) == (Outcome.NOT_ATTEMPTED, 0)
     assert public_check(PART, value) == "why is not answered yet."

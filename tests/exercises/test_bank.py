@@ -11,6 +11,7 @@ import pytest
 from gramian import Written
 from gramian.assignment.new import ready_assignments
 from gramian.authoring.bank import installed_banks, load_bank
+from gramian.media.notebook import wording
 from gramian.reports.markup import markdown
 from gramian.variants import stress
 from gramian.variants.draw import draw_question
@@ -60,7 +61,12 @@ def test_all_mathematics_is_typeset_and_every_part_has_a_worked_solution(name):
         for part in section.parts:
             assert part.why
             mistakes = [sample.mistake for sample in part.samples() if sample.mistake]
-            texts += [part.prompt, part.instructions, part.why, *(m.feedback for m in mistakes)]
+            texts += [
+                part.prompt,
+                wording.instructions(part),
+                part.why,
+                *(m.feedback for m in mistakes),
+            ]
         for text in texts:
             assert "\\" not in markdown(text).striptags()
             assert "$" not in markdown(text)

@@ -14,6 +14,7 @@ from gramian.authoring.bank import installed_banks, load_bank
 from gramian.gradebook.standing import Override, Stop
 from gramian.grading.chart import HEIGHT, WIDTH, chart
 from gramian.grading.describe import feedback_of, standing_of
+from gramian.media.notebook import wording
 from gramian.reports import markup
 from gramian.reports.feedback import feedback_page
 from gramian.reports.markup import markdown
@@ -122,7 +123,9 @@ def test_without_keys_a_page_does_not_say_what_is_wrong_with_an_option(assignmen
 
 def test_a_worked_solution_takes_the_statements_in_the_students_order(assignment):
     part = part_of(assignment, "equal_inputs_claims")
-    lines = zip(part.why.splitlines(), part.listed.splitlines(), strict=True)
+    lines = zip(
+        part.why.splitlines(), wording.instructions(part).split("\n\n")[0].splitlines(), strict=True
+    )
     assert all(explained.startswith(asked) for explained, asked in lines)
 
 

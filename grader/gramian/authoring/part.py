@@ -10,7 +10,7 @@ import numpy as np
 
 from ..answers.calls import Answer
 from ..answers.forms import Form, WrongFormError
-from ..answers.values import TOO_LARGE, Plain, is_blank
+from ..answers.values import TOO_LARGE, Labels, Plain, is_blank
 from .givens import Givens
 from .marks import Mark, Mistake, Outcome
 
@@ -34,6 +34,25 @@ class Attempt(NamedTuple):
 
     code: str
     mistake: Mistake | None = None
+
+
+class AnswerSpec(NamedTuple):
+    """What a student is told about the answer wanted, as data that each medium puts into words."""
+
+    # The text of each option or statement, by its letter.
+    options: Mapping[str, str] = {}
+    shape: tuple[int, ...] = ()
+    labels: Labels = ()
+    # The miss that is allowed: a share of the key, or `absolute` if that is more.
+    tolerance: float = 0.0
+    absolute: float = 0.0
+    # Whether a zero or a tiny quantity is judged by the size of the numbers around it.
+    is_scaled: bool = False
+    # The earlier parts that are followed through.
+    builds_on: Sequence[str] = ()
+    # A function's arguments or a formula's variables, and those that are vectors in a formula.
+    variables: Sequence[str] = ()
+    vectors: Sequence[str] = ()
 
 
 def check_name(name: str) -> None:
@@ -61,10 +80,11 @@ class Part(ABC):
         check_name(self.name)
 
     def lay_out(self, stream: Callable[[], np.random.Generator]) -> Plain:
-        """Whatever this kind leaves to chance, such as an order of options, to be stored."""
+        """What this kind leaves to chance, such as an order of options. It is stored."""
         return None
 
     def laid_out(self, layout: Plain) -> "Part":
+        """The part with a layout that `lay_out` once gave."""
         return self
 
     @property
@@ -77,17 +97,17 @@ class Part(ABC):
         return {}
 
     @property
-    @abstractmethod
-    def instructions(self) -> str:
-        """Markdown that follows the prompt: how to answer, and how that is judged."""
+    def answer_spec(self) -> AnswerSpec:
+        return AnswerSpec()
 
     @property
-    def stub(self) -> str:
-        return f"{self.name} = ..."
+    def instructions(self) -> str | None:
+        """Markdown that says how to answer, from a kind that no medium has words for."""
+        return None
 
     @property
     def calls(self) -> Sequence[str]:
-        """For a function, the source of its argument lists: the example, then the hidden ones."""
+        """The source of a function's argument lists: the example, then the hidden ones."""
         return ()
 
     @property
@@ -102,7 +122,7 @@ class Part(ABC):
 
     @property
     def credit_by_wording(self) -> Mapping[str, float]:
-        """For a kind with options: what each earns, for a student who goes by its text alone."""
+        """What each option earns a student who goes by its text alone."""
         return {}
 
     @abstractmethod
@@ -119,14 +139,14 @@ class Part(ABC):
 
     @abstractmethod
     def compare(self, answer: Answer) -> dict[str, str]:
-        """For feedback: what was given and what was expected, as Markdown under their headings."""
+        """What was given and what was expected, as Markdown for feedback, by heading."""
 
     def discreetly(self, mistake: Mistake) -> Mistake:
         """What to call a mistake while the key is held back."""
         return mistake
 
     def for_staff(self) -> "Part":
-        """Itself, with whatever `compare` keeps from students."""
+        """The part as staff see it, whose `compare` holds nothing back."""
         return self
 
     def mistakes_in(self, answer: Answer, mark: Mark) -> list[Mistake]:

@@ -11,6 +11,7 @@ from ..authoring.exercise import Exercise
 from ..authoring.part import Part
 from ..authoring.typeset import data_in_view
 from ..errors import GramianError
+from ..media.notebook.wording import instructions
 from ..reports.markup import page
 from ..variants.draw import draw_question
 from ..variants.practice import evidence, key_of
@@ -31,7 +32,7 @@ def _part(part: Part) -> dict[str, Any]:
     ]
     return {
         "name": part.name,
-        "prompt": f"{part.prompt}\n\n{part.instructions}",
+        "prompt": f"{part.prompt}\n\n{instructions(part)}",
         "key": key_of(part),
         "why": part.why,
         "solution": next(part.attempts()).code,

@@ -65,7 +65,10 @@ def as_seen(section: Section, *, in_any_order: bool = False) -> object:
     data, seen = literal(dict(section.given)), []
     for part in section.parts:
         attempts = list(part.attempts())
-        layout = sorted(part.credit_by_wording) if in_any_order else (part.instructions, attempts)
+        if in_any_order:
+            layout: object = sorted(part.credit_by_wording)
+        else:
+            layout = part.answer_spec, part.instructions, attempts
         seen.append((part.prompt, part.calls, layout))
     return section.story, data, seen
 

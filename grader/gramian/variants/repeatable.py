@@ -46,7 +46,8 @@ def outline(section: Section) -> dict[str, str]:
     found |= {f'the data "{name}"': literal(value) for name, value in section.given.items()}
     for part in section.parts:
         key = next(part.samples()).answer
-        found[f'the wording of "{part.name}"'] = part.prompt, part.instructions, part.points
+        told = part.prompt, part.answer_spec, part.instructions, part.points
+        found[f'the wording of "{part.name}"'] = told
         found[f'the inputs of "{part.name}"'] = part.calls
         found[f'the key of "{part.name}"'] = key.value, [made.value for made in key.calls]
     return {name: _digest(repr(value)) for name, value in found.items()}

@@ -12,7 +12,7 @@ from ...answers.forms import Form, WrongFormError, usual_signs
 from ...answers.values import Plain
 from .. import lettering
 from ..marks import CORRECT, WRONG, Mark, Mistake
-from ..part import Attempt, Earlier, Part, Sample
+from ..part import AnswerSpec, Attempt, Earlier, Part, Sample
 from ..typeset import show
 
 MISCHOSEN = Mistake("another option", "The explanation comes with the solutions.")
@@ -69,9 +69,8 @@ class Choice(Part):
         return {"reader": read_letter, "letters": "".join(self.options)}
 
     @property
-    def instructions(self) -> str:
-        listed = "\n".join(f"- {self._lettered(letter)}" for letter in self.options)
-        return f"{listed}\n\n*Set `{self.name}` to the letter of your choice, in quotes.*"
+    def answer_spec(self) -> AnswerSpec:
+        return AnswerSpec({letter: option.text for letter, option in self.options.items()})
 
     def _lettered(self, letter: str) -> str:
         return lettering.lettered(letter, self.options[letter].text)

@@ -16,7 +16,7 @@ from ...answers.values import Plain
 from .. import lettering
 from ..exercise import require
 from ..marks import CORRECT, Mark, Mistake, Outcome
-from ..part import Attempt, Earlier, Part, Sample
+from ..part import AnswerSpec, Attempt, Earlier, Part, Sample
 from ..typeset import show
 
 # None is a verdict that was left blank.
@@ -113,8 +113,8 @@ class Claims(Part):
         return "\n".join(lines)
 
     @property
-    def listed(self) -> str:
-        return "\n".join(f"- {lettering.lettered(k, c.text)}" for k, c in self.claims.items())
+    def answer_spec(self) -> AnswerSpec:
+        return AnswerSpec({letter: claim.text for letter, claim in self.claims.items()})
 
     @property
     def truths(self) -> list[bool]:

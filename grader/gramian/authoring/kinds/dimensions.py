@@ -63,14 +63,6 @@ class Dimensions(Part):
         return {"reader": read_shape}
 
     @property
-    def instructions(self) -> str:
-        return (
-            f"*Set `{self.name}` to a pair of whole numbers, `(rows, columns)`, or to "
-            '`"undefined"` if there is no such thing. A column vector has 1 column, and a single '
-            "number has 1 row and 1 column.*"
-        )
-
-    @property
     def credits(self) -> set[float]:
         return {mistake.credit for mistake in self.mistakes}
 

@@ -18,7 +18,7 @@ from .. import accuracy
 from ..arithmetic import FUNCTIONS, UndefinedError, evaluate
 from ..givens import Givens
 from ..marks import CORRECT, Mark, Mistake, Outcome
-from ..part import Attempt, Earlier, Part, Sample
+from ..part import AnswerSpec, Attempt, Earlier, Part, Sample
 from ..scale import Key, settle
 from ..typeset import show, verbatim
 
@@ -185,20 +185,9 @@ class Expression(Part):
         return {"reader": read_formula, "names": list(self.trials[0]), "functions": list(FUNCTIONS)}
 
     @property
-    def instructions(self) -> str:
-        names = ", ".join(f"`{name}`" for name in self.trials[0])
-        flat = any(value.ndim == 1 for value in self._variables[0].values())
-        vectors = " Vectors may be flat, as in `u @ v` and `outer(u, v)`, or columns: `u @ v.T`."
-        return (
-            f"*Set `{self.name}` to a formula in quotes, written as in numpy, in terms of {names}. "
-            "It may use `+`, `-`, `*`, `/`, `**`, `@`, `.T` and functions such as `inv`, `norm`, "
-            f"`sqrt`, `sum` and `eye`.{vectors if flat else ''} Any formula that gives the right "
-            "values on hidden examples earns full marks.*"
-        )
-
-    @property
-    def stub(self) -> str:
-        return f'{self.name} = "..."'
+    def answer_spec(self) -> AnswerSpec:
+        vectors = [name for name, value in self._variables[0].items() if value.ndim == 1]
+        return AnswerSpec(variables=list(self.trials[0]), vectors=vectors)
 
     @property
     def credits(self) -> set[float]:

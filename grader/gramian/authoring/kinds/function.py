@@ -15,9 +15,9 @@ from .. import accuracy, labels
 from ..code import as_definition, literal, parameters, standalone
 from ..givens import Givens
 from ..marks import CORRECT, WRONG, Mark, Mistake, Outcome
-from ..part import Attempt, Earlier, Part, Sample
+from ..part import AnswerSpec, Attempt, Earlier, Part, Sample
 from ..scale import Key, settle
-from ..typeset import as_it_is, is_shown_whole, show, verbatim
+from ..typeset import as_it_is, show, verbatim
 
 PRINTED = Mistake(
     "printed, not returned",
@@ -44,13 +44,6 @@ def _fresh(value: Any) -> Any:
 
 def _source(arguments: Sequence[Any]) -> str:
     return ", ".join(map(literal, arguments))
-
-
-def _named(name: str, value: Any) -> str:
-    is_numeric = isinstance(value, np.ndarray) and value.dtype.kind in "iuf" and value.ndim <= 2
-    if is_numeric and value.size and is_shown_whole(value):
-        return f"`{name}` $= {as_it_is(value)}$"
-    return f"`{name} = {literal(value)}`"
 
 
 def read_function(
@@ -199,25 +192,20 @@ class Function(Part):
         return f"${as_it_is(self.keys[place])}$"
 
     @property
-    def instructions(self) -> str:
-        names = parameters(self._routes[0])
-        given = ", ".join(map(_named, names, self.example))
-        absolutes = {key.absolute for key in self._settled}
-        within = accuracy.tolerance_in_words(self.tolerance, min(absolutes))
-        if len(absolutes) > 1:
-            within = accuracy.tolerance_in_words(self.tolerance, 0)
-            within += " (or negligible beside the other numbers, where that is zero)"
-        example = f"For example, given {given}, it returns {self._expected(0)}."
-        by_label = " A Series or DataFrame is matched by its labels." if any(self._labels) else ""
-        return (
-            f"{labels.shown(example, self._labels[0])}\n\n"
-            "*It is marked on other inputs, where every number that it returns must be "
-            f"{within}. It must not change its arguments.{by_label}*"
-        )
+    def example_result(self) -> tuple[str, Labels]:
+        """The key's result on the example, in Markdown, and its labels."""
+        return self._expected(0), self._labels[0]
 
     @property
-    def stub(self) -> str:
-        return f"def {self.name}({', '.join(parameters(self._routes[0]))}):\n    ..."
+    def answer_spec(self) -> AnswerSpec:
+        absolutes = {key.absolute for key in self._settled}
+        return AnswerSpec(
+            labels=next(filter(None, self._labels), ()),
+            tolerance=self.tolerance,
+            absolute=min(absolutes) if len(absolutes) == 1 else 0,
+            is_scaled=len(absolutes) > 1,
+            variables=parameters(self._routes[0]),
+        )
 
     @property
     def credits(self) -> set[float]:

@@ -17,7 +17,7 @@ from ..code import as_cell, literal, parameters, standalone
 from ..follow_through import is_plausible, is_trivial, is_within_rounding, repeats
 from ..givens import arrays_in
 from ..marks import CORRECT, WRONG, Mark, Mistake, Outcome
-from ..part import Attempt, Earlier, Part, Sample
+from ..part import AnswerSpec, Attempt, Earlier, Part, Sample
 from ..scale import Key, settle
 from ..sketch import Sketch
 from ..typeset import as_it_is, show, tex
@@ -144,25 +144,14 @@ class Numeric(Part):
         return {"reader": read_array, "shape": list(self.key.shape)}
 
     @property
-    def instructions(self) -> str:
-        each = "Each entry must be" if self.key.ndim else "It must be"
-        text = (
-            f"{each} {accuracy.tolerance_in_words(self.tolerance, self.settled.absolute)}, so "
-            f"{accuracy.digits_needed(self.tolerance)} significant digits are enough."
+    def answer_spec(self) -> AnswerSpec:
+        return AnswerSpec(
+            shape=self.key.shape,
+            labels=self._labels,
+            tolerance=self.tolerance,
+            absolute=self.settled.absolute,
+            builds_on=[part.name for part in self.builds_on],
         )
-        if self.builds_on:
-            names = " and ".join(f"`{part.name}`" for part in self.builds_on)
-            text += (
-                f" Right work from a serious attempt at {names} also earns full marks, unless it "
-                "only gives zero or repeats a given."
-            )
-        text += labels.in_words(self._labels)
-        kind = [
-            "a number",
-            "a vector (a list or an array)",
-            "a matrix (an array or a list of rows)",
-        ]
-        return f"*Set `{self.name}` to {kind[self.key.ndim]}. {text}*"
 
     @property
     def credits(self) -> set[float]:

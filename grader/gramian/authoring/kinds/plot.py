@@ -14,7 +14,7 @@ from .. import drawing
 from ..code import as_cell, literal, parameters, standalone
 from ..drawing import Curve
 from ..marks import CORRECT, Mark, Mistake, Outcome
-from ..part import Attempt, Earlier, Part, Sample
+from ..part import AnswerSpec, Attempt, Earlier, Part, Sample
 from ..typeset import show, tex
 from .numeric import Basis, argument, bases, numeric_parts
 
@@ -73,22 +73,8 @@ class Plot(Part):
         return {"reader": read_figure, "needs_line": self.line is not None}
 
     @property
-    def instructions(self) -> str:
-        text = (
-            f"Set `{self.name}` to one matplotlib or plotly figure, such as the `fig` of "
-            "`fig, ax = plt.subplots()`. Only its data is marked. It must have a marker for each "
-            "point, and no other markers."
-        )
-        if self.line:
-            text += (
-                " The line must run from the leftmost point to the rightmost, and be right to "
-                f"within {drawing.LINE_TOLERANCE:.0%} of the plot's height. Any other line counts "
-                "against it, except a vertical one or, beside a sloping line, a horizontal one."
-            )
-        if self._builds_on:
-            names = " and ".join(f"`{name}`" for name in self._builds_on)
-            text += f" The right line for a serious attempt at {names} also earns full marks."
-        return f"*{text}*"
+    def answer_spec(self) -> AnswerSpec:
+        return AnswerSpec(tolerance=drawing.LINE_TOLERANCE, builds_on=self._builds_on)
 
     @property
     def credits(self) -> set[float]:

@@ -13,13 +13,12 @@ from ...answers.forms import (
     WrongFormError,
     allowance,
     read_array,
-    shape_in_words,
     squeezed,
     without_round_off,
 )
 from .. import labels
 from ..marks import CORRECT, Mark, Mistake, Outcome
-from ..part import Earlier, Sample
+from ..part import AnswerSpec, Earlier, Sample
 from ..scale import Key
 from ..typeset import show, tex
 from .numeric import Numeric
@@ -94,16 +93,12 @@ class Property(Numeric):
         return [condition.units(self.key) for condition in self.conditions]
 
     @property
-    def instructions(self) -> str:
-        small = ""
-        if any((units < 1).any() for units in self._units):
-            small = " For a quantity that is far below 1, its own size takes the place of 1."
-        return (
-            f"*Set `{self.name}` to {shape_in_words(self.key.shape)}. Any answer that meets all "
-            f"the requirements earns full marks. Each must hold to within {self.tolerance:g} times "
-            "the larger of its required value and 1 (or your largest entry, if that is below 1), "
-            f"so write `1 / 3` rather than a rounded decimal.{small}"
-            f"{labels.in_words(self._labels)}*"
+    def answer_spec(self) -> AnswerSpec:
+        return AnswerSpec(
+            shape=self.key.shape,
+            labels=self._labels,
+            tolerance=self.tolerance,
+            is_scaled=any((units < 1).any() for units in self._units),
         )
 
     @property

@@ -29,15 +29,6 @@ class SelectAll(Claims):
     def form(self) -> Form:
         return {"reader": read_letters, "letters": "".join(self.claims)}
 
-    @property
-    def instructions(self) -> str:
-        return (
-            f"{self.listed}\n\n*Set `{self.name}` to the letters of all that apply, in quotes and "
-            "separated by commas. You earn the share of the right options that you select, less "
-            "the share of the wrong ones that you select, and never less than zero. So selecting "
-            "all of them, or none, earns nothing.*"
-        )
-
     def read(self, value: Plain) -> list[bool]:
         selected = read_letters(value, "".join(self.claims))
         return [letter in selected for letter in self.claims]

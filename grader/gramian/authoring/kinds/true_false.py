@@ -31,23 +31,6 @@ class TrueFalse(Claims):
     def form(self) -> Form:
         return {"reader": read_truths, "count": len(self.claims), "partly": False}
 
-    @property
-    def instructions(self) -> str:
-        if len(self.claims) == 1:
-            return f"> {self.statements[0].text}\n\n*Set `{self.name}` to `True` or `False`.*"
-        return (
-            f"{self.listed}\n\n*Set `{self.name}` to a list with `True` or `False` for each "
-            "statement, in the order shown. You earn the share of the true statements that you "
-            "call true, less the share of the false ones that you call true, and never less than "
-            "zero. So giving them all the same answer earns nothing. A blank counts as a wrong "
-            "verdict.*"
-        )
-
-    @property
-    def stub(self) -> str:
-        blanks = ", ".join(["..."] * len(self.claims))
-        return f"{self.name} = [{blanks}]" if len(self.claims) > 1 else super().stub
-
     def read(self, value: Plain) -> Verdicts:
         return read_truths(value, len(self.claims), partly=True)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...answers.calls import Answer
 from ...answers.forms import Form, read_text
-from ...answers.values import PLACEHOLDER, is_blank
+from ...answers.values import is_blank
 from ..marks import Mark, Outcome
 from ..part import Attempt, Earlier, Part, Sample
 from ..typeset import show, verbatim
@@ -13,24 +13,13 @@ from ..typeset import show, verbatim
 
 @dataclass(frozen=True, eq=False)
 class Written(Part):
-    """`answer` is the model answer. Its answer cell is Markdown, and so are its attempts."""
+    """`answer` is the model answer. Its attempts are Markdown, not code."""
 
     answer: str
 
     @property
     def form(self) -> Form:
         return {"reader": read_text}
-
-    @property
-    def instructions(self) -> str:
-        return (
-            f"*Write your answer to `{self.name}` in the text cell below: double-click it to edit. "
-            "A person will mark it.*"
-        )
-
-    @property
-    def stub(self) -> str:
-        return PLACEHOLDER
 
     @property
     def credits(self) -> set[float]:

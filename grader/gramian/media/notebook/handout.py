@@ -19,6 +19,7 @@ from ...templating import renderer
 from ...variants.paper import Paper, Section
 from ...variants.stamp import Stamp
 from .public_checks import checks_cell
+from .wording import instructions, stub
 
 render = renderer(__package__)
 
@@ -55,7 +56,7 @@ def _restorations(paper: Paper) -> dict[str, list[str]]:
     found, tried = {}, set[str]()
     for section in paper.sections:
         for part in (part for part in section.parts if not isinstance(part, Written)):
-            own = set(re.findall(r"\w+", part.stub))
+            own = set(re.findall(r"\w+", stub(part)))
             if names := sorted(tried.intersection(section.given) - own):
                 found[part.name] = names
             tried = tried.difference(names) | own
@@ -72,7 +73,7 @@ def _question(number: int, section: Section, restored: dict[str, list[str]]) -> 
     yield text_cell(f"question-{name}", opening)
     for position, (item, part) in enumerate(zip(section.items, section.parts, strict=True), 1):
         label = f"### {number}.{position} `{part.name}` ({points_in_words(item.points)})"
-        prompt = f"{'' if alone else label}\n\n{part.prompt}\n\n{part.instructions}"
+        prompt = f"{'' if alone else label}\n\n{part.prompt}\n\n{instructions(part)}"
         if names := restored.get(part.name):
             yield code_cell(
                 f"data-{part.name}", render("restore.py", names=names).strip(), **LOCKED
@@ -80,9 +81,9 @@ def _question(number: int, section: Section, restored: dict[str, list[str]]) -> 
         yield text_cell(f"prompt-{part.name}", prompt)
         tags = [f"answer:{part.name}"]
         if isinstance(part, Written):
-            yield text_cell(f"answer-{part.name}", part.stub) | {"metadata": {"tags": tags}}
+            yield text_cell(f"answer-{part.name}", stub(part)) | {"metadata": {"tags": tags}}
         else:
-            yield code_cell(f"answer-{part.name}", part.stub, tags=tags)
+            yield code_cell(f"answer-{part.name}", stub(part), tags=tags)
             yield code_cell(f"check-{part.name}", f'grader.check("{part.name}")', **LOCKED)
 
 

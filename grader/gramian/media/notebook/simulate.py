@@ -15,6 +15,7 @@ from ...intake.parcel import Upload
 from ...people.roster import Student
 from ...zips import zipped
 from .handout import Notebook, addressed, handout_notebook, part_answered
+from .wording import stub
 
 # In every class of this many, one sends nothing, one a classmate's notebook, one a damaged file.
 # Where there is a due date, one more is late.
@@ -30,7 +31,7 @@ def _answer(part: Part, skill: float, rng: random.Random) -> str:
         return rng.choice(right)
     code, slip = rng.choice(right), rng.random()
     if slip < 0.08 or not wrong:
-        return part.stub
+        return stub(part)
     if slip < 0.14 and code.endswith(")"):
         return code[:-1]
     if slip < 0.22 and "    return " in code:
