@@ -3,9 +3,9 @@
 import pytest
 
 from classroom import gramian
-from gramian.assignment.settings import read_settings
 from gramian.errors import GramianError
 from gramian.people.roster import Student, read_roster
+from gramian.sources import read_source
 
 CLEAN = "id,name,email\n007,José Müller,jm@example.edu\ns2,Ann O'Neil,\n"
 CLASS = [Student("007", "José Müller", "jm@example.edu"), Student("s2", "Ann O'Neil", "")]
@@ -73,7 +73,7 @@ def test_a_mistake_in_the_roster_is_placed(tmp_path, text, message):
 def test_a_mistake_in_the_settings_is_placed(course, old, new, message):
     course.edit("assignment.toml", old, new)
     with pytest.raises(GramianError, match=f"^assignment.toml, {message}"):
-        read_settings(course.folder / "assignment.toml")
+        read_source(course.folder)
 
 
 def test_the_command_tells_a_mistake_in_one_line_and_writes_nothing(course):

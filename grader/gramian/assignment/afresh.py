@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ..files import read_text, replacing_file
 from ..variants.issued import Issued
-from .folder import EXPORTS, GRADEBOOK, ISSUED, RELEASE, RESULTS, SETTINGS, locked, set_aside
+from .folder import EXPORTS, GRADEBOOK, ISSUED, RELEASE, RESULTS, locked, set_aside
+from .settings import SETTINGS
 
 CLASS_ID = re.compile(r"""^(\s*class_id\s*=\s*)["'][^"'\n]*["']""", re.MULTILINE)
 

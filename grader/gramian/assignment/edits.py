@@ -45,7 +45,7 @@ def _as_issued(assignment: Assignment) -> dict[str, tuple[list[str], str]]:
 
 def _parts_today(assignment: Assignment, question: Question, givens: str | None) -> list[str]:
     """An exercise that raises has none here, and is reported where it is built or marked."""
-    exercise = assignment.bank[question.exercise]
+    exercise = assignment.source.bank[question.exercise]
     with suppress(Exception):
         if givens:
             return [part.name for part in exercise.pose(**thaw(givens)).parts]
@@ -58,13 +58,13 @@ def _renamed_exercises(
     assignment: Assignment, before: Mapping[str, tuple[list[str], str]]
 ) -> list[Swap]:
     """A new exercise may be an old one if it has its parts, or has replaced it on its givens."""
-    today = {question.exercise: question for question in assignment.settings.question}
+    today = {question.exercise: question for question in assignment.source.questions}
     swaps = []
     for old in sorted(before.keys() - today):
         parts, givens = before[old]
         for new in sorted(today.keys() - before):
-            takes = inspect.signature(assignment.bank[new].pose).parameters
-            is_replaced = old not in assignment.bank and set(takes) == set(thaw(givens))
+            takes = inspect.signature(assignment.source.bank[new].pose).parameters
+            is_replaced = old not in assignment.source.bank and set(takes) == set(thaw(givens))
             if is_replaced or set(parts) & set(_parts_today(assignment, today[new], None)):
                 swaps.append(Swap(old, new))
     return swaps
@@ -74,7 +74,7 @@ def _renamed_parts(
     assignment: Assignment, before: Mapping[str, tuple[list[str], str]]
 ) -> list[Swap]:
     swaps: list[Swap] = []
-    for question in assignment.settings.question:
+    for question in assignment.source.questions:
         if question.exercise in before:
             parts, givens = before[question.exercise]
             today = _parts_today(assignment, question, givens)
@@ -87,8 +87,8 @@ def _renamed_parts(
 
 
 def _tests_digest(assignment: Assignment) -> str:
-    sources = assignment.suite.tests.sources if assignment.suite else {}
-    return sha256(json.dumps(sources).encode()).hexdigest()[:16]
+    tests = assignment.source.tests
+    return sha256(json.dumps(tests.sources if tests else {}).encode()).hexdigest()[:16]
 
 
 def remember_place(assignment: Assignment) -> None:
@@ -101,7 +101,7 @@ def remember_place(assignment: Assignment) -> None:
 
 def _copied(assignment: Assignment, before: Collection[str]) -> Swap | None:
     """A new name alone is a correction, and so is a moved folder. With more, it is a copy."""
-    issued, today = assignment.issued, {q.exercise for q in assignment.settings.question}
+    issued, today = assignment.issued, {q.exercise for q in assignment.source.questions}
     name = Swap(issued.fact("name") or assignment.settings.name, assignment.settings.name)
     here = assignment.folder.resolve().name
     folder = Swap(issued.fact("folder") or here, here)
@@ -117,7 +117,7 @@ def _copied(assignment: Assignment, before: Collection[str]) -> Swap | None:
 
 def _rename(assignment: Assignment, renamed: Mapping[str, str], accepted: set[str]) -> None:
     """Exercises first, since a part is found by its exercise's new name."""
-    today = {question.exercise: question for question in assignment.settings.question}
+    today = {question.exercise: question for question in assignment.source.questions}
     for old, new in renamed.items():
         if old in _as_issued(assignment) and old not in today and new in today:
             rename_exercise(assignment.issued, old, new)

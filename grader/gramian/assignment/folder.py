@@ -1,6 +1,5 @@
 """An assignment's folder, opened by one command at a time."""
 
-import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,52 +10,48 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..authoring.bank import Bank
 from ..errors import GramianError
 from ..files import recover_folder
 from ..people.identity import recognise
 from ..people.roster import ROSTER, WORKBOOK, Directory, Student, read_roster, roster_path
-from ..sources.otter.suite import Suite, read_suite
+from ..sources import Source, read_source
 from ..variants.issued import Handout, Issued
-from ..variants.paper import Paper, pose_paper
+from ..variants.paper import Paper
 from ..variants.question import Question
 from ..variants.stamp import Stamp
-from .settings import Settings, read_settings
-from .support import files_in, student_files
+from .settings import SETTINGS, Settings
+from .support import refuse_staff_material
 
-SETTINGS = "assignment.toml"
 ISSUED, GRADEBOOK = "issued.sqlite", "gradebook.sqlite"
-RELEASE, RESULTS, EXPORTS, OTTER = "release", "results", "exports", "otter"
-PRIVATE = (ROSTER, WORKBOOK, ISSUED, GRADEBOOK, RELEASE, RESULTS, EXPORTS, OTTER)
-AS_IMPORTED = "as-imported.json"
+RELEASE, RESULTS, EXPORTS = "release", "results", "exports"
+
+
+def private_names(source: Source) -> list[str]:
+    """The files and folders that stay out of git, and travel in a pack."""
+    return [ROSTER, WORKBOOK, ISSUED, GRADEBOOK, RELEASE, RESULTS, EXPORTS, *source.private]
 
 
 @dataclass(frozen=True)
 class Assignment:
-    folder: Path
-    settings: Settings
-    bank: Bank
+    source: Source
     issued: Issued
-    # Empty where there is none, which an imported assignment allows.
+    # Empty where there is none, which a source without handouts allows.
     roster: list[Student]
 
-    @cached_property
-    def suite(self) -> Suite | None:
-        """The tests of an assignment that was imported from otter."""
-        options = self.settings.otter
-        return read_suite(self.folder / OTTER, options, self.support_files) if options else None
+    @property
+    def folder(self) -> Path:
+        return self.source.folder
+
+    @property
+    def settings(self) -> Settings:
+        return self.source.settings
 
     def paper(self, handout: Handout) -> Paper:
-        if self.suite:
-            return self.suite.paper()
-        return pose_paper(self.settings.question, self.bank, self.issued, handout)
+        return self.source.paper(handout, self.issued)
 
     @cached_property
     def _worth(self) -> list[tuple[Question, dict[str, float]]]:
-        if self.suite:
-            return [(Question(), {part.name: part.points for part in self.suite.parts})]
-        usual = self.issued.usual_points
-        return [(q, q.points_for(usual(q.exercise))) for q in self.settings.question]
+        return self.source.worth(self.issued)
 
     @cached_property
     def points(self) -> dict[str, float]:
@@ -75,7 +70,7 @@ class Assignment:
         pools = {
             tuple(q.pool): q.pick * q.points_for({"": 1})[""] for q, _ in self._worth if q.pool
         }
-        return self.settings.scale.out_of(fixed + sum(pools.values()))
+        return self.source.scale.out_of(fixed + sum(pools.values()))
 
     def stamp(self, handout: Handout) -> Stamp:
         return Stamp(self.settings.name, self.issued.class_id, handout.id)
@@ -85,17 +80,12 @@ class Assignment:
         return Directory(self.roster)
 
     @cached_property
-    def as_imported(self) -> dict[str, str]:
-        """The digest of each support file before any correction, and so as students have it."""
-        path = self.folder / OTTER / AS_IMPORTED
-        return dict(json.loads(path.read_bytes())) if path.exists() else {}
-
-    @cached_property
     def support_files(self) -> dict[str, bytes]:
         """The files that go beside every notebook, by their relative paths."""
-        imported = self.folder / OTTER / "files"
-        own = files_in(imported, [imported]) if self.settings.otter else {}
-        return own | student_files(self.folder, self.settings, PRIVATE, self.roster)
+        if listed := self.source.listed_files:
+            private = [*private_names(self.source), *self.source.own_files]
+            refuse_staff_material(listed, self.folder, self.settings, private, self.roster)
+        return self.source.support_files
 
     @cached_property
     def support_digests(self) -> dict[str, str]:
@@ -140,20 +130,20 @@ def _check_class(settings_id: str, issued: Issued) -> None:
 @contextmanager
 def open_assignment(folder: Path, *, built: bool = False) -> Iterator[Assignment]:
     with locked(folder):
-        (settings, bank), roster = read_settings(folder / SETTINGS), roster_path(folder)
-        needed = folder / ISSUED, folder / OTTER if settings.otter else roster
+        source, roster = read_source(folder), roster_path(folder)
+        needed = [folder / name for name in (ISSUED, *source.private)]
+        needed += [roster] if source.has_handouts else []
         if missing := [path.name for path in needed if not path.exists()]:
             raise GramianError(
                 f"{folder} lacks {' and '.join(missing)}: private files are kept out of git; "
                 f"run `gramian pack` where they are, then `gramian unpack {folder} PACK`"
             )
         with Issued(folder / ISSUED) as issued:
-            _check_class(settings.class_id, issued)
-            if built and not issued.is_built and not settings.otter:
+            _check_class(source.settings.class_id, issued)
+            if built and source.has_handouts and not issued.is_built:
                 raise GramianError(f"nothing has been issued yet; run `gramian build {folder}`")
             graded, listed = (folder / GRADEBOOK).exists(), roster.exists() and read_roster(roster)
             students = recognise(listed or [], issued, roster.name, graded)
-            assignment = Assignment(folder, settings, bank, issued, students)
             # Loaded now, so that a fault in a test stops the command before it changes anything.
-            _ = assignment.suite
-            yield assignment
+            _ = source.tests
+            yield Assignment(source, issued, students)

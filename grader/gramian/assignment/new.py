@@ -12,7 +12,8 @@ from ..errors import GramianError, suggest
 from ..files import replacing_file
 from ..people.roster import ROSTER, roster_path
 from ..variants.issued import Issued
-from .folder import ISSUED, SETTINGS
+from .folder import ISSUED
+from .settings import SETTINGS
 
 STARTER = "starter"
 

@@ -1,6 +1,6 @@
 """An assignment's data files: those beside every notebook, and those for staff alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ..errors import GramianError
@@ -32,13 +32,14 @@ def _refusal(name: str, what: str) -> GramianError:
     )
 
 
-def student_files(
-    folder: Path, settings: Settings, private: Iterable[str], roster: Sequence[Student]
-) -> dict[str, bytes]:
-    """The files of the `files` setting. `private` names what else in the folder is for staff."""
-    files = files_in(folder, [folder / name for name in settings.files])
-    if not files:
-        return files
+def refuse_staff_material(
+    files: Mapping[str, bytes],
+    folder: Path,
+    settings: Settings,
+    private: Iterable[str],
+    roster: Sequence[Student],
+) -> None:
+    """Raise if any of these is for staff. `private` names what else in the folder is theirs."""
     kept = [(folder / n).resolve() for n in (*private, *settings.banks, *settings.staff_files)]
     for name, data in files.items():
         if any(map((folder / name).resolve().is_relative_to, kept)):
@@ -48,4 +49,3 @@ def student_files(
     for original, secret in staff_files(folder, settings).items():
         if copies := [name for name, data in files.items() if data == secret and data.strip()]:
             raise _refusal(copies[0], f"a copy of {original}, of staff_files,")
-    return files

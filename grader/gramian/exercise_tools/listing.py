@@ -26,12 +26,12 @@ def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
                 raise GramianError(f"{path} defines no @exercise")
             chosen += [(Question(name), exercise) for name, exercise in own.items()]
         elif (path / "assignment.toml").is_file():
-            from ..assignment.settings import read_settings
+            from ..sources import read_source
 
-            settings, own = read_settings(path / "assignment.toml")
-            if settings.otter:
-                raise GramianError(f"{path} was imported from otter, so it has no exercises")
-            chosen += [(question, own[question.exercise]) for question in settings.question]
+            source = read_source(path)
+            if not source.questions:
+                raise GramianError(f"{path} has no exercises: its questions were imported")
+            chosen += [(question, source.bank[question.exercise]) for question in source.questions]
         else:
             raise GramianError(f'no exercise is called "{target}"{suggest(target, bank)}')
     return chosen

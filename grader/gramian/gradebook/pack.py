@@ -8,17 +8,16 @@ from pathlib import Path
 from ..assignment.folder import (
     GRADEBOOK,
     ISSUED,
-    PRIVATE,
     RELEASE,
-    SETTINGS,
     locked,
     open_assignment,
+    private_names,
     set_aside,
 )
-from ..assignment.settings import read_settings
 from ..errors import GramianError
 from ..files import replacing_file, sync
 from ..people.roster import ROSTER, WORKBOOK
+from ..sources import read_source
 from ..variants.issued import Issued
 from .merge import Kept, merge
 from .store import Gradebook
@@ -35,9 +34,8 @@ def pack(folder: Path, target: Path | None = None) -> Path:
         if (folder / GRADEBOOK).exists():
             # Opening it rolls back what a killed command left, and shows whether it is whole.
             Gradebook(folder / GRADEBOOK).close()
-        paths = [
-            p for name in PRIVATE for p in (folder / name, *sorted((folder / name).rglob("*")))
-        ]
+        private = [folder / name for name in private_names(assignment.source)]
+        paths = [path for top in private for path in (top, *sorted(top.rglob("*")))]
         with replacing_file(target) as draft:
             draft.touch(mode=0o600)
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as out:
@@ -56,34 +54,34 @@ def _is_pack(path: Path) -> bool:
         return False
 
 
-def _extract(source: Path, draft: Path, folder: Path) -> None:
+def _extract(pack: Path, draft: Path, folder: Path, ours: str) -> None:
     try:
-        shutil.unpack_archive(source, draft, "zip")
+        shutil.unpack_archive(pack, draft, "zip")
     except zipfile.BadZipFile as error:
-        raise GramianError(f"{source} is damaged: {error}") from None
+        raise GramianError(f"{pack} is damaged: {error}") from None
     with Issued(draft / ISSUED) as issued:
-        if not issued.is_for(ours := read_settings(folder / SETTINGS)[0].class_id):
+        if not issued.is_for(ours):
             raise GramianError(
-                f'{source} is for class "{issued.class_id}", but {folder} is for "{ours}"'
+                f'{pack} is for class "{issued.class_id}", but {folder} is for "{ours}"'
             )
         # A clone can have any name, and is no copy.
         issued.keep_fact("folder", folder.resolve().name)
         issued.commit()
 
 
-def unpack(folder: Path, source: Path, *, replace: bool = False) -> list[str]:
+def unpack(folder: Path, pack: Path, *, replace: bool = False) -> list[str]:
     """Unless it is to `replace` them, the folder's own work and marks are kept too.
 
     Returns what to tell the instructor.
     """
-    if not _is_pack(source):
-        raise GramianError(f"{source} is not a whole pack, as `gramian pack` writes them")
+    if not _is_pack(pack):
+        raise GramianError(f"{pack} is not a whole pack, as `gramian pack` writes them")
     with locked(folder), tempfile.TemporaryDirectory(".draft", ".unpack", folder) as name:
-        draft = Path(name)
-        _extract(source, draft, folder)
+        draft, source = Path(name), read_source(folder)
+        _extract(pack, draft, folder, source.settings.class_id)
         kept = Kept() if replace else merge(folder, draft)
         newer_here = (ROSTER, WORKBOOK, RELEASE) if kept.is_ahead else ()
-        restored = [name for name in PRIVATE if name not in newer_here]
+        restored = [name for name in private_names(source) if name not in newer_here]
         for path in draft.rglob("*"):
             sync(path)
         # The secret leaves first and arrives last, so a folder that is half done is refused.

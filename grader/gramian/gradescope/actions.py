@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..files import replacing_file
 from ..intake.archive import on_disk
-from ..sources.otter.outlines import read_outlines
 from . import SELF_TEST, USER
 from .run import grade, grade_files, opened, runner_for
 
@@ -14,10 +13,10 @@ from .run import grade, grade_files, opened, runner_for
 def self_test(root: Path) -> None:
     bundle = root / "source/bundle"
     with opened(bundle) as assignment:
-        if suite := assignment.suite:
+        if not assignment.source.has_handouts:
             with runner_for(assignment.settings, [root], USER) as runner:
-                read_outlines(suite.tests.sources, assignment.support_files, runner)
-            return print(f"All {len(suite.parts)} tests can be loaded.")
+                assignment.source.load_tests(runner)
+            return print(f"All {len(assignment.points)} tests can be loaded.")
         result = grade_files(assignment, on_disk(bundle / SELF_TEST, bundle), [], [root], USER)
     short = [part.item.name for part in result.parts if part.mark.credit != 1 and not part.awaits]
     if short or result.stops or not result.parts:

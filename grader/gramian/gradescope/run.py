@@ -11,7 +11,6 @@ import psutil
 
 from ..assignment.folder import ISSUED, Assignment
 from ..assignment.settings import Settings
-from ..authoring.bank import load_bank
 from ..grading.late import Timing, lateness, penalised
 from ..grading.mark import grade_one
 from ..grading.ownership import Submitter
@@ -21,6 +20,7 @@ from ..people.roster import Student
 from ..running.limits import Limits
 from ..running.protocol import MB
 from ..running.runner import Runner
+from ..sources import source_of
 from ..variants.issued import Issued
 from . import EXTENSIONS_FILE, ROSTER_FILE, SETTINGS_FILE, last_second
 from .metadata import Metadata, User
@@ -33,12 +33,11 @@ OUR_MB = 370
 
 @contextmanager
 def opened(bundle: Path) -> Iterator[Assignment]:
-    settings = Settings.model_validate_json((bundle / SETTINGS_FILE).read_bytes())
-    plan, own = json.loads((bundle / "plan.json").read_bytes()), bundle / "own"
-    bank = load_bank(plan["packages"], [own / name for name in settings.banks])
+    table, plan = (json.loads((bundle / n).read_bytes()) for n in (SETTINGS_FILE, "plan.json"))
+    source = source_of(table, bundle / "own", plan["packages"])
     roster = [Student(*row) for row in json.loads((bundle / ROSTER_FILE).read_bytes())]
     with Issued(bundle / ISSUED) as issued:
-        yield Assignment(own, settings, bank, issued, roster)
+        yield Assignment(source, issued, roster)
 
 
 def _fitted(settings: Settings) -> Limits:

@@ -16,7 +16,7 @@ from ..gradebook.standing import (
     Standing,
 )
 from ..reports.copying import exhibits
-from ..variants.issued import Issued
+from ..variants.issued import EVERYBODYS, Issued
 from ..variants.paper import Paper
 from .chart import chart
 from .result import Marked, Result
@@ -45,8 +45,8 @@ def part_standing(marked: Marked) -> PartStanding:
 def _issued_paper(result: Result, assignment: Assignment) -> Paper | None:
     """The student's own, unless it is the one that they were marked on."""
     issued = assignment.issued
-    if assignment.suite:
-        return None if result.parts else assignment.suite.paper()
+    if not assignment.source.has_handouts:
+        return None if result.parts else assignment.paper(EVERYBODYS)
     variant = issued.variant_of(result.student.id)
     if not variant or any(marked.section.variant == variant for marked in result.parts):
         return None

@@ -132,7 +132,7 @@ def _unmatched(entry: Entry, assignment: Assignment) -> list[Note]:
     text = staff = "This name is not on the current roster."
     if not entry.submitter.variants:
         staff += f" Add it and regrade, or say whose work this is with {belongs}."
-    return [Note(Flag.NOT_ON_ROSTER, text, staff, review=bool(assignment.suite))]
+    return [Note(Flag.NOT_ON_ROSTER, text, staff, review=not assignment.source.has_handouts)]
 
 
 def _entries(assignment: Assignment, book: Gradebook) -> Iterator[Entry]:

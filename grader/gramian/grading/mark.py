@@ -44,7 +44,7 @@ def mark_submission(
             every = runs(asked)
             run = next(filter(asked.is_answered_by, every))
             mark_seen = partial(
-                mark_notebook, pairing.notebook, pairing.paper, asked, suite=assignment.suite
+                mark_notebook, pairing.notebook, pairing.paper, asked, source=assignment.source
             )
             marked = mark_seen(run.seen)
             marks.append((pairing, marked.noted(*lost_since(marked, asked, run, every, mark_seen))))

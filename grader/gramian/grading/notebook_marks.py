@@ -13,7 +13,7 @@ from ..gradebook.flags import Flag, Note
 from ..gradebook.standing import Stop
 from ..intake.notebook import Notebook
 from ..running.job import Observation
-from ..sources.otter.suite import Suite
+from ..sources import Source
 from ..variants.marking import mark_item
 from ..variants.paper import Item, Paper, Section
 from .causes import Causes
@@ -108,9 +108,7 @@ def _as_shown(parts: list[Marked], notebook: Notebook, paper: Paper) -> list[Mar
     ]
 
 
-def _notes(
-    parts: list[Marked], seen: Observation, changed: list[str], suite: Suite | None
-) -> Iterator[Note]:
+def _notes(parts: list[Marked], seen: Observation, changed: list[str]) -> Iterator[Note]:
     if seen.abandoned:
         text = "The notebook could not be run to its end, so staff will look at it."
         yield Note(Flag.UNFINISHED, f"{text} {seen.abandoned}.", review=True)
@@ -132,15 +130,10 @@ def _notes(
             text = f"The grader failed on {name}"
             staff = f"{text}: {part.mark.detail}"
             yield Note(Flag.GRADER_FAULT, f"{text}. That is not your fault.", staff, about=name)
-    if suite and (replaced := [n for n in seen.replaced if n not in suite.options.may_replace]):
-        text = "The notebook changed or searched the code that its tests stand on"
-        advice = "If the course's own code does that, list it in may_replace under [otter]."
-        staff = f"{text}: {', '.join(replaced)}. {advice}"
-        yield Note(Flag.REPLACED_LIBRARY, f"{text}, so staff will look at it.", staff, review=True)
 
 
 def mark_notebook(
-    notebook: Notebook, paper: Paper, asked: Request, seen: Observation, suite: Suite | None
+    notebook: Notebook, paper: Paper, asked: Request, seen: Observation, source: Source
 ) -> MarkedNotebook:
     beside = [name.removeprefix(f"{asked.folder}/") for name in asked.files]
     causes = Causes(notebook.cells, seen.errors, beside)
@@ -152,7 +145,8 @@ def mark_notebook(
     # The course's own copy of a file stands in for one that was too large to keep.
     notebook = replace(notebook, left_out=[n for n in notebook.left_out if n not in asked.files])
     notes = [
-        *_notes(parts, seen, [name for name in kept if not kept[name]], suite),
-        *environment_notes(notebook, seen, counted, suite),
+        *_notes(parts, seen, [name for name in kept if not kept[name]]),
+        *source.notes(seen),
+        *environment_notes(notebook, seen, counted, asked.tests),
     ]
     return MarkedNotebook(notebook, paper, parts, notes, causes.first_errors(), kept)

@@ -9,8 +9,7 @@ from ..assignment.folder import Assignment
 from ..intake.notebook import Notebook
 from ..intake.submission import Submission
 from ..people.roster import Student
-from ..sources.otter.suite import EVERYBODYS
-from ..variants.issued import Handout, Issued
+from ..variants.issued import EVERYBODYS, Handout, Issued
 from ..variants.paper import Paper
 from ..variants.stamp import alias, read_stamp
 
@@ -95,7 +94,7 @@ def pairings(assignment: Assignment, submitter: Submitter, submission: Submissio
     found = []
     for number, notebook in enumerate(submission.notebooks):
         handouts = [(EVERYBODYS, Ground.OWN)]
-        if not assignment.suite:
+        if assignment.source.has_handouts:
             handouts = list(_handouts(notebook, submitter, assignment.issued))
         found += [Pairing(number, notebook, assignment.paper(h), why) for h, why in handouts]
     return found

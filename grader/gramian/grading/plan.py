@@ -67,7 +67,7 @@ class Request:
 
 
 def _files(notebook: Notebook, assignment: Assignment) -> dict[str, str]:
-    """The course's come first, and win. Otter keeps what a student has changed in a folder."""
+    """The digest of each file beside the notebook. The course's win, unless the source says not."""
     own = dict(notebook.files)
     if notebook.own_file:
         handed_out = HANDED_OUT_AS.search(notebook.code)
@@ -77,15 +77,14 @@ def _files(notebook: Notebook, assignment: Assignment) -> dict[str, str]:
     for name, digest in assignment.support_digests.items():
         path = posixpath.join(notebook.folder, name)
         theirs = own.pop(path, None)
-        is_changed = assignment.suite and "/" in name and theirs != assignment.as_imported.get(name)
-        course[path] = theirs if theirs and is_changed else digest
+        is_kept = theirs and assignment.source.keeps_students_copy(name, theirs)
+        course[path] = theirs if theirs and is_kept else digest
     return course | own
 
 
 def request(notebook: Notebook, paper: Paper, assignment: Assignment) -> Request:
     parts = {item.variable: item.part.calls if item.part else () for item in paper.items}
-    tests = assignment.suite.tests if assignment.suite else None
-    files = _files(notebook, assignment)
+    files, tests = _files(notebook, assignment), assignment.source.tests
     return Request(notebook.cells, parts, list(paper.given), files, notebook.folder, tests)
 
 

@@ -4,7 +4,6 @@ import json
 from hashlib import sha256
 
 from ..assignment.folder import Assignment
-from ..assignment.support import staff_files
 from ..gradebook.changes import Change, in_brief, reasons, summary_of
 from ..gradebook.standing import Standing
 from ..gradebook.store import Gradebook
@@ -31,16 +30,8 @@ def _digest(*fields: object) -> str:
 
 def sources(assignment: Assignment, book: Gradebook) -> dict[str, str]:
     """Digests of what standings are worked out from: the rules of marking, and the class."""
-    settings, folder = assignment.settings, assignment.folder
-    files = [(folder / name).read_bytes() for name in settings.banks]
-    files += staff_files(folder, settings).values()
-    rules = _digest(
-        [[q.exercise, q.points, q.pool, q.pick] for q in settings.question],
-        settings.model_dump_json(include={"late", "otter"}),
-        [sha256(data).hexdigest() for data in files],
-        assignment.support_digests,
-        assignment.suite.tests.sources if assignment.suite else {},
-        assignment.points,
-    )
+    settings, source = assignment.settings, assignment.source
+    late = settings.late.model_dump_json()
+    rules = _digest(source.rules, late, assignment.support_digests, assignment.points)
     people = [[student.name, *student.names] for student in assignment.roster]
     return {"rules": rules, "class": _digest(people, settings.heading, book.extent)}

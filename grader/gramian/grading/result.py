@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..answers.calls import Answer
+from ..assignment.scale import Scale
 from ..authoring.marks import Mark, Outcome
 from ..gradebook.decisions import Reading
 from ..gradebook.flags import Note
 from ..gradebook.standing import Override, Status, Stop, figure
 from ..intake.notebook import Notebook
 from ..people.roster import Student
-from ..sources.otter.options import Scale
 from ..variants.paper import Item, Section
 
 

@@ -143,7 +143,7 @@ def submission_result(
         own = (reading for reading in readings if not reading.as_made)
         chosen = max(own, key=lambda reading: len(readings[reading].answered))
     best = readings[chosen].noted(*_doubts(chosen, readings, submission))
-    scale = assignment.settings.scale
+    scale = assignment.source.scale
     return Result(
         student,
         status_of(best.parts, best.notes),

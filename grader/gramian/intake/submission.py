@@ -1,8 +1,6 @@
 """What one student sent: the notebooks in it that could be their answer to this assignment."""
 
-import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import PurePosixPath
@@ -15,7 +13,6 @@ from .attached_files import Keeper, with_attached_files
 from .notebook import Notebook, looks_like_notebook, read_notebook, read_script, why_not_a_notebook
 
 MAX_NOTEBOOKS = 8
-DEFINED = re.compile(r"^\s*?(?:def +)?(\w+) *[=(]", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -36,16 +33,7 @@ def _why_foreign(notebook: Notebook, assignment: Assignment) -> str | None:
     if stamp := read_stamp(notebook.stamp):
         other = f'it is a notebook for another assignment, "{stamp.assignment}" ({stamp.class_id})'
         return None if stamp.class_id == assignment.issued.class_id else other
-    if suite := assignment.suite:
-        ours, its = suite.options.assignment_name, notebook.otter_name
-        if ours and its:
-            return None if its == ours else f'it is a notebook for another assignment, "{its}"'
-        checked = set(re.findall(r"""\bgrader\.check\(\s*["']([^"'\n]+)""", notebook.code))
-        if not checked or checked & {*suite.tests.sources, *suite.left_out}:
-            return None
-    elif assignment.answer_names & set(DEFINED.findall(notebook.code)):
-        return None
-    return "it answers none of the questions, and seems to be for another assignment"
+    return assignment.source.why_foreign(notebook, assignment.answer_names)
 
 
 def _work(notebook: Notebook) -> object:
@@ -55,25 +43,6 @@ def _work(notebook: Notebook) -> object:
 def _is_course_file(path: PurePosixPath, assignment: Assignment) -> bool:
     """Students send back the modules and public tests that they were given."""
     return path.name in assignment.support_files or path.parent.name == "tests"
-
-
-def _driver(
-    assignment: Assignment, scripts: list[Notebook], sent: list[Notebook]
-) -> Notebook | None:
-    """Where students write a module, otter runs the notebook among the support files on it."""
-    given = [name for name in assignment.support_files if re.fullmatch(r"[^/]+\.ipynb", name)]
-    if assignment.suite and len(given) == 1 and all(n.name.endswith(given[0]) for n in sent):
-        # A module in a package of the course's shows where the top of the student's folder is.
-        packaged = (
-            script.name.removesuffix(name) + given[0]
-            for script in scripts
-            for name in assignment.support_files
-            if f"/{script.name}".endswith(f"/{name}")
-        )
-        beside = next(packaged, str(PurePosixPath(scripts[0].name).with_name(given[0])))
-        with suppress(UnreadableError):
-            return read_notebook(beside, assignment.support_files[given[0]])
-    return None
 
 
 def _unreadable(problem: str, sent: Mapping[PurePosixPath, bytes]) -> Submission:
@@ -112,17 +81,12 @@ def read_submission(files: Iterable[File], assignment: Assignment, keep: Keeper)
         return _unreadable(text(error), sent)
     except OSError as error:
         return _unreadable(f"a file cannot be opened ({error.strerror})", sent)
-    if scripts and (driver := _driver(assignment, scripts, found)):
-        found = [driver]
-    # Any script would pass for an answer to otter's tests, so none stands in for a lost notebook.
-    if not found and not (assignment.suite and (damaged or foreign)):
-        found = scripts
+    found = assignment.source.to_run(found, scripts, has_unusable=bool(damaged or foreign))
     if len(found) > MAX_NOTEBOOKS:
         return _unreadable(f"it holds more than {MAX_NOTEBOOKS} different notebooks", sent)
     if not found:
         causes = [*damaged, *foreign, *passed_over]
         return _unreadable("; ".join(causes[:3]) or "it holds no files", sent)
-    suite = assignment.suite
-    keeps_own = bool(suite and suite.reads_notebook)
+    keeps_own = assignment.source.reads_notebook
     notebooks = [with_attached_files(each, sent, keep, keeps_own=keeps_own) for each in found]
     return Submission(notebooks, "; ".join(damaged[:3]))

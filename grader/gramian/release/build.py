@@ -62,12 +62,12 @@ def _imported(assignment: Assignment, draft: Path) -> Built:
 
 def _notebooks(assignment: Assignment, draft: Path) -> Built:
     settings, issued, roster = assignment.settings, assignment.issued, assignment.roster
-    for_all = ClassHandout(settings, issued.class_id)
+    source, for_all = assignment.source, ClassHandout(settings, issued.class_id)
     worth: dict[str, tuple[float, set[float]]] = {}
     sample = {}
     everyone = _recipients(assignment)
     ids = [student.id for student in everyone]
-    papers = issue_papers(settings.question, assignment.bank, issued, ids, DRAWN_TWICE)
+    papers = issue_papers(source.questions, source.bank, issued, ids, DRAWN_TWICE)
     ready = illustrated(zip(everyone, papers, strict=True))
     shown = tqdm(ready, "Building", len(ids), False, disable=None)
     for number, (student, paper) in enumerate(shown):
@@ -110,7 +110,7 @@ def build(
     with open_assignment(folder) as assignment:
         check_edits(assignment, renamed, dropped)
         with replacing_folder(folder / RELEASE) as draft:
-            built = (_imported if assignment.suite else _notebooks)(assignment, draft)
+            built = (_notebooks if assignment.source.has_handouts else _imported)(assignment, draft)
             remember_place(assignment)
             # The record comes first, so that no notebook is ever out that cannot be graded.
             assignment.issued.commit()

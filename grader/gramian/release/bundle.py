@@ -38,17 +38,17 @@ def issued_copy(assignment: Assignment, *, with_students: bool) -> bytes:
 
 
 def bundle(assignment: Assignment) -> dict[str, bytes]:
-    settings, banks = assignment.settings, installed_banks()
+    source, settings, banks = assignment.source, assignment.settings, installed_banks()
     files = {name: data for p in _packages(banks) for name, data in package_files(p).items()}
     own = {name: (assignment.folder / name).read_bytes() for name in settings.banks}
     if own:
         # All that an exercise of the instructor's may find beside its own file.
         own |= staff_files(assignment.folder, settings) | assignment.support_files
     files |= {f"own/{name}": data for name, data in own.items()}
-    used = {assignment.bank[question.exercise].pose.__module__ for question in settings.question}
+    used = {source.bank[question.exercise].pose.__module__ for question in source.questions}
     plan = {
         "packages": sorted(module for module in used if not module.startswith(OWN)),
         "banks": settings.banks,
-        "questions": list(map(asdict, settings.question)),
+        "questions": list(map(asdict, source.questions)),
     }
     return files | {"plan.json": json.dumps(plan).encode()}

@@ -3,9 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from ..assignment.folder import ISSUED, OTTER, Assignment
-from ..assignment.settings import Settings
-from ..assignment.support import files_in
+from ..assignment.folder import ISSUED, Assignment
 from ..gradescope import (
     EXTENSIONS_FILE,
     ROSTER_FILE,
@@ -25,34 +23,21 @@ from .proof import prove
 
 render = renderer(__package__)
 
-# Nobody runs a command or opens a page there.
-NOT_NEEDED = ("click", "flask")
-
-
-def _requirements(settings: Settings) -> list[str]:
-    # Without otter's own tests to run, a stand-in takes its place.
-    spared = NOT_NEEDED if settings.otter else (*NOT_NEEDED, "otter-grader")
-    return pinned(libraries(settings, without=spared))
-
-
-def _own_files(assignment: Assignment) -> dict[str, bytes]:
-    """An imported assignment has them where it reads them from."""
-    folder = assignment.folder
-    imported = [folder / OTTER] if assignment.suite else []
-    return files_in(folder, [*imported, *(folder / name for name in assignment.settings.files)])
+# Nobody runs a command or opens a page there, and a stand-in takes otter's place in a notebook.
+NOT_NEEDED = ("click", "flask", "otter-grader")
 
 
 def gradescope_zip(
     assignment: Assignment, bundle: Mapping[str, bytes], solution: bytes = b""
 ) -> bytes:
-    settings = assignment.settings
+    source, settings = assignment.source, assignment.settings
     variables = " ".join(f"{name}={value}" for name, value in ENVIRONMENT.items())
     python = f"env -i HOME=/root PATH={VENV}/bin:/usr/bin:/bin {variables} {VENV}/bin/python"
     seconds = last_second(settings.gradescope.minutes)
     script = {"user": USER, "venv": VENV, "python": python, "seconds": seconds}
     inside = {
         **bundle,
-        **{f"own/{name}": data for name, data in _own_files(assignment).items()},
+        **{f"own/{name}": data for name, data in (source.own_files | source.listed_files).items()},
         ISSUED: issued_copy(assignment, with_students=True),
         SETTINGS_FILE: settings.model_dump_json().encode(),
         ROSTER_FILE: json.dumps(
@@ -61,7 +46,7 @@ def gradescope_zip(
         EXTENSIONS_FILE: json.dumps(extensions(assignment)).encode(),
         SELF_TEST: solution,
     }
-    requirements = _requirements(settings)
+    requirements = pinned([*libraries(settings, without=NOT_NEEDED), *source.requirements])
     if settings.banks:
         prove(assignment, inside, requirements)
     return zipped(

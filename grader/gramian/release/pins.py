@@ -101,7 +101,7 @@ def libraries(settings: Settings, without: Iterable[str] = ()) -> list[str]:
     lines += [name for name in OPTIONAL if _installed(name)[0]]
     named = _versions(tuple(settings.packages))
     lines += [name for name in named if canonicalize_name(name) not in left_out]
-    return [*lines, "nbformat", *(settings.otter.requirements if settings.otter else [])]
+    return [*lines, "nbformat"]
 
 
 def versions_in_words(settings: Settings) -> str:

@@ -16,7 +16,8 @@ from importlib_metadata import packages_distributions
 from packaging.utils import canonicalize_name
 
 from ..answers.calls import Answer
-from ..assignment.folder import ISSUED, SETTINGS, Assignment
+from ..assignment.folder import ISSUED, Assignment
+from ..assignment.settings import SETTINGS
 from ..authoring.bank import OWN, load_bank
 from ..authoring.marks import Outcome
 from ..errors import GramianError
@@ -108,9 +109,9 @@ def main(name: str, folder: str) -> None:
 
 
 def _keys(assignment: Assignment) -> Keys:
-    issued, bank = assignment.issued, assignment.bank
+    issued, bank = assignment.issued, assignment.source.bank
     own = [
-        q for q in assignment.settings.question if bank[q.exercise].pose.__module__.startswith(OWN)
+        q for q in assignment.source.questions if bank[q.exercise].pose.__module__.startswith(OWN)
     ]
     ids = [*(student.id for student in assignment.roster), *issued.spares()]
     keys: dict[str, dict[str, Answer]] = {v: {} for v in map(issued.variant_of, ids) if v}

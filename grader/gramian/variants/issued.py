@@ -34,6 +34,10 @@ class Handout:
         return hashlib.sha256(contents.encode()).hexdigest()[:12]
 
 
+# Of an assignment whose source has no handouts.
+EVERYBODYS = Handout("", {})
+
+
 class Rename(NamedTuple):
     """Of a part. `at` is in ISO format."""
 

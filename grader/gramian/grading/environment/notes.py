@@ -8,8 +8,8 @@ from dataclasses import replace
 from ...gradebook.flags import Flag, Note
 from ...intake.notebook import Notebook
 from ...running.job import Observation
+from ...running.protocol import Tests
 from ...running.versions import DISTRIBUTIONS, versions
-from ...sources.otter.suite import Suite
 from ..result import Marked
 from .differences import Comparison, Difference, file_left_out
 from .symptoms import MISSING_MODULE, Kind
@@ -82,13 +82,13 @@ def _notes(flag: Flag, about: str, found: list[Difference], notebook: Notebook) 
 
 
 def environment_notes(
-    notebook: Notebook, seen: Observation, parts: Sequence[Marked], suite: Suite | None
+    notebook: Notebook, seen: Observation, parts: Sequence[Marked], tests: Tests | None
 ) -> Iterator[Note]:
     """What differed between the student's computer and ours, and whether a person must look."""
-    tests = {n: suite.tests.sources[stem] for stem, n in suite.tests.parts.items()} if suite else {}
+    code = {part: tests.sources[stem] for stem, part in tests.parts.items()} if tests else {}
     modules = missing_modules(seen)[:MAX_MODULES]
     by_flag: dict[tuple[Flag, str], list[Difference]] = defaultdict(list)
-    for difference in Comparison(notebook, seen, parts, tests).differences():
+    for difference in Comparison(notebook, seen, parts, code).differences():
         if difference.parts:
             by_flag[_flag(difference, notebook, modules)].append(difference)
     for (flag, about), found in by_flag.items():

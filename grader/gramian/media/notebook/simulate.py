@@ -83,7 +83,7 @@ def simulate(folder: Path, out: Path, seed: int = 0, platform: str | None = None
     if out.exists() and any(out.iterdir()) and not (out / MANIFEST).exists():
         raise GramianError(f"{out} has files in it, which may be real submissions; choose another")
     with open_assignment(folder, built=True) as assignment:
-        if assignment.suite:
+        if not assignment.source.has_handouts:
             raise GramianError(
                 f"{folder} was imported from otter, so it has no answers to simulate"
             )

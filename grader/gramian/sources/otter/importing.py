@@ -18,12 +18,12 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 from pydantic import ValidationError
 
-from ...assignment.folder import AS_IMPORTED, OTTER
 from ...assignment.new import refuse_if_started, start
 from ...assignment.support import MAX_SUPPORT_BYTES, files_in
 from ...errors import GramianError
 from ...files import decode
 from ...intake.archive import MAX_FILES, UnreadableError, in_zip
+from . import AS_IMPORTED, OTTER
 from .options import Otter
 from .suite import read_suite
 

@@ -2,23 +2,11 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-
-class Scale(BaseModel, extra="forbid", frozen=True):
-    """From the sum of the parts to the score."""
-
-    points_possible: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
-    score_threshold: Annotated[float, Field(ge=0, le=1)] | None = None
-
-    def out_of(self, possible: float) -> float:
-        return possible if self.points_possible is None else self.points_possible
-
-    def total(self, earned: float, possible: float) -> float:
-        share = earned / possible if possible else 0
-        if self.score_threshold is not None:
-            return self.out_of(possible) * (share >= self.score_threshold - 1e-9)
-        return earned if self.points_possible is None else share * self.points_possible
+from ...assignment.scale import Scale
+from ...assignment.settings import Settings
+from ...variants.question import Question
 
 
 class Otter(Scale, extra="forbid", frozen=True):
@@ -30,3 +18,9 @@ class Otter(Scale, extra="forbid", frozen=True):
     requirements: list[Annotated[str, Field(pattern=r"^[^\n\r]+$")]] = []
     # What the course's own code replaces, so that it sends nobody to review.
     may_replace: list[str] = []
+
+
+class OtterSettings(Settings, frozen=True):
+    otter: Otter
+    # Only so that it can be refused with a reason.
+    question: list[Question] = []

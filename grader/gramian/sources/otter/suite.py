@@ -9,19 +9,16 @@ from ...authoring.exercise import Exercise, Problem
 from ...errors import GramianError
 from ...files import read_text
 from ...running.protocol import Tests
-from ...variants.issued import Handout
+from ...variants.issued import EVERYBODYS
 from ...variants.paper import Item, Paper, Section
 from ...variants.question import Question
 from .options import Otter
 from .outlines import outlines
 from .part import CaseOutline, OtterTest
 
-EVERYBODYS = Handout("", {})
-
 
 @dataclass(frozen=True)
 class Suite:
-    options: Otter
     tests: Tests
     parts: list[OtterTest]
     # Files in tests/ that count for nothing, each with the reason.
@@ -66,4 +63,4 @@ def read_suite(home: Path, options: Otter, files: Mapping[str, bytes]) -> Suite:
     )
     modules = (data for name, data in files.items() if name.endswith(".py"))
     reads_notebook = "ipynb" in "".join(tests.sources.values()) or b"ipynb" in b"".join(modules)
-    return Suite(options, tests, parts, left_out, reads_notebook)
+    return Suite(tests, parts, left_out, reads_notebook)
