@@ -1,17 +1,24 @@
 """The stored format. To change what one of these pins takes a new FORMAT and a migration."""
 
 import dataclasses
+import json
 import zipfile
+from enum import Enum
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 import pytest
 
 from gramian.answers.calls import Answer, Call
 from gramian.gradebook import digests
-from gramian.gradebook.store import Gradebook
+from gramian.gradebook.decisions import Decision
+from gramian.gradebook.standing import Feedback, Standing
+from gramian.gradebook.store import Gradebook, Run
 from gramian.intake.notebook import Notebook
+from gramian.intake.parcel import Envelope
 from gramian.intake.submission import Submission
 from gramian.running import protocol
+from gramian.variants.frozen import Draw
 from gramian.variants.issued import Handout, Issued
 
 HERE = Path(__file__).parent
@@ -70,3 +77,28 @@ def test_a_migrated_database_is_laid_out_as_a_new_one(pack, kind, name, tmp_path
         old = Path(archive.extract(f"{name}.sqlite", tmp_path))
     with kind(old) as migrated, kind(tmp_path / "new.sqlite", create=True) as new:
         assert layout(migrated) == layout(new)
+
+
+def names_within(kind, found):
+    """Add the fields of each record, and the values of each enum, that it can hold."""
+    is_class = isinstance(kind, type) and not get_args(kind)
+    inner = get_args(kind)
+    if is_class and issubclass(kind, Enum):
+        found[kind.__name__] = " ".join(sorted(str(member.value) for member in kind))
+    elif is_class and (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields")):
+        # A named tuple is stored by position.
+        names = getattr(kind, "_fields", None) or sorted(f.name for f in dataclasses.fields(kind))
+        found[kind.__name__] = " ".join(names)
+        inner = map(get_type_hints(kind).get, names)
+    for each in inner:
+        names_within(each, found)
+    return found
+
+
+def stored_names():
+    records = tuple[Envelope, Submission, Run, Decision, Standing, Feedback, Draw]
+    return {"formats": [Gradebook.FORMAT, Issued.FORMAT], **names_within(records, {})}
+
+
+def test_each_stored_record_has_the_fields_of_its_format():
+    assert stored_names() == json.loads((HERE / "fields.json").read_text())
