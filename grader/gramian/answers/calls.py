@@ -48,7 +48,7 @@ class Call:
 
 @dataclass(frozen=True)
 class Case:
-    """How one case of an imported otter test went. With `limit`, it had to be stopped."""
+    """The result of one case of an imported otter test. With `limit`, it had to be stopped."""
 
     passed: bool
     message: str = ""
@@ -68,7 +68,7 @@ class Answer:
 
 
 class Listener(io.TextIOBase):
-    """Stands in for the screen, and keeps only the amount printed."""
+    """A stand-in for the screen that keeps only the amount printed."""
 
     written = 0
 
@@ -78,11 +78,13 @@ class Listener(io.TextIOBase):
 
 
 def look_up(namespace: Mapping[str, Any], name: str, bounds: Bounds = BOUNDS) -> Plain:
+    """A notebook's variable as plain data, or BLANK if it is missing or still a stub."""
     value = namespace.get(name, ...)
     return BLANK if _is_stub(value) else plain(value, bounds)
 
 
 def _is_stub(value: object) -> bool:
+    """Whether the value is a function that does nothing yet."""
     if not isinstance(value, types.FunctionType):
         return False
     code = value.__code__
@@ -96,7 +98,7 @@ def _is_stub(value: object) -> bool:
 
 
 def _is_data(name: str, value: object) -> bool:
-    """A tolerance, or a constant such as `MAX_STEPS`, is fair for a function to read."""
+    """Whether a variable is data, and not a tolerance or a constant such as `MAX_STEPS`."""
     if isinstance(value, int | float):
         return not (0 < abs(value) < 1e-3 or (len(name) > 1 and name.isupper()))
     return isinstance(value, np.ndarray | pd.Series | pd.DataFrame | list)
@@ -136,6 +138,7 @@ def call(function: Any, values: Sequence[Any], bounds: Bounds = BOUNDS) -> Call:
 
 
 def error_message(error: BaseException) -> str:
+    """An exception's type and message, cut to a length that can be shown."""
     try:
         detail = text(error.msg if isinstance(error, SyntaxError) else error, 500)
     except Exception:

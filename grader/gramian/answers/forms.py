@@ -34,10 +34,11 @@ _USUAL = {ord(sign): usual for usual, signs in _SIGNS.items() for sign in signs}
 
 
 class WrongFormError(Exception):
-    """Its message completes a sentence that begins with the answer's name."""
+    """Raised on an answer of the wrong form. Its message follows the answer's name."""
 
 
 def shape_in_words(shape: Sequence[int]) -> str:
+    """A shape as students are told it, such as "a 2 × 3 matrix"."""
     if len(shape) == 1:
         return f"a vector with {shape[0]} entries"
     if len(shape) == 2:
@@ -64,16 +65,17 @@ def as_array(value: Plain) -> Array | None:
 
 
 def squeezed(shape: Sequence[int]) -> tuple[int, ...]:
+    """The shape without its dimensions of size one."""
     return tuple(n for n in shape if n != 1) if 1 in shape else tuple(shape)
 
 
 def is_typed(value: float) -> bool:
-    """Whether it has few digits, as 1.6e-19 has and round-off never does."""
+    """Whether a number has few digits, as 1.6e-19 has and round-off never does."""
     return math.isclose(value, float(f"{value:.8g}"), rel_tol=1e-15)
 
 
 def without_round_off(array: Array, beside: float = 0.0) -> Array:
-    """With zero for entries that look like round-off beside the largest entry, or `beside`."""
+    """The array with zero for entries that are round-off beside its largest, or `beside`."""
     entries = array.ravel().tolist()
     if not any(0 < abs(entry) < NEGLIGIBLE for entry in entries):
         return array
@@ -100,7 +102,7 @@ def allowance(key: Array) -> float:
 def is_close(
     given: Array | None, key: Array, tolerance: float, absolute: float | None = None
 ) -> bool:
-    """Each entry is within `tolerance` of the key's, as a fraction of it, or within `absolute`.
+    """Whether each entry is within `tolerance` of the key's, as a fraction, or within `absolute`.
 
     NaN never is. By default `absolute` follows the key's scale.
     """
@@ -119,6 +121,7 @@ def is_close(
 
 
 def read_array(value: Plain, shape: Sequence[int]) -> Array:
+    """The answer as an array of that shape. Raises WrongFormError if it is not one."""
     array, wanted = as_array(value), shape_in_words(shape)
     if array is None and isinstance(value, list):
         raise WrongFormError(f"should be {wanted}, but its entries are uneven or not all numbers")
@@ -132,7 +135,7 @@ def read_array(value: Plain, shape: Sequence[int]) -> Array:
 
 
 def usual_signs(typed: str) -> str:
-    """With the usual form of each letter, digit, space and sign. Superscripts stay as they are."""
+    """The text with the usual form of each letter, digit, space and sign, except superscripts."""
     if typed.isascii():
         return typed
     signs = (
@@ -152,6 +155,7 @@ def words(value: Plain) -> list[str]:
 
 
 def read_text(value: Plain) -> str:
+    """The answer as text. Raises WrongFormError if it is anything else, or empty."""
     if not isinstance(value, str):
         raise WrongFormError(f"should be text in quotes, but it is {describe(value)}")
     if not value.strip():

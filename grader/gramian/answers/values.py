@@ -25,6 +25,8 @@ PLACEHOLDER = "Write your answer here. It can use Markdown, and LaTeX such as $\
 
 
 class Bounds(NamedTuple):
+    """The most entries and the deepest nesting that a plain value may have."""
+
     entries: int = 250_000
     depth: int = 8
 
@@ -43,7 +45,7 @@ class _TooLargeError(Exception):
 
 
 def plain(value: object, bounds: Bounds = BOUNDS) -> Plain:
-    """Only the contents survive, so nothing that an object claims about equality matters."""
+    """A value's contents as plain data, so that nothing it claims about equality matters."""
     room = bounds.entries
 
     def spend(entries: int) -> None:
@@ -129,7 +131,7 @@ def labels_of(value: object) -> Labels:
 
 
 def _figure(drawn: Iterable[Drawn]) -> list[Any]:
-    """Lines in a panel without markers, such as a density in the margin, are another plot's."""
+    """A figure as plain data, less any lines in panels without markers, such as a margin's."""
     listed = list(drawn)
     panels = {panel for panel, is_line, _ in listed if not is_line}
     markers = [points for _, is_line, points in listed if not is_line]
@@ -138,7 +140,7 @@ def _figure(drawn: Iterable[Drawn]) -> list[Any]:
 
 
 def _matplotlib(item: Any) -> Iterator[Drawn]:
-    """A figure, one of its axes or anything drawn on them. Closing a figure leaves it intact."""
+    """What is drawn in a matplotlib figure, given it or any part of it, even once closed."""
     for axes in np.ravel(item.axes):
         limits, panel = np.array(axes.get_xlim()), axes.get_position(original=True).bounds
         for dots in axes.collections:
@@ -157,6 +159,7 @@ def _matplotlib(item: Any) -> Iterator[Drawn]:
 
 
 def _plotly(figure: Any) -> Iterator[Drawn]:
+    """What is drawn in a plotly figure."""
     for trace in figure.data:
         if trace.type in ("scatter", "scattergl") and trace.visible in (None, True):
             y = np.ravel(np.array(() if trace.y is None else trace.y, dtype=float))
@@ -177,7 +180,7 @@ def _number(value: Any) -> float:
 
 
 def text(value: object, length: int | None = None) -> str:
-    """A string that can be stored and shown: half a surrogate pair cannot."""
+    """A value as a string that can be stored and shown, which half a surrogate pair cannot."""
     return str(value)[:length].encode(errors="replace").decode()
 
 
@@ -196,6 +199,7 @@ def is_blank(value: Plain) -> bool:
 
 
 def describe(value: Plain) -> str:
+    """What kind of thing a plain value is, in words that can follow "it is"."""
     if isinstance(value, dict):
         return f"of type {value['type']}"
     if isinstance(value, list):

@@ -26,10 +26,11 @@ BROADCAST = Mistake(
 
 
 def as_numbers(value: Any) -> Array:
-    """An author's value. A cast alone would drop an imaginary part, and fail on a sparse one."""
+    """An author's value as an array of floats. Raises unless it holds only real numbers."""
     array = np.asarray(value)
     if array.dtype.kind in "biuf":
         return array.astype(float, copy=False)
+    # A cast alone would drop an imaginary part, and fail on a sparse matrix.
     try:
         return np.asarray(plain(value, UNBOUNDED), dtype=float)
     except TypeError:
@@ -37,6 +38,7 @@ def as_numbers(value: Any) -> Array:
 
 
 def as_key(value: Any, name: str) -> Array:
+    """An author's key as an array. Raises unless it is a finite number, vector or matrix."""
     key = as_numbers(value)
     if key.ndim > 2 or key.size == 0:
         raise ValueError(f'the key of "{name}" must be a number, a vector or a matrix')
@@ -46,6 +48,7 @@ def as_key(value: Any, name: str) -> Array:
 
 
 def check_tolerance(tolerance: float, absolute: float | None) -> None:
+    """Raise unless both tolerances are in range."""
     if absolute is not None and not 0 <= absolute < math.inf:
         raise ValueError("an absolute tolerance is a finite number, 0 or above")
     if not 0 < tolerance < 1:
@@ -53,23 +56,26 @@ def check_tolerance(tolerance: float, absolute: float | None) -> None:
 
 
 def digits_needed(tolerance: float) -> int:
+    """How many significant digits are sure to be within the tolerance."""
     return math.ceil(math.log10(5 / tolerance))
 
 
 def tolerance_in_words(tolerance: float, absolute: float) -> str:
+    """The tolerance as students are told it, such as "within 0.1% of the exact value"."""
     relative = f"within {tolerance * 100:g}% of the exact value"
     written = f"{absolute:f}" if absolute == NEGLIGIBLE else f"{absolute:g}"
     return f"{relative} (or {written}, if that is more)" if absolute else relative
 
 
 def is_broadcast(given: Array | None, key: Array) -> bool:
+    """Whether `given` is n × n where the key is a vector of n entries."""
     return given is not None and key.ndim == 1 and given.shape == (len(key), len(key))
 
 
 def require_apart(
     name: str, mistake: Mistake, values: list[Array], keys: list[Key], tolerance: float
 ) -> None:
-    """A mistake must clearly miss at least one of the keys."""
+    """Draw again unless the mistake's values clearly miss at least one of the keys."""
     alike = all(key.accepts(v, MARGIN * tolerance) for v, key in zip(values, keys, strict=True))
     require(not alike, f'on "{name}", the mistake "{mistake.name}" gives the key')
 

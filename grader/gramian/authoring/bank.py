@@ -23,6 +23,7 @@ def installed_banks() -> list[str]:
 
 
 def _run_file(path: Path) -> ModuleType:
+    """An instructor's own file, run as a module."""
     name = OWN + hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]
     spec = util.spec_from_file_location(name, path)
     assert spec
@@ -39,12 +40,14 @@ def _run_file(path: Path) -> ModuleType:
 
 
 def _package_modules(name: str) -> list[ModuleType]:
+    """A package and every module inside it, imported."""
     package = import_module(name)
     inside = pkgutil.walk_packages(getattr(package, "__path__", []), f"{name}.")
     return [package, *(import_module(module.name) for module in inside)]
 
 
 def _exercises(modules: Iterable[ModuleType]) -> Bank:
+    """The exercises in these modules, by name. Raises if two share a name."""
     bank: Bank = {}
     for module in modules:
         for found in vars(module).values():

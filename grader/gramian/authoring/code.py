@@ -30,7 +30,8 @@ def literal(value: Any) -> str:
         if not value.columns.is_unique:
             raise TypeError("a DataFrame with two columns of one name cannot go into a notebook")
         columns = {name: _entries(column) for name, column in value.items()}
-        types = [f"{literal(name)}: {t}" for name, c in value.items() if (t := _dtype(c))]
+        dtypes = {name: _dtype(column) for name, column in value.items()}
+        types = [f"{literal(name)}: {dtype}" for name, dtype in dtypes.items() if dtype]
         cast = f".astype({{{', '.join(types)}}})" if types else ""
         return f"pd.DataFrame({literal(columns)}{_index(value.index)}){cast}"
     if isinstance(value, pd.Series):
@@ -58,6 +59,7 @@ def literal(value: Any) -> str:
 
 
 def _entries(column: "pd.Series[Any]") -> list[Any]:
+    """A column's entries as a list, with None for a missing one."""
     entries: list[Any] = column.tolist()
     if column.dtype in USUAL_DTYPES:
         return entries
@@ -65,7 +67,7 @@ def _entries(column: "pd.Series[Any]") -> list[Any]:
 
 
 def _dtype(column: "pd.Series[Any]") -> str:
-    """The source of its type, unless its entries imply that. Text is left to a student's pandas."""
+    """The source of a column's type, or nothing if its entries imply that or are text."""
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         return f"pd.CategoricalDtype({literal(dtype.categories.tolist())}, {dtype.ordered})"
@@ -91,6 +93,7 @@ def _as_string(entries: list[Any]) -> str | None:
 
 
 def _index(index: "pd.Index[Any]") -> str:
+    """The source of an `index=` argument, or nothing for the default index."""
     usual = isinstance(index, pd.RangeIndex) and (index.start, index.step) == (0, 1)
     if index.name is not None:
         return f", index=pd.Index({literal(index.tolist())}, name={literal(index.name)})"
@@ -122,11 +125,13 @@ def parameters(function: Callable[..., Any]) -> tuple[str, ...]:
 
 @cache
 def _definitions(source: str) -> list[ast.FunctionDef | ast.Lambda]:
+    """Every function and lambda in the source."""
     nodes = ast.walk(ast.parse(source))
     return [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
 
 
 def _stands_alone(node: ast.FunctionDef | ast.Lambda) -> bool:
+    """Whether a function uses only its arguments, its own variables, built-ins, `np` and `pd`."""
     body = node.body if isinstance(node.body, list) else [node.body]
     inside = [child for statement in body for child in ast.walk(statement)]
     known = {"np", "pd", *vars(builtins), *(argument.arg for argument in node.args.args)}
@@ -138,7 +143,7 @@ def _stands_alone(node: ast.FunctionDef | ast.Lambda) -> bool:
 
 
 def find_definition(code: CodeType) -> tuple[str, ast.FunctionDef | ast.Lambda | None]:
-    """The text of its file, and its node unless another function starts on the same line."""
+    """The text of a function's file, and its node unless another starts on the same line."""
     linecache.checkcache(code.co_filename)
     source = "".join(linecache.getlines(code.co_filename))
     found = [node for node in _definitions(source) if node.lineno == code.co_firstlineno]
@@ -147,7 +152,10 @@ def find_definition(code: CodeType) -> tuple[str, ast.FunctionDef | ast.Lambda |
 
 @cache
 def _body(filename: str, code: CodeType) -> tuple[str, str] | None:
-    """Equal code can come from different files, so the cache goes by `filename` too."""
+    """The source of a function's steps and of its result, if they can stand in a notebook.
+
+    Equal code can come from different files, so the cache goes by `filename` too.
+    """
     source, node = find_definition(code)
     if not node or not _stands_alone(node):
         return None
@@ -184,6 +192,7 @@ def as_definition(function: Callable[..., Any], name: str) -> str | None:
 
 
 def standalone(code: str | None, name: str) -> str:
+    """The code from `as_cell` or `as_definition`. Raises if the solution could not be written."""
     if code is None:
         raise ValueError(
             f'a solution to "{name}" goes into notebooks, so it must start on a line of its own, '

@@ -15,11 +15,11 @@ from .picture import Picture
 
 
 class RedrawError(Exception):
-    """These givens make a poor question, and others should be drawn."""
+    """Raised when givens make a poor question, so that others are drawn."""
 
 
 class GivensError(TypeError):
-    """A draw returned something that cannot be stored."""
+    """Raised when a draw returns something that cannot be stored."""
 
 
 def require(condition: object, reason: str = "a require() was not met") -> None:
@@ -60,7 +60,7 @@ class Problem:
 
 
 class Pose:
-    """An author's pose, which also tells each part what it was posed from."""
+    """An author's pose, wrapped so that each part knows the givens that it was posed from."""
 
     def __init__(self, function: Callable[..., Problem]) -> None:
         update_wrapper(self, function)
@@ -89,6 +89,8 @@ class Pose:
 
 @dataclass(frozen=True)
 class Exercise:
+    """A draw and a pose, under the name by which an assignment asks for them."""
+
     name: str
     title: str
     topic: str
@@ -116,7 +118,7 @@ class Exercise:
         return f"{Path(file).name}, line {line}: {type(error).__name__}: {message}"
 
     def _declaration(self, error: BaseException) -> tuple[str, int]:
-        """For a fault found after the author's code has returned: its draw, part or pose."""
+        """The file and line of the draw, part or pose, for a fault found after it has returned."""
         function = self.draw if isinstance(error, GivensError) else self.pose
         code = getattr(function, "__code__", self.pose.__code__)
         try:

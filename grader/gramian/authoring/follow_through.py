@@ -16,7 +16,7 @@ MAX_COINCIDENCE = 12
 
 
 def is_plausible(given: Array, key: Array) -> bool:
-    """False for a placeholder such as [0, 0], [0, 1] or [1, 1], which makes later work trivial."""
+    """Whether an answer is more than a placeholder such as [0, 1], which makes later work easy."""
     if not np.isfinite(given).all():
         return False
     size, key_size = np.abs(given).max(), np.abs(key).max()
@@ -31,7 +31,7 @@ def is_plausible(given: Array, key: Array) -> bool:
 
 
 def repeats(value: Array, givens: Iterable[Array]) -> bool:
-    """Whether it is one of the givens. A number must be so exactly, as chance comes near."""
+    """Whether a value is one of the givens. A number must be so exactly, as chance comes near."""
     return any(
         is_close(value, given, TOLERANCE if value.size > 1 else 1e-12, 0) for given in givens
     )

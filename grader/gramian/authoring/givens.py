@@ -31,6 +31,7 @@ def arrays_in(value: Any) -> Iterator[Array]:
 
 
 def _is_numeric(value: Any) -> bool:
+    """Whether the value is a number, or a vector or matrix of nothing but numbers."""
     if isinstance(value, _HAS_DTYPE):
         return isinstance(value.dtype, np.dtype) and value.dtype.kind in "iuf"
     if isinstance(value, list | tuple):
@@ -62,7 +63,7 @@ def copied(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Givens:
-    """The arguments of `work`, such as a pose. It gets only copies of them from here."""
+    """The arguments of some `work`, such as a pose, which can be done again on nudged copies."""
 
     def __init__(self, work: Callable[..., Any], values: Mapping[str, Any]) -> None:
         self._work, self._values = work, values
@@ -70,6 +71,7 @@ class Givens:
 
     @cached_property
     def arrays(self) -> list[Array]:
+        """Every number, vector and matrix among the givens."""
         return [array for value in self._values.values() for array in arrays_in(value)]
 
     @cached_property
@@ -86,6 +88,7 @@ class Givens:
                 yield self._readings(name, read)
 
     def _readings(self, name: str, read: Callable[[Any], Array]) -> Iterator[Array]:
+        """What is `read` from the work after each nudge of one given."""
         # A count or an index cannot be nudged, and the work may say so with any exception.
         with suppress(Exception):
             for number in range(NUDGES):
@@ -94,6 +97,7 @@ class Givens:
                 yield read(self._results[name, number])
 
     def _with_nudge(self, name: str, number: int) -> Any:
+        """The work's result after a change in the last digits of one given, seeded by `number`."""
         rng, values = np.random.default_rng(number), copied(self._values)
 
         def nudge(value: Any) -> Any:

@@ -18,6 +18,8 @@ class Mistake:
 
 
 class Outcome(Enum):
+    """What became of an answer."""
+
     CORRECT = "correct"
     FOLLOWS = "follows from an earlier answer"
     MISTAKE = "named mistake"
@@ -32,7 +34,7 @@ class Outcome(Enum):
 
 @dataclass(frozen=True)
 class Mark:
-    """A verdict. `credit` is a share of the points, or None while it is unknown.
+    """An answer's outcome, and its `credit`: a share of the points, or None while unknown.
 
     `detail` is plain text, and may quote the student.
     """
@@ -44,6 +46,7 @@ class Mark:
 
     @classmethod
     def of(cls, mistake: Mistake, detail: str = "") -> "Mark":
+        """The mark for making this mistake."""
         return cls(Outcome.MISTAKE, mistake.credit, detail, mistake)
 
 

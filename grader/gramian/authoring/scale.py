@@ -20,9 +20,10 @@ HEADROOM = 100
 
 
 class Key(NamedTuple):
-    """`absolute` is the miss that is always allowed. An `unclear` entry may be round-off or not.
+    """A key's value, and the `absolute` miss that is always allowed beside it.
 
-    It `is_stated` if the author chose `absolute`.
+    `unclear` is an entry that may or may not be round-off. `is_stated` says that the author chose
+    `absolute`.
     """
 
     value: Array
@@ -31,6 +32,7 @@ class Key(NamedTuple):
     is_stated: bool = False
 
     def accepts(self, given: Array | None, tolerance: float) -> bool:
+        """Whether `given` is within the relative tolerance or the absolute one."""
         return is_close(given, self.value, tolerance, self.absolute)
 
     def beside(self, other: Array) -> "Key":
@@ -51,6 +53,7 @@ class Key(NamedTuple):
         return is_close(given, other, tolerance, 0) or self.beside(other).accepts(given, tolerance)
 
     def require_clear(self, name: str) -> None:
+        """Raise if the key has an entry that may or may not be round-off."""
         if self.unclear is not None:
             raise ValueError(
                 f'the key of "{name}" holds {self.unclear:.3g}, which may be round-off; give it '
@@ -80,11 +83,12 @@ def _round_off(raw: Array, most: Array, trials: Iterable[Iterable[Array]]) -> Ar
 
 
 def _power_of_ten(value: float) -> float:
+    """The smallest power of ten that is not below the value."""
     return float(10.0 ** math.ceil(math.log10(value)))
 
 
 def _allowance_for_zero(sizes: list[float]) -> float:
-    """A key of zeros has no scale but that of its givens."""
+    """The absolute tolerance of a key of zeros, which has no scale but that of its givens."""
     least = _power_of_ten(min(HEADROOM * ROUND_OFF * max(sizes), NEGLIGIBLE))
     return max(allowance(np.array([0, min(sizes)])), least)
 
@@ -92,7 +96,10 @@ def _allowance_for_zero(sizes: list[float]) -> float:
 def settle(
     raw: Array, absolute: float | None, givens: Givens | None, read: Callable[[Any], Array]
 ) -> Key:
-    """`absolute` is the author's, if any. `read` finds this key in the work on other givens."""
+    """The Key for a value as it was computed, with its round-off taken for zero.
+
+    `absolute` is the author's tolerance, if any. `read` finds this key in the work on other givens.
+    """
     if absolute is not None:
         return Key(np.where(np.abs(raw) <= absolute / HEADROOM, 0.0, raw), absolute, is_stated=True)
     scales = (givens and givens.sizes) or [1.0]

@@ -21,7 +21,7 @@ _PLACE = re.compile(r"<([^\W\d]\w*)>")
 
 
 class Typeset(NamedTuple):
-    """One call of `tex`."""
+    """A record of one call of `tex`: the value, its digits and the LaTeX that was written."""
 
     value: Array
     digits: int
@@ -33,7 +33,7 @@ _RECORD: ContextVar[list[Typeset] | None] = ContextVar("typeset", default=None)
 
 @contextmanager
 def recording() -> Iterator[list[Typeset]]:
-    """All that `tex` writes meanwhile."""
+    """A list that collects a record of each call of `tex` in the `with` block."""
     record: list[Typeset] = []
     token = _RECORD.set(record)
     try:
@@ -76,6 +76,7 @@ def fill(text: str, /, **values: object) -> str:
 
 
 def is_cut_off(array: Array) -> bool:
+    """Whether the array has more rows or columns than `tex` shows."""
     return bool(array.ndim) and (len(array) > SHOWN_ROWS or array.size > len(array) * SHOWN_COLUMNS)
 
 
@@ -90,7 +91,7 @@ def is_shown_whole(array: Array) -> bool:
 
 
 def as_it_is(array: Array, digits: int = 6) -> str:
-    """As `tex`, with no entry taken for round-off."""
+    """The LaTeX of an array, as from `tex`, but with no entry taken for round-off."""
     if not array.size:
         return r"\begin{bmatrix} \, \end{bmatrix}"
     if array.ndim == 0:
@@ -107,11 +108,13 @@ def as_it_is(array: Array, digits: int = 6) -> str:
 
 
 def _decimal(value: float, digits: int) -> str:
+    """A number to that many significant digits, or to all those before its point."""
     whole = abs(value) < 1e12 and abs(value) >= 10**digits
     return f"{value:.0f}" if whole else f"{value:.{digits}g}" if value else "0"
 
 
 def _number(value: float, digits: int) -> str:
+    """The LaTeX of one number."""
     written = _decimal(value, digits)
     mantissa, _, exponent = written.partition("e")
     if exponent:
@@ -126,7 +129,7 @@ def verbatim(text: str) -> str:
 
 
 class _Brief(reprlib.Repr):
-    """A plain value as the student would have typed it, more or less."""
+    """Writes a plain value briefly, much as the student would have typed it."""
 
     def repr_dict(self, x: dict[str, str], level: int) -> str:
         return "..." if is_blank(x) else f"<{x['type']}>"
@@ -147,7 +150,7 @@ def show(value: Plain) -> str:
 
 
 def _column(values: list[float]) -> list[str]:
-    """To the decimals that the longest needs, so that work from the table is work from the data."""
+    """A table's cells, all with the decimals that the longest needs, so that none is rounded."""
     kept = without_round_off(np.array(values)).tolist()
     written = [f"{value:.12g}" for value in kept]
     if any("e" in text for text in written):

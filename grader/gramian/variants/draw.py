@@ -16,12 +16,12 @@ from .frozen import Draw, freeze, thaw
 from .issued import Handout, Issued
 from .paper import Paper, Section, arrange, fingerprint
 from .question import Question
-from .repeatable import Posed, is_tried_elsewhere, require_repeatable
+from .repeatable import Posed, needs_second_process, require_repeatable
 from .rounding import verify_shown
 from .verify import verify_declaration, verify_parts, verify_solutions
 
 MAX_DRAWS = 200
-# Of each exercise, this many variants are posed again in another process.
+# Of each exercise, this many variants are posed again in a second process.
 POSED_AGAIN = 40
 
 # A random source for each list of names, the same one every time.
@@ -31,6 +31,7 @@ Streams = Callable[..., np.random.Generator]
 def _verified(
     question: Question, exercise: Exercise, givens: str, streams: Streams, before: Draw | None
 ) -> tuple[Draw, Section]:
+    """The draw and the section from these givens, verified. `before` is the draw if issued."""
     with recording() as typeset:
         problem = exercise.pose(**thaw(givens))
     layouts = dict(before.layouts) if before else {}
@@ -49,7 +50,7 @@ def _verified(
 def draw_question(
     question: Question, exercise: Exercise, streams: Streams
 ) -> tuple[Draw, Section, int]:
-    """A verified draw, and how many were thrown away before it."""
+    """A verified draw, its section, and how many draws were thrown away before it."""
     rng = streams()
     for redraws in range(MAX_DRAWS):
         try:
@@ -74,15 +75,17 @@ def as_seen(section: Section, *, in_any_order: bool = False) -> object:
 
 
 def check_thoroughly(question: Question, exercise: Exercise, streams: Streams) -> None:
-    """For faults of the exercise itself, which a few variants are enough to show."""
-    (one, first, _), (two, second, _) = (draw_question(question, exercise, streams) for _ in "12")
-    if one != two or as_seen(first) != as_seen(second):
+    """Raise on a fault of the exercise itself, which a few variants are enough to show."""
+    draw, section, _ = draw_question(question, exercise, streams)
+    draw_again, section_again, _ = draw_question(question, exercise, streams)
+    if draw != draw_again or as_seen(section) != as_seen(section_again):
         raise ValueError("it uses an unseeded random source; take all chance from the draw's rng")
-    for part in first.parts:
+    for part in section.parts:
         verify_declaration(part)
 
 
 def _check_names(sections: Sequence[Section]) -> None:
+    """Raise if two exercises define one name, or if points are set for a part that is absent."""
     owners: dict[str, str] = {}
     for section in sections:
         exercise, parts = section.exercise.name, [item.name for item in section.items]
@@ -101,7 +104,7 @@ def _check_names(sections: Sequence[Section]) -> None:
 
 
 def _picked(questions: Sequence[Question], issued: Issued, variant: str) -> Iterator[Question]:
-    """Of a pool, what the student has already comes first, so adding to it changes nothing."""
+    """A student's questions. Of a pool they keep what they have, so that it can be added to."""
     held = issued.latest(variant).questions if issued.has_handout(variant) else {}
     for question in questions:
         lots = {
@@ -125,7 +128,9 @@ def _issue(
     *,
     thorough: bool,
 ) -> tuple[Draw, Section]:
-    before = issued.draw(variant, key := question.draw_key)
+    """A student's draw of one question, stored and verified, and its section."""
+    key = question.draw_key
+    before = issued.draw(variant, key)
     streams = partial(issued.stream, variant, key)
     try:
         if thorough:
@@ -151,9 +156,9 @@ def issue_papers(
     students: Sequence[str],
     thorough: int = 0,
 ) -> Iterator[Paper]:
-    """Verify each student's paper and record it. The first `thorough` are also drawn twice.
+    """Verify each student's paper and record it. The first `thorough` are checked thoroughly.
 
-    With any `thorough`, another process poses the questions again before the last paper is given.
+    With any `thorough`, a second process poses the questions again before the last paper is given.
     """
     posed: dict[str, list[Posed]] = defaultdict(list)
     for number, student in enumerate(students):
@@ -166,7 +171,7 @@ def issue_papers(
             sections.append(section)
             if (
                 thorough
-                and is_tried_elsewhere(exercise)
+                and needs_second_process(exercise)
                 and len(posed[exercise.name]) < POSED_AGAIN
             ):
                 posed[exercise.name].append(Posed(draw, section))

@@ -1,4 +1,4 @@
-"""A draw as it is stored."""
+"""A draw as it is stored, and its givens to and from JSON."""
 
 import json
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from ..authoring.exercise import GivensError
 
 @dataclass(frozen=True)
 class Draw:
-    """The givens as JSON, a fingerprint of the notebook's data, and each part as it was issued."""
+    """A stored draw: its givens as JSON, a fingerprint of its data, and its parts as issued."""
 
     givens: str
     data: str
@@ -22,6 +22,8 @@ class Draw:
 
 
 def freeze(givens: Mapping[str, Any]) -> str:
+    """The givens as JSON."""
+
     def convert(value: object) -> Any:
         if isinstance(value, np.ndarray):
             return {"__array__": value.tolist()}
@@ -42,6 +44,8 @@ def freeze(givens: Mapping[str, Any]) -> str:
 
 
 def thaw(givens: str) -> dict[str, Any]:
+    """The givens from their JSON. Arrays are arrays again, and tuples have become lists."""
+
     def revive(fields: dict[str, Any]) -> Any:
         return np.array(fields["__array__"]) if "__array__" in fields else fields
 

@@ -1,4 +1,4 @@
-"""Whether the same givens make the same question in another process, as they must at grading."""
+"""Whether the same givens make the same question in a second process, as they must at grading."""
 
 import hashlib
 import json
@@ -26,19 +26,24 @@ CAUSES = (
 
 
 class Posed(NamedTuple):
+    """A variant as this process posed it."""
+
     draw: Draw
     section: Section
 
 
-def is_tried_elsewhere(exercise: Exercise) -> bool:
-    """Another process can find only what a module defines, and must not run a script again."""
+def needs_second_process(exercise: Exercise) -> bool:
+    """Whether an exercise is to be posed again in a second process.
+
+    That can find only what a module defines, and must not run a script again.
+    """
     name = exercise.pose.__module__
     module = sys.modules.get(name)
     is_found = getattr(module, "__file__", None) and exercise in vars(module).values()
     return bool(is_found) and name.partition(".")[0] not in (SHIPPED, "__main__")
 
 
-def outline(section: Section) -> dict[str, str]:
+def digests(section: Section) -> dict[str, str]:
     """A digest of each thing that a student is shown or marked on, under its name."""
     found: dict[str, object] = {
         "the story": (section.story, [p.description for p in section.pictures])
@@ -54,13 +59,13 @@ def outline(section: Section) -> dict[str, str]:
 
 
 def _digest(written: str) -> str:
-    """A sum taken in another order differs in its last digits, which is no matter."""
+    """A digest that ignores a number's last digits, which depend on the order of a sum."""
     rounded = re.sub(r"\d+\.\d{9,}", lambda number: f"{float(number[0]):.8g}", written)
     return hashlib.sha256(rounded.encode(errors="replace")).hexdigest()[:16]
 
 
-def _posed_elsewhere(variants: Sequence[Posed]) -> list[list[dict[str, str] | str]]:
-    """For each variant, its outlines from `elsewhere.py`, or the error in place of one."""
+def _digests_from_second_process(variants: Sequence[Posed]) -> list[list[dict[str, str] | str]]:
+    """For each variant, its digests from each of two posings, or the error in place of those."""
     requests = []
     for draw, section in variants:
         module = sys.modules[section.exercise.pose.__module__]
@@ -70,7 +75,7 @@ def _posed_elsewhere(variants: Sequence[Posed]) -> list[list[dict[str, str] | st
     with tempfile.TemporaryDirectory() as folder:
         exchange = Path(folder, "variants.json")
         exchange.write_text(json.dumps(requests))
-        command = [sys.executable, "-B", "-m", f"{__package__}.elsewhere", str(exchange)]
+        command = [sys.executable, "-B", "-m", f"{__package__}.second_process", str(exchange)]
         ended = subprocess.run(
             command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False
         )
@@ -81,11 +86,12 @@ def _posed_elsewhere(variants: Sequence[Posed]) -> list[list[dict[str, str] | st
 
 
 def require_repeatable(variants: Sequence[Posed]) -> None:
+    """Raise unless a second process poses each variant as this one did."""
     if not variants:
         return
-    for (_, section), outlines in zip(variants, _posed_elsewhere(variants), strict=True):
-        ours, exercise = outline(section), section.exercise
-        for theirs in outlines:
+    for (_, section), results in zip(variants, _digests_from_second_process(variants), strict=True):
+        ours, exercise = digests(section), section.exercise
+        for theirs in results:
             if theirs == ours:
                 continue
             if isinstance(theirs, str):

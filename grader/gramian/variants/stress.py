@@ -16,7 +16,7 @@ from ..authoring.part import Part
 from ..errors import GramianError
 from .draw import POSED_AGAIN, as_seen, check_thoroughly, draw_question
 from .question import Question
-from .repeatable import Posed, is_tried_elsewhere, require_repeatable
+from .repeatable import Posed, needs_second_process, require_repeatable
 
 DRAWN_TWICE = 10
 CANDIDATE_GUESSES = 6
@@ -27,6 +27,8 @@ MOST_KEPT = 50 * 2**20
 
 
 class Guess(NamedTuple):
+    """One answer given to every variant of a part, with the credit that it and chance earn."""
+
     part: str
     answer: str
     earns: float
@@ -35,11 +37,14 @@ class Guess(NamedTuple):
 
     @property
     def edge(self) -> float:
+        """How much more than chance it earns."""
         return self.earns - self.chance
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """What `verify_exercise` found."""
+
     exercise: str
     variants: int
     failures: list[str]
@@ -53,7 +58,7 @@ class Verdict:
 
     @property
     def is_guessable(self) -> bool:
-        """Beyond what the best of several guesses would show by luck on so few variants."""
+        """Whether the best guess beats chance by more than luck would on so few variants."""
         if not (guess := self.best_guess):
             return False
         return bool(guess.edge > MAX_EDGE + max(0.0, 2 / guess.tried_on**0.5 - 2 / 1000**0.5))
@@ -64,11 +69,12 @@ class Verdict:
 
 
 def trial_stream(number: int, *names: str) -> np.random.Generator:
+    """The random source of a numbered trial variant, the same one every time."""
     return np.random.default_rng([number, zlib.crc32(repr(names).encode())])
 
 
 def _guesses(name: str, parts: Sequence[Part], variants: int) -> list[Guess]:
-    """Giving every variant one of the commonest keys, or picking an option by its wording."""
+    """The guesses to try on a part: each of its commonest keys, and each wording of an option."""
     chance = fmean(part.chance for part in parts)
     keys = [next(part.samples()).answer for part in parts if not part.calls]
     written = [repr(key.value) for key in keys]
@@ -104,7 +110,7 @@ def verify_exercise(exercise: Exercise, variants: int = 200, **parameters: Any) 
             failures.append(f"variant {number}: {exercise.blame(error)}")
             continue
         redraws += wasted
-        if len(posed) < POSED_AGAIN and is_tried_elsewhere(exercise):
+        if len(posed) < POSED_AGAIN and needs_second_process(exercise):
             posed.append(Posed(draw, section))
         if room > 0:
             room, kept = room - len(draw.givens), kept + 1

@@ -24,6 +24,7 @@ from ..authoring.readers import public_module
 
 
 def _reason(mark: Mark) -> str:
+    """A few words on why an answer got this mark."""
     return mark.detail or (mark.mistake.name if mark.mistake else mark.outcome.value)
 
 

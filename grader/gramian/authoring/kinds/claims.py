@@ -118,6 +118,7 @@ class Claims(Part):
 
     @property
     def truths(self) -> list[bool]:
+        """Whether each claim is true, in the order shown."""
         return [bool(claim.true) for claim in self.claims.values()]
 
     @property
@@ -126,6 +127,7 @@ class Claims(Part):
 
     @property
     def _counts(self) -> tuple[int, int]:
+        """How many claims are true, and how many false."""
         return self.truths.count(True), self.truths.count(False)
 
     @property
@@ -147,10 +149,12 @@ class Claims(Part):
         }
 
     def _misjudged(self, verdicts: Verdicts) -> dict[str, Claim]:
+        """The claims with a wrong verdict, by letter."""
         pairs = zip(self.claims.items(), verdicts, strict=True)
         return {letter: claim for (letter, claim), said in pairs if said == (not claim.true)}
 
     def _blank(self, verdicts: Verdicts) -> dict[str, Claim]:
+        """The claims with no verdict, by letter."""
         pairs = zip(self.claims.items(), verdicts, strict=True)
         return {letter: claim for (letter, claim), said in pairs if said is None}
 
@@ -200,6 +204,7 @@ class Claims(Part):
             yield Attempt(self._cell(value), mistake)
 
     def _cell(self, value: Plain) -> str:
+        """The answer cell that gives this value."""
         return f"{self.name} = " + repr(value).replace("'", '"').replace("None", "...")
 
     def compare(self, answer: Answer) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""A process that poses stored givens again, with all that may differ at grading made to differ.
+"""The second process, which poses stored givens with all that may differ at grading changed.
 
 Another seed for hashing would leave a set of two strings in the same order half of the time. So the
 author's modules are compiled here with sets that run in sorted order, and then in the reverse.
@@ -21,14 +21,14 @@ from ..authoring.exercise import Exercise
 from .frozen import Draw, thaw
 from .paper import arrange
 from .question import Question
-from .repeatable import outline
+from .repeatable import digests
 
 LATER = datetime.timedelta(days=400, hours=13, minutes=31, seconds=31)
 HOOK = "_gramian_varied_"
 
 
 class _Ordered:
-    """Numbers hash alike in every process, so a set of them keeps its own order."""
+    """Makes a set iterate in sorted order or the reverse. Numbers hash alike, so they stay."""
 
     backwards = False
 
@@ -69,6 +69,8 @@ def _varied(value: Any, called: str) -> Any:
 
 
 class _Varying(ast.NodeTransformer):
+    """Passes the value of each call, set and operation in an author's module to `_varied`."""
+
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.pattern):
             return node
@@ -82,6 +84,8 @@ class _Varying(ast.NodeTransformer):
 
 
 class _Loader(machinery.SourceFileLoader):
+    """Loads an author's module with `_Varying` applied."""
+
     def exec_module(self, module: Any) -> None:
         tree = _Varying().visit(ast.parse(Path(self.path).read_bytes()))
         vars(module).update(set=_Set, frozenset=_FrozenSet)
@@ -105,6 +109,7 @@ class _Finder:
 
 
 def _exercise(module: str, file: str, name: str) -> Exercise:
+    """The exercise of that name, from its module as `_Loader` loads it."""
     if module not in sys.modules and (module.startswith(OWN) or "." not in module):
         spec = util.spec_from_file_location(module, file, loader=_Loader(module, file))
         assert spec and spec.loader
@@ -114,30 +119,32 @@ def _exercise(module: str, file: str, name: str) -> Exercise:
     return next(found for found in defined if isinstance(found, Exercise) and found.name == name)
 
 
-def _outline(request: dict[str, Any]) -> dict[str, str] | str:
+def _digests(request: dict[str, Any]) -> dict[str, str] | str:
+    """The digests of one variant, or the error that posing it raises."""
     try:
         exercise = _exercise(request["module"], request["file"], request["name"])
         draw = Draw(**request["draw"])
         problem = exercise.pose(**thaw(draw.givens))
-        return outline(arrange(Question(exercise.name), exercise, problem, draw, fresh=True))
+        return digests(arrange(Question(exercise.name), exercise, problem, draw, fresh=True))
     except Exception as error:
         return " ".join(f"{type(error).__name__}: {error}".split())
 
 
 def main(exchange: Path) -> None:
+    """Replace the requests in the file with their results."""
     requests = json.loads(exchange.read_text())
     packages = {request["module"].partition(".")[0] for request in requests}
     sys.meta_path.insert(0, _Finder(packages))
     vars(builtins)[HOOK] = _varied
-    outlines: list[list[dict[str, str] | str]] = [[] for _ in requests]
+    results: list[list[dict[str, str] | str]] = [[] for _ in requests]
     for backwards in (False, True):
         _Ordered.backwards = backwards
         for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
             del sys.modules[name]
         # In both directions, so that what one pose leaves behind for the next shows.
         for number in sorted(range(len(requests)), reverse=backwards):
-            outlines[number].append(_outline(requests[number]))
-    exchange.write_text(json.dumps(outlines))
+            results[number].append(_digests(requests[number]))
+    exchange.write_text(json.dumps(results))
 
 
 if __name__ == "__main__":
