@@ -7,20 +7,13 @@ import pandas as pd
 
 import gramian_reference as ref
 from gramian import Numeric, Problem, Sketch, exercise, fill, tex
-from gramian_exercises.mistakes import (
-    FEW_ROWS,
-    INTERCEPT_SIGN,
-    MIXED_DEVIATIONS,
-    NO_LEADING_ONE,
-    RATIO_INVERTED,
-    REVERSED,
-    ROLES_SWAPPED,
-    THROUGH_ORIGIN,
-    WEIGHTS_SWAPPED,
-    mse_mistakes,
-)
+from gramian_exercises.mistakes import NO_LEADING_ONE, WEIGHTS_SWAPPED, line_mistakes, mse_mistakes
 from gramian_exercises.stories import STORIES, draw_table
 from gramian_reference import Array
+
+# isort: split
+# Not used here: instructors' copies of the first release's modules import these from this one.
+from gramian_exercises.mistakes import INTERCEPT_SIGN, RATIO_INVERTED, THROUGH_ORIGIN  # noqa: F401
 
 
 def by_solving(x: Array, y: Array) -> Any:
@@ -31,11 +24,6 @@ def by_solving(x: Array, y: Array) -> Any:
 def by_averaging(x: Array, y: Array, w_star: Array) -> Any:
     predictions = w_star[0] + w_star[1] * x
     return np.mean((y - predictions) ** 2)
-
-
-def through_the_means(x: Array, y: Array, slope: float) -> list[float]:
-    """The intercept and slope of the line with this slope through the point of means."""
-    return [y.mean() - slope * x.mean(), slope]
 
 
 @exercise(draw=draw_table, topic="simple regression")
@@ -49,22 +37,13 @@ def best_line(story: str, who: dict[str, str], x: Array, y: Array, x_new: float)
     given = {"x": pd.Series(x, name=told.x.label), "y": pd.Series(y, name=told.y.label)}
     w0, w1 = w = ref.solve_normal_equations(X, y)
     mse = ref.mean_squared_error(X, y, w)
-    w_mistakes = {
-        REVERSED: [w1, w0],
-        THROUGH_ORIGIN: [0, x @ y / (x @ x)],
-        ROLES_SWAPPED: lambda x, y: np.polyfit(y, x, 1)[::-1],
-        RATIO_INVERTED: through_the_means(x, y, w1 * x.var() / y.var()),
-        INTERCEPT_SIGN: [y.mean() + w1 * x.mean(), w1],
-    }
-    if n <= FEW_ROWS:
-        w_mistakes[MIXED_DEVIATIONS] = through_the_means(x, y, w1 * np.sqrt(n / (n - 1)))
     w_star = Numeric(
         "w_star",
         r"Find the parameter vector $\vec{w}^*$ with the least mean squared error on this data: "
         "first the intercept $w_0^*$, then the slope $w_1^*$.",
         w,
         solutions=[by_solving],
-        mistakes=w_mistakes,
+        mistakes=line_mistakes(x, y, w),
         sketch=Sketch(x, y, lambda t, w: w[0] + w[1] * t, (told.x.label, told.y.label)),
         why=fill(
             "With a column of ones and a column of $x$ in $X$, the normal equations "

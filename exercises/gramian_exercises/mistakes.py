@@ -165,10 +165,29 @@ FEW_ROWS = 100
 
 
 def mse_mistakes(X: Array, y: Array) -> dict[Mistake, Callable[[Array], Any]]:
-    """The same mistakes on this data, each followed through from the part `w_star`."""
+    """Those of `MSE_MISTAKES` on this data, each followed through from the part `w_star`."""
     left_out = () if len(y) <= FEW_ROWS else (N_MINUS_ONE, BROADCAST_MSE)
 
     def from_w_star(mistake: Mistake) -> Callable[[Array], Any]:
         return lambda w_star: MSE_MISTAKES[mistake](X, y, w_star)
 
     return {mistake: from_w_star(mistake) for mistake in MSE_MISTAKES if mistake not in left_out}
+
+
+def line_mistakes(x: Array, y: Array, w: Array) -> dict[Mistake, Any]:
+    """The intercept and slope that each mistake gives, where the best line's are `w`."""
+    (w0, w1), n = w, len(x)
+
+    def through_the_means(slope: float) -> list[float]:
+        return [y.mean() - slope * x.mean(), slope]
+
+    mistakes = {
+        REVERSED: [w1, w0],
+        THROUGH_ORIGIN: lambda: [0, x @ y / (x @ x)],
+        ROLES_SWAPPED: lambda: np.polyfit(y, x, 1)[::-1],
+        RATIO_INVERTED: lambda: through_the_means(w1 * x.var() / y.var()),
+        INTERCEPT_SIGN: lambda: [y.mean() + w1 * x.mean(), w1],
+    }
+    if n <= FEW_ROWS:
+        mistakes[MIXED_DEVIATIONS] = lambda: through_the_means(w1 * np.sqrt(n / (n - 1)))
+    return mistakes
