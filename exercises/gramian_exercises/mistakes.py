@@ -88,23 +88,23 @@ THROUGH_ORIGIN = Mistake(
 )
 ROLES_SWAPPED = Mistake(
     "x and y swapped",
-    "This line predicts $x$ from $y$. The feature goes into $X$, and the target is $\\vec{y}$.",
+    r"This line predicts $x$ from $y$. The feature goes into $X$, and the target is $\vec{y}$.",
 )
 RATIO_INVERTED = Mistake(
     "ratio inverted",
-    "The slope is $r \\sigma_y / \\sigma_x$, not $r \\sigma_x / \\sigma_y$: its unit is that of "
+    r"The slope is $r \sigma_y / \sigma_x$, not $r \sigma_x / \sigma_y$: its unit is that of "
     "$y$ per unit of $x$.",
 )
 INTERCEPT_SIGN = Mistake(
     "sign in the intercept",
-    "The slope is right. The line passes through $(\\bar{x}, \\bar{y})$, so the intercept is "
-    "$\\bar{y} - w_1^* \\bar{x}$, with a minus sign.",
+    r"The slope is right. The line passes through $(\bar{x}, \bar{y})$, so the intercept is "
+    r"$\bar{y} - w_1^* \bar{x}$, with a minus sign.",
     credit=0.5,
 )
 MIXED_DEVIATIONS = Mistake(
     "two kinds of standard deviation",
-    "The slope is slightly off, because $\\sigma_y$ divides by $n - 1$ (as pandas does) and "
-    "$\\sigma_x$ by $n$ (as numpy does). Use the same kind for both.",
+    r"The slope is slightly off, because $\sigma_y$ divides by $n - 1$ (as pandas does) and "
+    r"$\sigma_x$ by $n$ (as numpy does). Use the same kind for both.",
     credit=0.5,
 )
 WEIGHTS_SWAPPED = Mistake(
@@ -119,17 +119,17 @@ ONES_LAST = Mistake(
 TRANSPOSED = Mistake(
     "transposed",
     "This has one *column* per observation. The design matrix has one *row* for each, so that "
-    "$X \\vec{w}$ has one prediction per observation.",
+    r"$X \vec{w}$ has one prediction per observation.",
     credit=0.5,
 )
 SIGN_FLIPPED = Mistake(
     "sign flipped",
-    "This is $X \\vec{w} - \\vec{y}$. An error is the observed value minus the predicted one.",
+    r"This is $X \vec{w} - \vec{y}$. An error is the observed value minus the predicted one.",
     credit=0.5,
 )
 PREDICTIONS = Mistake(
     "predictions, not errors",
-    "This is the prediction vector $X \\vec{w}$. Subtract it from $\\vec{y}$.",
+    r"This is the prediction vector $X \vec{w}$. Subtract it from $\vec{y}$.",
 )
 UNSIGNED = Mistake(
     "signs dropped",
@@ -143,7 +143,7 @@ ONE_FEATURE = Mistake(
 )
 NO_INVERSE = Mistake(
     "right-hand side only",
-    "This is $X^T \\vec{y}$, one side of the equations. It remains to solve for $\\vec{w}$.",
+    r"This is $X^T \vec{y}$, one side of the equations. It remains to solve for $\vec{w}$.",
 )
 ENTRYWISE_INVERSE = Mistake(
     "inverted entry by entry",

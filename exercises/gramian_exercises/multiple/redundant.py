@@ -34,8 +34,8 @@ FIT_BREAKS = Mistake(
 )
 STILL_UNIQUE = Mistake(
     "weights taken to stay unique",
-    "With dependent columns, some $\\vec{v} \\neq \\vec{0}$ has $X \\vec{v} = \\vec{0}$. Adding it "
-    "to a solution gives another, and $X^T X \\vec{v} = \\vec{0}$ shows that $X^T X$ is singular.",
+    r"With dependent columns, some $\vec{v} \neq \vec{0}$ has $X \vec{v} = \vec{0}$. Adding it "
+    r"to a solution gives another, and $X^T X \vec{v} = \vec{0}$ shows that $X^T X$ is singular.",
 )
 COUNTED_TWICE = Mistake(
     "old weights kept",

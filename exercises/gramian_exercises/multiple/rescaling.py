@@ -52,7 +52,7 @@ NOT_CANCELLED = Mistake(
 )
 FIT_CHANGES = Mistake(
     "rescaling taken to change the fit",
-    "Predictions and errors depend only on the column space and on $\\vec{y}$. Rescaling a column, "
+    r"Predictions and errors depend only on the column space and on $\vec{y}$. Rescaling a column, "
     "or adding a multiple of another column to it, changes the weights but not that space.",
 )
 
