@@ -19,8 +19,8 @@ from .gradescope import rehearse as rehearsing
 from .grading import grade as grading
 from .grading import override as staff
 from .grading import pipeline
-from .media.notebook import simulate as simulating
 from .release import build as building
+from .release import simulate as simulating
 from .reports import history as recalling
 from .reports.tables import COLUMNS, part_headings
 from .sources.otter import importing as importing

@@ -6,8 +6,8 @@ from .assignment.new import new_assignment
 from .errors import GramianError
 from .grading.grade import grade
 from .grading.pipeline import Graded
-from .media.notebook.simulate import simulate
 from .release.build import Built, build
+from .release.simulate import simulate
 from .running.runner import CannotConfineError
 
 STUDENTS = 30

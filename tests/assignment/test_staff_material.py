@@ -18,8 +18,8 @@ from gramian.errors import GramianError
 from gramian.exercise_tools.preview import preview
 from gramian.exports.write import export
 from gramian.gradebook.pack import pack
-from gramian.media.notebook.simulate import simulate
 from gramian.people.roster import read_roster
+from gramian.release.simulate import simulate
 from gramian.zips import zipped
 
 RELEASED = Path(__file__).parents[1] / "released"

@@ -9,7 +9,7 @@ import yaml
 from classroom import Course, gramian
 from gramian.errors import GramianError
 from gramian.exports.write import export
-from gramian.media.notebook.simulate import simulate
+from gramian.release.simulate import simulate
 from rosters import CANVAS, GRADESCOPE, WORKSHEET, enrol
 
 

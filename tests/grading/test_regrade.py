@@ -8,7 +8,7 @@ from essay import SOURCE, essay_course, state
 from gramian.grading import pipeline
 from gramian.grading.grade import regrade
 from gramian.grading.override import override
-from gramian.media.notebook.simulate import simulate
+from gramian.release.simulate import simulate
 from gramian.running import runner
 
 

@@ -31,6 +31,7 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     title: str = ""
     introduction: str = ""
     class_id: str = ""
+    medium: str = "notebook"
     banks: list[str] = []
     packages: list[Annotated[str, Field(pattern=r"^[A-Za-z_][\w.]*$")]] = []
     files: list[str] = []

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def tell_built(built: "Built") -> None:
     click.echo(
-        f"Built and verified {built.students} notebooks of {built.parts} parts, "
+        f"Built and verified {built.students} {built.medium}s of {built.parts} parts, "
         f"{built.points:g} points."
     )
 
@@ -77,8 +77,8 @@ def build(folder: Path, renamed: tuple[str, ...], dropped: tuple[str, ...], afre
             f"Note: {built.without_email} of {built.students} students have no email in the "
             "roster, so Gradescope can match them only if their id is their SID there."
         )
-    click.echo(f"Publish for the class   {built.release / 'students' / 'class-handout.zip'}")
-    click.echo(f"Upload to Gradescope    {built.release / 'staff' / 'gradescope.zip'}")
+    for step, path in built.next_steps.items():
+        click.echo(f"{step:<23} {built.release / path}")
     return click.echo(f"Back up the secret      gramian pack {folder}")
 
 
@@ -94,7 +94,7 @@ def build(folder: Path, renamed: tuple[str, ...], dropped: tuple[str, ...], afre
 )
 def simulate(folder: Path, out: Path, seed: int, platform: str | None) -> None:
     """Write a class's submissions, with realistic mistakes."""
-    from ..media.notebook.simulate import simulate
+    from ..release.simulate import simulate
 
     click.echo(f"Wrote {simulate(folder, out, seed, platform)} submissions to {out}.")
     click.echo(f"Try: gramian grade {folder} {out}   (and --start-over when the real ones come)")

@@ -1,16 +1,12 @@
-"""`gramian simulate`: a class's submissions, written as students would write them."""
+"""A simulated class's notebooks, filled in as students would fill them in."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import datetime, timedelta, timezone
-from pathlib import Path
 
-from ... import platforms
-from ...assignment.folder import Assignment, open_assignment
+from ...assignment.folder import Assignment
 from ...authoring.part import Part
-from ...choices import module_in
 from ...errors import GramianError
-from ...files import MANIFEST, recover_folder, replacing_folder
 from ...intake.parcel import Upload
 from ...people.roster import Student
 from ...zips import zipped
@@ -55,7 +51,7 @@ def _filled_in(assignment: Assignment, student: Student, rng: random.Random) -> 
     return addressed(Notebook(cells, handout.metadata | {"simulated": True}).as_file(), student)
 
 
-def _uploads(assignment: Assignment, seed: int) -> Iterator[Upload]:
+def simulated_uploads(assignment: Assignment, seed: int) -> Iterator[Upload]:
     settings, earlier = assignment.settings, None
     due = settings.late.due
     for number, student in enumerate(assignment.roster):
@@ -71,30 +67,3 @@ def _uploads(assignment: Assignment, seed: int) -> Iterator[Upload]:
             time = (due or LONG_AGO).astimezone(timezone.utc) + (gap if late else -gap)
             yield Upload(student, name, sent, time, late)
         earlier = own
-
-
-def _by_id(uploads: Iterable[Upload]) -> Iterator[tuple[str, bytes]]:
-    return ((f"{sent.student.file_name}{Path(sent.name).suffix}", sent.data) for sent in uploads)
-
-
-def simulate(folder: Path, out: Path, seed: int = 0, platform: str | None = None) -> int:
-    """Returns the number of submissions."""
-    files = module_in(platform, platforms).download if platform else _by_id
-    if out.exists() and any(out.iterdir()) and not (out / MANIFEST).exists():
-        raise GramianError(f"{out} has files in it, which may be real submissions; choose another")
-    with open_assignment(folder, built=True) as assignment:
-        if not assignment.source.has_handouts:
-            raise GramianError(
-                f"{folder} was imported from otter, so it has no answers to simulate"
-            )
-        out = out.resolve()
-        if out.is_relative_to(folder.resolve() / "release") or out == folder.resolve() / "results":
-            raise GramianError(f"{out} belongs to the assignment; choose another folder")
-        out.parent.mkdir(parents=True, exist_ok=True)
-        recover_folder(out)
-        uploads = list(_uploads(assignment, seed))
-        with replacing_folder(out) as draft:
-            for name, data in files(uploads):
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(data)
-    return len(uploads)

@@ -1,11 +1,12 @@
 """Running solution notebooks, as submissions will be run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import PurePosixPath
 
 from ...assignment.folder import Assignment
 from ...authoring.marks import Outcome
+from ...errors import GramianError
 from ...grading.mark import grade_one
 from ...grading.ownership import Submitter
 from ...intake.archive import File
@@ -13,10 +14,8 @@ from ...people.roster import Student
 from ...running.runner import runner_for_own_code
 
 
-def solution_faults(
-    assignment: Assignment, solutions: Mapping[str, bytes]
-) -> Iterator[tuple[str, str]]:
-    """For each student whose solution notebook does not earn full marks, the first cause."""
+def run_solutions(assignment: Assignment, solutions: Mapping[str, bytes]) -> None:
+    """Raise unless each of these solution notebooks, by student, earns full marks."""
     settings = assignment.settings
     with runner_for_own_code(settings.limits, settings.packages, [assignment.folder]) as runner:
         for name, solution in solutions.items():
@@ -29,5 +28,7 @@ def solution_faults(
                 for part in result.parts
                 if part.mark.outcome not in (Outcome.CORRECT, Outcome.AWAITING)
             ]
-            faults += [] if result.parts else [note.staff or note.text for note in result.notes]
-            yield from ((name, fault) for fault in faults[:1])
+            if not result.parts:
+                faults += [note.staff or note.text for note in result.notes]
+            if faults:
+                raise GramianError(f"the solution notebook of {name} fails: {faults[0]}")
