@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from .assignment.new import STARTER, new_assignment
+from .assignment import new as starting
 from .choices import MAX_JOBS, MAX_PREVIEWED, MAX_VERIFIED
 from .errors import GramianError
-from .exercise_tools import listing as browse
+from .exercise_tools import listing
 from .exercise_tools import practice as practising
 from .exercise_tools import preview as previewing
 from .exports import write as exporting
@@ -23,7 +23,6 @@ from .release import build as building
 from .release import simulate as simulating
 from .reports import history as recalling
 from .reports.tables import COLUMNS, part_headings
-from .sources.otter import importing as importing
 
 Place = str | PathLike[str]
 
@@ -55,7 +54,7 @@ def _table(graded: pipeline.Graded) -> pd.DataFrame:
 
 def exercises(*targets: str) -> pd.DataFrame:
     """The bank's exercises by name, or those of Python files and assignments' folders."""
-    found = {e.name: (e.topic, e.title, e.parameters) for _, e in browse.select(targets)}
+    found = {e.name: (e.topic, e.title, e.parameters) for _, e in listing.select(targets)}
     return pd.DataFrame.from_dict(found, orient="index", columns=["topic", "title", "parameters"])
 
 
@@ -63,8 +62,8 @@ def verify(*targets: str, variants: int = 200) -> pd.DataFrame:
     """Try exercises on many variants. The default is the whole bank."""
     _count("variants", variants, MAX_VERIFIED)
     found = {
-        tried.exercise: (tried.passed, tried.distinct, tried.redraw_rate, browse.in_words(tried))
-        for tried in browse.verdicts(targets, variants)
+        tried.exercise: (tried.passed, tried.distinct, tried.redraw_rate, listing.in_words(tried))
+        for tried in listing.verdicts(targets, variants)
     }
     columns = ["passed", "distinct", "redrawn", "details"]
     return pd.DataFrame.from_dict(found, orient="index", columns=columns)
@@ -83,13 +82,9 @@ def preview(*targets: str, variants: int = 3, out: Place | None = None) -> Path:
 
 def new(folder: Place, *, template: str | None = None, from_otter: Place | None = None) -> Path:
     """Start an assignment. Whatever an otter zip asks for and will not get is a warning."""
-    if from_otter is None:
-        new_assignment(Path(folder), template or STARTER)
-    elif template:
-        raise GramianError("give either a template or an otter zip")
-    else:
-        for note in importing.from_otter(Path(folder), Path(from_otter)).notes:
-            warnings.warn(note, stacklevel=2)
+    imported = starting.new(Path(folder), template, _path(from_otter))
+    for note in imported.notes if imported else ():
+        warnings.warn(note, stacklevel=2)
     return Path(folder)
 
 

@@ -8,7 +8,7 @@ from warm_server import warm_server
 
 SLATE = """
 from ..intake.parcel import Batch, Parcel
-from ..exports.final import Scale, write_csv
+from ..exports.final import Rescaler, write_csv
 
 SUFFIX = ".csv"
 
@@ -20,7 +20,7 @@ def download(uploads):
     return ((f"slate~{sent.student.email}~{sent.name}", sent.data) for sent in uploads)
 
 def write(export, path):
-    write_csv(path, [[result.student.id, Scale(export).score(result)] for result in export.final()])
+    write_csv(path, [[result.student.id, Rescaler(export).score(result)] for result in export.final()])
     return ["Upload it to Slate."]
 """
 

@@ -7,8 +7,9 @@ from classroom import Course
 from gramian.assignment.folder import open_assignment
 from gramian.gradebook.standing import Status
 from gramian.grading.describe import standing_of
+from gramian.grading.exhibits import exhibits
 from gramian.grading.result import Result
-from gramian.reports.copying import copying, exhibits
+from gramian.reports.copying import copying
 from marked_class import honest_slips, keys_of, marked, rounded
 
 OWN = """

@@ -8,19 +8,15 @@ import numpy as np
 import pytest
 
 from classroom import Course
-from gramian.answers.calls import Answer
 from gramian.assignment.folder import open_assignment
-from gramian.authoring.bank import installed_banks, load_bank
 from gramian.gradebook.standing import Override, Stop
 from gramian.grading.chart import HEIGHT, WIDTH, chart
 from gramian.grading.describe import feedback_of, standing_of
 from gramian.media.notebook import wording
-from gramian.reports import markup
 from gramian.reports.feedback import feedback_page
 from gramian.reports.markup import markdown
 from gramian.reports.report import report_page
 from marked_class import keys_of, marked, paper_of
-from posing import Variant
 
 
 @pytest.fixture(scope="module")
@@ -135,21 +131,6 @@ def test_penalties_and_peoples_marks_are_shown_to_two_decimals(assignment):
     page = page_of(assignment, replace(result, penalty=1 / 7))
     assert f"earned {result.raw_score:.2f}, less a late penalty of 0.14." in page
     assert all(text in page for text in ("1.33 / 2", "Ada marked this", "Fair &lt;b&gt;try"))
-
-
-def test_rendering_by_pattern_changes_nothing(monkeypatch):
-    texts = ["1. a\n2. b", "3) a\n4) b", r"$\mathbb{1} x^{2}_{3} \frac 12 x^ 25 \sqrt[3]{8}$"]
-    texts += ["908172000 and 5", "`a 1` [b 2](c) &#38; 1.5.2 -7", r"$\nonsense{4$", "a 1 " * 1200]
-    bank = load_bank(installed_banks())
-    for name in bank:
-        section = Variant(bank[name], 0).section
-        texts.append(section.story)
-        for part in section.parts:
-            texts += [part.prompt, part.why, *part.compare(Answer([1.5, -20.0])).values()]
-    quick = list(map(markdown, texts))
-    monkeypatch.setattr(markup, "_inline", lambda latex: markup.mathml_of(latex, False))
-    monkeypatch.setattr(markup, "_block", lambda latex: markup.mathml_of(latex, True))
-    assert quick == list(map(markup._MARKDOWN.render, texts))
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")

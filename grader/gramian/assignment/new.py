@@ -1,4 +1,4 @@
-"""Starting an assignment from one of a bank's ready ones."""
+"""`gramian new`: starting an assignment, from a bank's ready ones or from an otter zip."""
 
 import csv
 import io
@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..authoring.bank import installed_banks
 from ..errors import GramianError, suggest
@@ -14,6 +15,9 @@ from ..people.roster import ROSTER, roster_path
 from ..variants.issued import Issued
 from .folder import ISSUED
 from .settings import SETTINGS
+
+if TYPE_CHECKING:
+    from ..sources.otter.importing import Imported
 
 STARTER = "starter"
 
@@ -75,3 +79,15 @@ def new_assignment(folder: Path, template: str = STARTER, students: int = 5) -> 
         _write(folder / ROSTER, sample_roster(students))
     head = (files(__package__) / "head.toml").read_text("utf-8")
     start(folder, lambda **own: head.format(**own) + ready[template])
+
+
+def new(folder: Path, template: str | None = None, otter: Path | None = None) -> "Imported | None":
+    """Returns what was imported, if there is an `otter` zip."""
+    if template and otter:
+        raise GramianError("give either a template or an otter zip")
+    if otter:
+        from ..sources.otter.importing import from_otter
+
+        return from_otter(folder, otter)
+    new_assignment(folder, template or STARTER)
+    return None

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..answers.calls import Answer
+from ..answers.calls import Answer, Case
 from ..answers.forms import Form, WrongFormError
 from ..answers.values import TOO_LARGE, Labels, Plain, is_blank
+from .cases import CaseOutline
 from .givens import Givens
 from .marks import Mark, Mistake, Outcome
 
@@ -148,6 +149,10 @@ class Part(ABC):
     def for_staff(self) -> "Part":
         """The part as staff see it, whose `compare` holds nothing back."""
         return self
+
+    def outcomes(self, answer: Answer) -> list[tuple[CaseOutline, Case]]:
+        """Each test case and how it went, for a kind that is judged by tests in the notebook."""
+        return []
 
     def mistakes_in(self, answer: Answer, mark: Mark) -> list[Mistake]:
         """Every named mistake in an answer, beginning with its mark's."""

@@ -11,6 +11,7 @@ from .group import PATH, folder_argument, gramian
 
 if TYPE_CHECKING:
     from ..release.build import Built
+    from ..sources.otter.importing import Imported
 
 
 def tell_built(built: "Built") -> None:
@@ -20,10 +21,7 @@ def tell_built(built: "Built") -> None:
     )
 
 
-def _import(folder: Path, source: Path) -> None:
-    from ..sources.otter.importing import from_otter
-
-    found = from_otter(folder, source)
+def _tell_imported(folder: Path, found: "Imported") -> None:
     click.echo(f"Imported {found.tests} tests, {found.points:g} points, into {folder}.")
     if found.notes:
         click.echo("Not as in otter:", err=True)
@@ -39,13 +37,10 @@ def _import(folder: Path, source: Path) -> None:
 @click.option("--from-otter", "otter", type=PATH, metavar="ZIP", help="An otter autograder zip.")
 def new(folder: Path, template: str | None, otter: Path | None) -> None:
     """Start an assignment, or import one from otter."""
-    if template and otter:
-        raise click.UsageError("give either --template or --from-otter")
-    if otter:
-        return _import(folder, otter)
-    from ..assignment.new import STARTER, new_assignment
+    from ..assignment.new import new
 
-    new_assignment(folder, template or STARTER)
+    if imported := new(folder, template, otter):
+        return _tell_imported(folder, imported)
     click.echo(f"Started {folder / 'assignment.toml'}. Put your class in {folder / 'roster.csv'},")
     click.echo("as your LMS saves it (or in roster.xlsx), then run:")
     return click.echo(f"  gramian build {folder}")

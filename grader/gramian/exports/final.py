@@ -105,7 +105,7 @@ class Export:
                 yield given
 
 
-class Scale:
+class Rescaler:
     """Scores out of the platform's maximum, which need not be the assignment's."""
 
     def __init__(self, export: Export, written: str = "") -> None:

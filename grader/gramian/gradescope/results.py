@@ -13,7 +13,6 @@ from ..gradebook.standing import Status
 from ..grading.describe import part_standing
 from ..grading.result import Marked, Result
 from ..reports.plain_text import diagnosis, plain_text, stop_in_words
-from ..sources.otter.part import OtterTest
 from .metadata import Previous
 
 Json = dict[str, Any]
@@ -31,16 +30,11 @@ def _form_faults(asked: list[Marked], result: Result) -> Iterator[str]:
 
 def _public_faults(asked: list[Marked], result: Result) -> Iterator[str]:
     """Otter's hidden cases ran among the cells, so where there are any, the notebook has no say."""
-    outcomes = [
-        (marked.item.name, *outcome)
-        for marked in asked
-        if isinstance(marked.item.part, OtterTest)
-        for outcome in marked.item.part.outcomes(marked.answer)
-    ]
+    outcomes = [(marked.item.name, *outcome) for marked in asked for outcome in marked.outcomes]
     is_open = not any(case.hidden for _, case, _ in outcomes)
     for name, case, seen in outcomes:
         if not seen.passed and not case.hidden:
-            said = seen.message.strip() * (is_open or seen.limit)
+            said = seen.message.strip() if is_open or seen.limit else ""
             yield "\n".join(filter(None, [f"{name} fails {case.label}.", case.failure, said]))
     for stop in result.stops[:1]:
         kind = stop.message.partition(":")[0]
@@ -54,7 +48,7 @@ def _receipt(result: Result, immediate: bool) -> Json:
     said += [note.text for note in result.notes if note.early]
     asked = [marked for marked in result.parts if marked.counts and marked.item.part]
     find, sound, scope = _form_faults, "Every part is answered in the right form.", "form was"
-    if any(isinstance(marked.item.part, OtterTest) for marked in asked):
+    if any(marked.outcomes for marked in asked):
         find, sound, scope = _public_faults, "Every public test passed.", "public tests were"
     faults = list(filter(None, find(asked, result)))
     if asked and not faults:

@@ -15,10 +15,10 @@ from ..gradebook.standing import (
     QuestionStanding,
     Standing,
 )
-from ..reports.copying import exhibits
 from ..variants.issued import EVERYBODYS, Issued
 from ..variants.paper import Paper
 from .chart import chart
+from .exhibits import exhibits
 from .result import Marked, Result
 
 

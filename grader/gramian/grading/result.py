@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..answers.calls import Answer
+from ..answers.calls import Answer, Case
 from ..assignment.scale import Scale
+from ..authoring.cases import CaseOutline
 from ..authoring.marks import Mark, Outcome
 from ..gradebook.decisions import Reading
 from ..gradebook.flags import Note
@@ -29,6 +30,11 @@ class Marked:
     @property
     def awaits(self) -> bool:
         return self.mark.outcome is Outcome.AWAITING and self.counts and not self.override
+
+    @property
+    def outcomes(self) -> list[tuple[CaseOutline, Case]]:
+        """Each test case and how it went, if the part is judged by tests."""
+        return self.item.part.outcomes(self.answer) if self.item.part else []
 
     @property
     def score(self) -> float | None:

@@ -9,17 +9,17 @@ from ..answers.values import text
 from ..errors import GramianError
 from ..people.roster import Directory
 from .archive import File, UnreadableError, in_zip, is_clutter, on_disk
-from .parcel import Batch, Entry, by_name, sender_of
+from .parcel import Batch, FolderEntry, by_name, sender_of
 
 MAX_WRAPPING = 8
 NOTEBOOKS = (".ipynb", ".zip")
 # Gives None unless the entries are its platform's download.
-Reader = Callable[[list[Entry], Directory], Batch | None]
+Reader = Callable[[list[FolderEntry], Directory], Batch | None]
 
 
-def _in_folder(folder: Path, root: Path) -> list[Entry]:
+def _in_folder(folder: Path, root: Path) -> list[FolderEntry]:
     return [
-        Entry(
+        FolderEntry(
             text(path.name),
             partial(on_disk, path, root),
             partial(_in_folder, path, path) if path.is_dir() and not path.is_symlink() else None,
@@ -29,13 +29,13 @@ def _in_folder(folder: Path, root: Path) -> list[Entry]:
     ]
 
 
-def _in_zip(files: list[File], depth: int = 0) -> list[Entry]:
+def _in_zip(files: list[File], depth: int = 0) -> list[FolderEntry]:
     groups: dict[str, list[File]] = defaultdict(list)
     for file in files:
         if len(file.path.parts) > depth:
             groups[file.path.parts[depth]].append(file)
     return [
-        Entry(
+        FolderEntry(
             text(name),
             group.copy,
             partial(_in_zip, group, depth + 1) if len(group[0].path.parts) > depth + 1 else None,
@@ -44,17 +44,17 @@ def _in_zip(files: list[File], depth: int = 0) -> list[Entry]:
     ]
 
 
-def _top(source: Path, directory: Directory) -> list[Entry]:
+def _top(source: Path, directory: Directory) -> list[FolderEntry]:
     if source.is_dir():
         return _in_folder(source, source)
     if not source.is_file():
         raise GramianError(f"{source}: there is no such folder or file")
     if source.suffix.lower() != ".zip" or sender_of(source.name, directory):
-        return [Entry(text(source.name), partial(on_disk, source, source.parent))]
+        return [FolderEntry(text(source.name), partial(on_disk, source, source.parent))]
     return _in_zip(in_zip(source))
 
 
-def _is_one_persons(entries: list[Entry], directory: Directory) -> bool:
+def _is_one_persons(entries: list[FolderEntry], directory: Directory) -> bool:
     """A lone file, or a notebook with its modules and data, under no student's name."""
     files = [entry for entry in entries if not entry.inside]
     if len(entries) > 1:
@@ -68,7 +68,7 @@ def _is_one_persons(entries: list[Entry], directory: Directory) -> bool:
 
 
 def _check_whose(
-    source: Path, top: list[Entry], entries: list[Entry], directory: Directory
+    source: Path, top: list[FolderEntry], entries: list[FolderEntry], directory: Directory
 ) -> None:
     """With no roster, a name could be a student's, a notebook's or the class's."""
     is_zip = source.is_file() and source.suffix.lower() == ".zip"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..people.roster import Directory, Student, words
 from .archive import File
-from .parcel import Batch, Entry, Envelope, Parcel, by_name
+from .parcel import Batch, Envelope, FolderEntry, Parcel, by_name
 
 
 class Label(NamedTuple):
@@ -18,7 +18,7 @@ class Label(NamedTuple):
     late: bool = False
 
 
-class Match(NamedTuple):
+class Senders(NamedTuple):
     """Those who sent it together, or else those of whom any one might have."""
 
     senders: Sequence[Student]
@@ -30,9 +30,9 @@ class Match(NamedTuple):
 class Labelled(NamedTuple):
     """A file or a folder of a download, and what its name says."""
 
-    entry: Entry
+    entry: FolderEntry
     label: Label
-    match: Match
+    match: Senders
     # Its place in the platform's order of uploads.
     serial: int = 0
 
@@ -42,29 +42,29 @@ def resembles(student: Student, name: str) -> bool:
     return not student.name or any(word in written for word in words(student.name))
 
 
-def one_of(students: Sequence[Student]) -> Match:
+def one_of(students: Sequence[Student]) -> Senders:
     distinct = list(dict.fromkeys(students))
-    return Match(distinct) if len(distinct) == 1 else Match([], distinct)
+    return Senders(distinct) if len(distinct) == 1 else Senders([], distinct)
 
 
-def one_group(groups: Iterable[Sequence[Student]], namesakes: Sequence[Student]) -> Match:
+def one_group(groups: Iterable[Sequence[Student]], namesakes: Sequence[Student]) -> Senders:
     """For a name that these groups have, and that these students have too."""
     members, *others = groups
     if others or any([student] != members for student in namesakes):
-        return Match([], list(dict.fromkeys(chain(members, *others, namesakes))))
-    return Match(members, group=members)
+        return Senders([], list(dict.fromkeys(chain(members, *others, namesakes))))
+    return Senders(members, group=members)
 
 
-def renamed(entry: Entry, name: str) -> Entry:
+def renamed(entry: FolderEntry, name: str) -> FolderEntry:
     """A file under the name that the student gave it, which their code may rely on."""
 
     def files() -> Iterator[File]:
         return (replace(file, path=PurePosixPath(name)) for file in entry.files())
 
-    return entry if entry.inside or not name else Entry(entry.name, files)
+    return entry if entry.inside or not name else FolderEntry(entry.name, files)
 
 
-def _consistent(matches: Mapping[Label, Match]) -> Iterator[tuple[Label, Match]]:
+def _consistent(matches: Mapping[Label, Senders]) -> Iterator[tuple[Label, Senders]]:
     """A platform has one submission for each student, so two that match one are in doubt."""
     accounts, groups = defaultdict(set), defaultdict(set)
     for label, match in matches.items():
@@ -82,10 +82,12 @@ def _consistent(matches: Mapping[Label, Match]) -> Iterator[tuple[Label, Match]]
             # A second account is a namesake's, who is not on the roster.
             senders = list(match.senders)
             in_doubt = any(len(accounts[student]) > 1 for student in senders)
-        yield label, Match([], match.senders) if in_doubt else match._replace(senders=senders)
+        yield label, Senders([], match.senders) if in_doubt else match._replace(senders=senders)
 
 
-def labelled_batch(files: Iterable[Labelled], rest: list[Entry], directory: Directory) -> Batch:
+def labelled_batch(
+    files: Iterable[Labelled], rest: list[FolderEntry], directory: Directory
+) -> Batch:
     """The `rest` are files that staff have added or renamed, so they count as the latest."""
     sent = defaultdict(list)
     for file in sorted(files, key=lambda file: file.label.late):

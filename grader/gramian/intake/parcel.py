@@ -21,12 +21,12 @@ OURS = {"class-handout.zip"}
 
 
 @dataclass(frozen=True)
-class Entry:
+class FolderEntry:
     """A file or a folder at the top of a batch. Nothing is listed until it is needed."""
 
     name: str
     files: Callable[[], Iterable[File]]
-    inside: "Callable[[], list[Entry]] | None" = None
+    inside: "Callable[[], list[FolderEntry]] | None" = None
 
     def sender(self, directory: Directory) -> Student | None:
         return sender_of(self.name, directory, is_folder=bool(self.inside))
@@ -59,7 +59,7 @@ class Envelope:
 class Parcel:
     # Each from the roster or else, as far as the platform tells, made up.
     senders: Sequence[Student]
-    entries: Sequence[Entry]
+    entries: Sequence[FolderEntry]
     envelope: Envelope = field(default_factory=Envelope)
     # The id that each sender would be given if the roster lacked them, as it may have before.
     as_strangers: Mapping[Student, str] = field(default_factory=dict)
@@ -97,9 +97,9 @@ def sender_of(name: str, directory: Directory, *, is_folder: bool = False) -> St
     return next(filter(None, map(directory.find, stems)), None)
 
 
-def by_name(entries: Iterable[Entry], directory: Directory) -> Batch:
+def by_name(entries: Iterable[FolderEntry], directory: Directory) -> Batch:
     """A batch in which each file or folder is named after a student's id or email."""
-    sent: dict[Student, list[Entry]] = defaultdict(list)
+    sent: dict[Student, list[FolderEntry]] = defaultdict(list)
     ignored = []
     for entry in entries:
         stem = entry.name if entry.inside else EXTENSIONS.sub("", entry.name) or entry.name

@@ -11,19 +11,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import GramianError, suggest
-from ..exports.final import Export, Scale, write_csv
+from ..exports.final import Export, Rescaler, write_csv
 from ..gradebook.standing import figure
 from ..intake.labelled_files import (
     Label,
     Labelled,
-    Match,
+    Senders,
     labelled_batch,
     one_group,
     one_of,
     renamed,
     resembles,
 )
-from ..intake.parcel import Batch, Entry, Upload
+from ..intake.parcel import Batch, FolderEntry, Upload
 from ..people.roster import CANVAS, Directory, Student, is_canvas_gradebook, words
 from ..tables.reading import Table, cell, squash
 
@@ -50,7 +50,7 @@ NUMBERED = re.compile(r"(.*) \(\d+\)")
 RESERVED = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
 
 
-class Reading(NamedTuple):
+class NameParts(NamedTuple):
     """One way to take a file's name apart."""
 
     label: Label
@@ -58,16 +58,16 @@ class Reading(NamedTuple):
     file: str
 
 
-def _readings(name: str) -> list[Reading]:
+def _splits(name: str) -> list[NameParts]:
     anonymous = ANONYMOUS.fullmatch(name)
     matches = [anonymous] if anonymous else [pattern.fullmatch(name) for pattern in PATTERNS]
-    readings = []
+    splits = []
     for found in filter(None, matches):
         # An anonymous token could pass for somebody's number.
         number = f"({found['user']})" if anonymous else found["user"]
         label = Label(found["name"], number, bool(found["late"]))
-        readings.append(Reading(label, int(found["serial"] or 0), found["file"]))
-    return readings
+        splits.append(NameParts(label, int(found["serial"] or 0), found["file"]))
+    return splits
 
 
 def _user(label: Label, directory: Directory) -> Student | None:
@@ -80,7 +80,7 @@ def _user(label: Label, directory: Directory) -> Student | None:
     return directory.find(CANVAS + label.number) or (typed if fits else None)
 
 
-def _match(label: Label, directory: Directory) -> Match:
+def _match(label: Label, directory: Directory) -> Senders:
     user, namesakes = _user(label, directory), directory.called(label.name)
     possible = [s for s in namesakes if s == user or not (user or s.number(CANVAS))]
     groups = [g for g in directory.groups(label.name).values() if not user or user in g]
@@ -103,36 +103,36 @@ def _support(label: Label, directory: Directory) -> int:
 
 
 def _labelled(
-    entry: Entry, readings: list[Reading], certain: set[Label], directory: Directory
+    entry: FolderEntry, splits: list[NameParts], certain: set[Label], directory: Directory
 ) -> Labelled:
-    """By the reading with most evidence. The `certain` labels are those of unambiguous files."""
-    ranks = [2 if r.label in certain else _support(r.label, directory) for r in readings]
-    best = [r for r, rank in zip(readings, ranks, strict=True) if rank == max(ranks)]
-    matches = {reading: _match(reading.label, directory) for reading in best}
+    """By the split with most evidence. The `certain` labels are those of unambiguous files."""
+    ranks = [2 if r.label in certain else _support(r.label, directory) for r in splits]
+    best = [r for r, rank in zip(splits, ranks, strict=True) if rank == max(ranks)]
+    matches = {split: _match(split.label, directory) for split in best}
     claims = {
         r: [*m.senders, *m.candidates] for r, m in matches.items() if m.senders or m.candidates
     }
     chosen = next(iter(claims), best[0])
-    match, numbers = matches[chosen], [reading.label.number for reading in best]
+    match, numbers = matches[chosen], [split.label.number for split in best]
     # The number that ends a group's name may well be some user's. An attachment's will hardly be.
-    if len(set(numbers)) > 1 and any(reading.label.number == numbers[0] for reading in claims):
-        match = Match([], list(dict.fromkeys(chain(*claims.values()))))
+    if len(set(numbers)) > 1 and any(split.label.number == numbers[0] for split in claims):
+        match = Senders([], list(dict.fromkeys(chain(*claims.values()))))
     # Its row, while it is nobody's, has one name whatever the roster says, unless that is taken.
-    is_taken = readings[0].label in certain and match != matches.get(readings[0])
-    label = readings[-1 if is_taken else 0].label._replace(late=chosen.label.late)
+    is_taken = splits[0].label in certain and match != matches.get(splits[0])
+    label = splits[-1 if is_taken else 0].label._replace(late=chosen.label.late)
     return Labelled(renamed(entry, chosen.file), label, match, chosen.serial)
 
 
-def read(entries: list[Entry], directory: Directory) -> Batch | None:
+def read(entries: list[FolderEntry], directory: Directory) -> Batch | None:
     sent, rest = [], []
     for entry in entries:
-        readings = _readings(entry.name)
-        if readings and not entry.sender(directory):
-            sent.append((entry, readings))
+        splits = _splits(entry.name)
+        if splits and not entry.sender(directory):
+            sent.append((entry, splits))
         else:
             rest.append(entry)
-    certain = {readings[0].label for _, readings in sent if len(readings) == 1}
-    files = [_labelled(entry, readings, certain, directory) for entry, readings in sent]
+    certain = {splits[0].label for _, splits in sent if len(splits) == 1}
+    files = [_labelled(entry, splits, certain, directory) for entry, splits in sent]
     return labelled_batch(files, rest, directory) if files else None
 
 
@@ -170,7 +170,7 @@ def write(export: Export, path: Path) -> list[str]:
     sheet = export.sheet()
     column, described = _column(export, sheet), export.rows_of(sheet)
     points = next((row for _, row in sheet.rows[:3] if squash(row[0]) == "pointspossible"), [])
-    scale = Scale(export, cell(points, column))
+    scale = Rescaler(export, cell(points, column))
     title = cell(sheet.headings, column) or (not export.rehearsal and export.column) or export.title
     if RESERVED.search(title):
         raise GramianError(

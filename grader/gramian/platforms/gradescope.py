@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from ..intake.archive import UnreadableError
-from ..intake.parcel import Batch, Entry, Envelope, Parcel, Upload, by_name
+from ..intake.parcel import Batch, Envelope, FolderEntry, Parcel, Upload, by_name
 from ..people.roster import Directory, Student
 
 METADATA = "submission_metadata.yml"
@@ -24,7 +24,7 @@ def _field(record: Any, key: str, kind: type = str) -> Any:
     return found if isinstance(found, kind) and found not in ("~", "null") else kind()
 
 
-def _records(entry: Entry) -> Iterator[tuple[str, Any]]:
+def _records(entry: FolderEntry) -> Iterator[tuple[str, Any]]:
     """One at a time, since together with their results and histories they can be very large."""
     [file] = entry.files()
     if file.size > MAX_METADATA_BYTES or file.is_link:
@@ -49,7 +49,7 @@ def _time(written: str) -> str:
     return moment.astimezone(timezone.utc).isoformat()
 
 
-def _parcels(entry: Entry, record: Any, directory: Directory) -> Iterator[Parcel]:
+def _parcels(entry: FolderEntry, record: Any, directory: Directory) -> Iterator[Parcel]:
     senders, doubtful = {}, []
     names: list[str] = []
     for person in _field(record, "submitters", list):
@@ -80,14 +80,14 @@ def _parcels(entry: Entry, record: Any, directory: Directory) -> Iterator[Parcel
         )
 
 
-def read(entries: list[Entry], directory: Directory) -> Batch | None:
+def read(entries: list[FolderEntry], directory: Directory) -> Batch | None:
     named = {entry.name: entry for entry in entries}
     if METADATA not in named or named[METADATA].inside:
         return None
     parcels: list[Parcel] = []
     try:
         for name, record in _records(named.pop(METADATA)):
-            parcels += _parcels(named.pop(name, Entry(name, list)), record, directory)
+            parcels += _parcels(named.pop(name, FolderEntry(name, list)), record, directory)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise UnreadableError(f"{METADATA} is damaged: {error}") from None
     parcels.sort(key=lambda parcel: parcel.envelope.time)

@@ -9,19 +9,19 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import GramianError
-from ..exports.final import Export, Scale, write_csv
+from ..exports.final import Export, Rescaler, write_csv
 from ..gradebook.standing import figure
 from ..intake.labelled_files import (
     Label,
     Labelled,
-    Match,
+    Senders,
     labelled_batch,
     one_group,
     one_of,
     renamed,
     resembles,
 )
-from ..intake.parcel import Batch, Entry, Upload
+from ..intake.parcel import Batch, FolderEntry, Upload
 from ..people.roster import MOODLE, Directory, Student
 from ..tables.reading import Table, cell, squash
 
@@ -44,7 +44,7 @@ def _participant(label: Label, directory: Directory) -> Student | None:
     )
 
 
-def _member(label: Label, directory: Directory) -> Match | None:
+def _member(label: Label, directory: Directory) -> Senders | None:
     """Older versions give each member of a group a copy, under <group>-<name>."""
     for hyphen in re.finditer("-", label.name):
         person = Label(label.name[hyphen.end() :], label.number)
@@ -52,11 +52,11 @@ def _member(label: Label, directory: Directory) -> Match | None:
         named = [participant] if participant else directory.called(person.name)
         for members in directory.groups(label.name[: hyphen.start()]).values():
             if found := [student for student in named if student in members]:
-                return Match(found, group=members) if len(found) == 1 else Match([], found)
+                return Senders(found, group=members) if len(found) == 1 else Senders([], found)
     return None
 
 
-def _match(label: Label, directory: Directory, numbered: bool) -> Match:
+def _match(label: Label, directory: Directory, numbered: bool) -> Senders:
     participant, namesakes = _participant(label, directory), directory.called(label.name)
     possible = [student for student in namesakes if not (numbered and student.number(MOODLE))]
     groups = directory.groups(label.name)
@@ -66,13 +66,13 @@ def _match(label: Label, directory: Directory, numbered: bool) -> Match:
     if member := _member(label, directory):
         return member
     if participant:
-        return Match([participant])
+        return Senders([participant])
     if namesakes and (other := directory.find(MOODLE + label.number)):
-        return Match([], [other, *namesakes])
+        return Senders([], [other, *namesakes])
     return one_of(possible)
 
 
-def read(entries: list[Entry], directory: Directory) -> Batch | None:
+def read(entries: list[FolderEntry], directory: Directory) -> Batch | None:
     sent, rest = [], []
     for entry in entries:
         if found := NAME.fullmatch(entry.name):
@@ -108,7 +108,7 @@ def _worksheet(export: Export, sheet: Table, path: Path) -> list[str]:
             )
     described, grade = export.rows_of(sheet), sheet.column("grade")
     maxima = (cell(cells, sheet.column("maximumgrade")) for _, cells in described.values())
-    scale = Scale(export, next(filter(None, maxima), ""))
+    scale = Rescaler(export, next(filter(None, maxima), ""))
     kept = [i for i, heading in enumerate(sheet.headings) if squash(heading) not in DROPPED]
     rows = [[sheet.headings[i] for i in kept]]
     for result in export.final(described, "not in the worksheet"):
@@ -121,7 +121,7 @@ def _worksheet(export: Export, sheet: Table, path: Path) -> list[str]:
 def write(export: Export, path: Path) -> list[str]:
     if is_worksheet(sheet := export.sheet()):
         return _worksheet(export, sheet, path)
-    scale, rows = Scale(export), [["Email address", "ID number", "Full name", export.title]]
+    scale, rows = Rescaler(export), [["Email address", "ID number", "Full name", export.title]]
     with_email = [student for student in export.assignment.roster if student.email]
     for result in export.final(with_email, "no email on the roster"):
         student = result.student

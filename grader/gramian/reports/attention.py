@@ -10,7 +10,7 @@ from ..gradebook.standing import Standing, Status
 URGENCIES = ["No score", "To decide", "To know"]
 
 
-class Case(NamedTuple):
+class Concern(NamedTuple):
     row: Standing
     said: str
 
@@ -18,7 +18,7 @@ class Case(NamedTuple):
 class Group(NamedTuple):
     urgency: str
     heading: str
-    cases: list[Case]
+    cases: list[Concern]
     # What is said of every one of them, if it is the same.
     common: str
 
@@ -31,7 +31,7 @@ def _urgency(row: Standing, note: Note) -> int:
 
 def attention(rows: Sequence[Standing]) -> list[Group]:
     """The most urgent first, and within that the largest."""
-    groups: dict[tuple[int, str], list[Case]] = defaultdict(list)
+    groups: dict[tuple[int, str], list[Concern]] = defaultdict(list)
     for row in rows:
         said: dict[tuple[int, str], list[str]] = defaultdict(list)
         if row.status is Status.MISSING:
@@ -42,7 +42,7 @@ def attention(rows: Sequence[Standing]) -> list[Group]:
                 key = _urgency(row, note), note.flag.heading if note.flag else key[1]
             said[key].append(note.staff or note.text)
         for key, texts in said.items():
-            groups[key].append(Case(row, " ".join(texts)))
+            groups[key].append(Concern(row, " ".join(texts)))
     ranked = sorted(groups.items(), key=lambda group: (group[0][0], -len(group[1])))
     return [
         Group(

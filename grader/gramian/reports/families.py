@@ -24,7 +24,7 @@ class Family(NamedTuple):
     harder: bool
 
 
-class Comparison(NamedTuple):
+class Contrast(NamedTuple):
     title: str
     families: list[Family]
 
@@ -47,7 +47,7 @@ def _is_harder(own: Sequence[float], others: Sequence[float], level: float) -> b
     return chance_so_low(own, others) <= level
 
 
-def comparisons(rows: Sequence[Standing]) -> list[Comparison]:
+def comparisons(rows: Sequence[Standing]) -> list[Contrast]:
     """For each question that had several families, the lowest mean first."""
     credits: dict[tuple[str, str], dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     counted = set()
@@ -72,5 +72,5 @@ def comparisons(rows: Sequence[Standing]) -> list[Comparison]:
             found.append(
                 Family(name, len(own), sum(own) / len(own), sum(others) / len(others), harder)
             )
-        compared.append(Comparison(title, sorted(found, key=lambda family: family.mean)))
+        compared.append(Contrast(title, sorted(found, key=lambda family: family.mean)))
     return compared

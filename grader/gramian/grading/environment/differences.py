@@ -15,7 +15,6 @@ from ...authoring.marks import Outcome
 from ...intake.notebook import Notebook
 from ...intake.saved_run import SavedCell
 from ...running.job import Observation
-from ...sources.otter.part import OtterTest
 from ..result import Marked
 from . import symptoms
 from .reach import CHECKED, Reach
@@ -210,8 +209,8 @@ class Comparison:
                 kind, place = symptoms.kind_of(fault), f"The function {name}"
                 yield Difference(kind, place, fault.message, [part], is_shown, number > 0)
 
-    def _in_cases(self, part: Marked, test: OtterTest) -> Iterator[Difference]:
-        failed = [(case, seen) for case, seen in test.outcomes(part.answer) if not seen.passed]
+    def _in_cases(self, part: Marked) -> Iterator[Difference]:
+        failed = [(case, seen) for case, seen in part.outcomes if not seen.passed]
         for case, seen in sorted(failed, key=lambda outcome: outcome[0].hidden):
             fault = Fault(seen.message, limit=seen.limit)
             is_shown = (
@@ -220,7 +219,7 @@ class Comparison:
                 and self._check_passed(part)
             )
             if is_shown or (self._is_plainly_ours(fault) and not self._saw_at_check(part, fault)):
-                kind, place = symptoms.kind_of(fault), f"The check {test.name}"
+                kind, place = symptoms.kind_of(fault), f"The check {part.item.name}"
                 if kind is Kind.VERSION and "Exception raised" not in seen.message:
                     kind = Kind.RESULT
                 yield Difference(kind, place, fault.message, [part], is_shown, case.hidden)
@@ -257,8 +256,8 @@ class Comparison:
         yield from self._in_cells()
         yield from self._in_assignments()
         for part in self.parts:
-            if isinstance(part.item.part, OtterTest):
-                yield from self._in_cases(part, part.item.part)
+            if part.outcomes:
+                yield from self._in_cases(part)
             else:
                 yield from self._in_calls(part)
                 yield from self._in_value(part)

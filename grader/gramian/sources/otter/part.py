@@ -2,34 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from ...answers.calls import Answer, Case
+from ...authoring.cases import CaseOutline
 from ...authoring.marks import CORRECT, Mark, Mistake, Outcome
 from ...authoring.part import Attempt, Earlier, Part, Sample
 from ...authoring.typeset import verbatim
-
-
-class CaseOutline(NamedTuple):
-    number: int
-    # Empty unless its author gave one.
-    name: str
-    points: float
-    hidden: bool
-    success: str
-    failure: str
-
-    @property
-    def label(self) -> str:
-        if self.hidden:
-            return f"hidden case {self.number}"
-        return f'"{self.name}"' if self.name else f"case {self.number}"
-
-    @property
-    def mistake(self) -> Mistake:
-        """It can be shown before the deadline, so a hidden case's own words stay out of it."""
-        said = verbatim(self.failure) if self.failure and not self.hidden else ""
-        return Mistake(f"fails {self.label}", said)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +66,8 @@ class OtterTest(Part):
             said = [case.success] if seen.passed else [case.failure, seen.message.strip()]
             texts = [verbatim(text) for text in said if text and is_open]
             if texts or not seen.passed:
-                name = f": {case.name}" * bool(case.name and is_open)
-                worth = f"{case.points:.4g} point{'s' * (case.points != 1)}"
+                name = f": {case.name}" if case.name and is_open else ""
+                worth = "1 point" if case.points == 1 else f"{case.points:.4g} points"
                 heading = (
                     f"{'Hidden case' if case.hidden else 'Case'} {case.number}{name} ({worth})"
                 )

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...authoring.cases import CaseOutline
 from ...authoring.exercise import Exercise, Problem
 from ...errors import GramianError
 from ...files import read_text
@@ -14,7 +15,7 @@ from ...variants.paper import Item, Paper, Section
 from ...variants.question import Question
 from .options import Otter
 from .outlines import outlines
-from .part import CaseOutline, OtterTest
+from .part import OtterTest
 
 
 @dataclass(frozen=True)
