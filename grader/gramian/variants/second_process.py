@@ -92,6 +92,11 @@ class _Loader(machinery.SourceFileLoader):
         exec(compile(ast.fix_missing_locations(tree), self.path, "exec"), vars(module))
 
 
+def _package_of(module: str) -> str:
+    """The top of its name. A source of questions is a package of its own within Gramian."""
+    return ".".join(module.split(".")[: 3 if module.startswith("gramian.") else 1])
+
+
 class _Finder:
     """Gives the modules of the author's packages to `_Loader`."""
 
@@ -99,7 +104,7 @@ class _Finder:
         self.packages = packages
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> machinery.ModuleSpec | None:
-        if name.partition(".")[0] not in self.packages:
+        if _package_of(name) not in self.packages:
             return None
         others = (finder for finder in sys.meta_path if not isinstance(finder, _Finder))
         spec = next(filter(None, (finder.find_spec(name, path) for finder in others)), None)
@@ -133,13 +138,13 @@ def _digests(request: dict[str, Any]) -> dict[str, str] | str:
 def main(exchange: Path) -> None:
     """Replace the requests in the file with their results."""
     requests = json.loads(exchange.read_text())
-    packages = {request["module"].partition(".")[0] for request in requests}
+    packages = {_package_of(request["module"]) for request in requests}
     sys.meta_path.insert(0, _Finder(packages))
     vars(builtins)[HOOK] = _varied
     results: list[list[dict[str, str] | str]] = [[] for _ in requests]
     for backwards in (False, True):
         _Ordered.backwards = backwards
-        for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
+        for name in [name for name in sys.modules if _package_of(name) in packages]:
             del sys.modules[name]
         # In both directions, so that what one pose leaves behind for the next shows.
         for number in sorted(range(len(requests)), reverse=backwards):

@@ -99,10 +99,9 @@ class Choice(Part):
         return MISCHOSEN
 
     def samples(self) -> Iterator[Sample]:
-        for letter, option in self.options.items():
-            yield Sample(
-                f"option {letter}", Answer(letter), letter == self.key, option.mark.mistake
-            )
+        for letter in sorted(self.options, key=lambda letter: letter != self.key):
+            mistake = self.options[letter].mark.mistake
+            yield Sample(f"option {letter}", Answer(letter), letter == self.key, mistake)
 
     def attempts(self) -> Iterator[Attempt]:
         yield Attempt(f'{self.name} = "{self.key}"')
