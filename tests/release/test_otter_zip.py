@@ -5,6 +5,7 @@ import subprocess
 import zipfile
 
 import pytest
+from otter.generate import MINIFORGE_VERSION
 
 from classroom import Course
 from kernel import otter_scores
@@ -47,3 +48,8 @@ def test_it_names_nobody_and_declines_to_run_on_gradescope(graded, tmp_path):
     (tmp_path / "submission_metadata.json").write_text('{"users": []}')
     subprocess.run(["bash", "-c", script], check=True, timeout=20)
     assert "gradescope.zip" in json.loads((tmp_path / "results/results.json").read_text())["output"]
+
+
+def test_its_set_up_fetches_the_miniforge_that_the_installed_otter_would(graded):
+    with zipfile.ZipFile(graded.folder / "release/staff/otter-autograder.zip") as archive:
+        assert f"/releases/download/{MINIFORGE_VERSION}/" in archive.read("setup.sh").decode()

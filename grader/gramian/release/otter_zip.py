@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from functools import cache
 from importlib import metadata
 from itertools import pairwise
 from pathlib import Path
@@ -24,25 +23,19 @@ CONTEXT = {
     "otter_env_name": "otter-env",
     "channel_priority_strict": True,
     "has_r_requirements": False,
+    "miniforge_version": "25.3.1-0",
 }
 
 
-@cache
-def _otter_file(name: str) -> str:
-    """Read from disk, because importing otter takes longer than building a class."""
-    path = Path(str(metadata.distribution("otter-grader").locate_file(f"otter/{name}")))
-    return path.read_text("utf-8")
-
-
 def _stock(name: str) -> str:
-    generate = _otter_file("generate/__init__.py")
-    miniforge = generate.partition('MINIFORGE_VERSION = "')[2].partition('"')[0]
-    template = Template(_otter_file(f"generate/templates/{name}"))
-    return f"{template.render(CONTEXT, miniforge_version=miniforge)}\n"
+    """One of otter's set-up files. Importing otter would take longer than building a class."""
+    path = metadata.distribution("otter-grader").locate_file(f"otter/generate/templates/{name}")
+    template = Template(Path(str(path)).read_text("utf-8"))
+    return f"{template.render(CONTEXT)}\n"
 
 
 def _test(name: str, points: float, credits: set[float]) -> str:
-    """Otter's cases pass or fail, so there is one for each step up in credit."""
+    """A part's hidden test. Otter's cases pass or fail, so each step up in credit has one."""
     steps = [
         (high, float(points * (high - low))) for low, high in pairwise(sorted({0, *credits, 1}))
     ]
