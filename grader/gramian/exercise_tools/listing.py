@@ -38,14 +38,22 @@ def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
 
 
 def verdicts(targets: Sequence[str], variants: int) -> Iterator[Verdict]:
-    """In the order of the targets' exercises."""
+    """One for each exercise in order, then one for each assignment that `build` would refuse."""
     chosen = select(targets)
 
     def tried(number: int) -> Verdict:
         question, exercise = chosen[number]
         return verify_exercise(exercise, variants, **question.parameters)
 
-    return on_every_core(tried, range(len(chosen)))
+    yield from on_every_core(tried, range(len(chosen)))
+    for target in targets:
+        if Path(target, "assignment.toml").is_file():
+            from ..release.build import try_build
+
+            try:
+                try_build(Path(target))
+            except GramianError as error:
+                yield Verdict(target, 1, [f"trial build: {error}"], 0, 0, None)
 
 
 def in_words(verdict: Verdict) -> str:

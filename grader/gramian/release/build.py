@@ -3,18 +3,20 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tqdm import tqdm
 
 from ..assignment.afresh import start_afresh
 from ..assignment.edits import check_edits, remember_place
-from ..assignment.folder import RELEASE, Assignment, open_assignment
+from ..assignment.folder import ISSUED, RELEASE, Assignment, open_assignment
 from ..files import replacing_folder, write_files
 from ..media import medium_of
 from ..people.identity import remember
 from ..people.roster import Student
+from ..sources import read_source
 from ..variants.draw import issue_papers
-from ..variants.issued import SPARE
+from ..variants.issued import SPARE, Issued
 from ..variants.paper import Paper
 from .bundle import bundle
 from .gradescope_zip import gradescope_zip
@@ -23,6 +25,7 @@ from .pictures import illustrated
 # How many variants are also drawn twice.
 DRAWN_TWICE = 4
 FEWEST_SPARES, MOST_SPARES = 6, 100
+TRIAL_STUDENTS = 3
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,14 @@ def _handouts(assignment: Assignment, draft: Path) -> Built:
         medium=assignment.settings.medium,
         next_steps=next_steps,
     )
+
+
+def try_build(folder: Path) -> None:
+    """Raise what `build` would, on a made-up class whose record and release are thrown away."""
+    roster = [Student(f"trial-{number}") for number in range(1, TRIAL_STUDENTS + 1)]
+    with TemporaryDirectory() as home, Issued(Path(home, ISSUED), create=True) as issued:
+        issued.start_class()
+        _handouts(Assignment(read_source(folder), issued, roster), Path(home, RELEASE))
 
 
 def build(
