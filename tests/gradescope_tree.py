@@ -7,7 +7,7 @@ import sys
 
 import jsonschema
 
-from gramian.running.environment import environment
+from gramian.running.clean_python import environment_variables
 
 VISIBILITY = {"enum": ["visible", "hidden", "after_published", "after_due_date"]}
 FORMAT = {"enum": ["text", "html", "simple_format", "md", "ansi"]}
@@ -56,7 +56,7 @@ class Tree:
         subprocess.run(
             self.command(),
             cwd=self.root / "source/bundle",
-            env=environment(),
+            env=environment_variables(),
             check=True,
             timeout=100,
         )

@@ -4,39 +4,35 @@ import atexit
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from gramian.running import launch, runner
+from gramian.running.backends import linux
+from gramian.running.backends.linux import server_handle
 
 _kept = []
 
 
-class KeptServer(launch.ForkServer):
-    """A real server, which is left running unless it has taken on larger libraries."""
+class KeptBackend(linux.LinuxBackend):
+    """A real back end, whose server is left running unless it has taken on larger libraries."""
 
-    is_lean = True
-
-    def __init__(self, *arguments):
-        launch._forked_early.extend([_kept.pop()] if _kept else [])
-        super().__init__(*arguments)
-
-    def launcher(self, libraries):
-        self.is_lean &= not libraries
-        return super().launcher(libraries)
+    def __init__(self, setup):
+        if _kept and linux.IS_LINUX:
+            server_handle._forked_early.append(_kept.pop())
+        super().__init__(setup)
 
     def close(self):
-        if self.is_lean:
-            _kept.append(launch._Started(self.home, self.control, self.log, self._wait))
-        else:
-            super().close()
+        if any(copy.libraries for copy in self._copies):
+            return super().close()
+        for copy in self._copies:
+            copy.control.close()
+        return _kept.append(self._server)
 
 
 @atexit.register
 def _close():
-    for started in _kept:
-        started.control.close()
-        started.wait()
+    for server in _kept:
+        server.close()
 
 
 @contextmanager
 def warm_server():
-    with patch.object(runner, "ForkServer", KeptServer):
+    with patch.object(linux, "LinuxBackend", KeptBackend):
         yield

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from gramian.running.environment import environment
+from gramian.running.clean_python import environment_variables
 
 ROOT = Path(__file__).parents[2]
 VERSIONS = {"otter-grader": version("otter-grader"), "nbgrader": "0.9.6"}
@@ -20,7 +20,9 @@ LIBRARIES = ("numpy", "pandas", "matplotlib", "scikit-learn", "scipy")
 
 def one_thread() -> dict[str, str]:
     """The variables of this process, with the BLAS settings of Gramian's notebooks."""
-    threads = {name: value for name, value in environment().items() if name.endswith("_THREADS")}
+    threads = {
+        name: value for name, value in environment_variables().items() if name.endswith("_THREADS")
+    }
     return {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | threads
 
 

@@ -13,7 +13,7 @@ from peers.homework import Homework
 from peers.otter import Otter
 from rows import against
 
-from gramian.running.environment import environment
+from gramian.running.clean_python import environment_variables
 
 FULL_MARKS = 11
 
@@ -36,7 +36,7 @@ def _gradescope(course, number):
         (root / name).mkdir()
     shutil.copy(course.solution(), root / "submission")
     command = sys.executable, "-m", "gramian.gradescope", "rehearse", root
-    cost = measure(*command, env=environment(), cwd=root / "source/bundle")
+    cost = measure(*command, env=environment_variables(), cwd=root / "source/bundle")
     tests = json.loads((root / "results/results.json").read_bytes())["tests"]
     expect(sum(test.get("score", 0) for test in tests) == FULL_MARKS, "the zip took marks off")
     return cost

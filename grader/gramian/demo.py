@@ -8,7 +8,7 @@ from .grading.grade import grade
 from .grading.pipeline import Graded
 from .release.build import Built, build
 from .release.simulate import simulate
-from .running.runner import CannotConfineError
+from .running.backends import CannotConfineError
 
 STUDENTS = 30
 MARKER = ".demo"

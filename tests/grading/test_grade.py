@@ -9,6 +9,7 @@ import pytest
 from classroom import Course, gramian, lost
 from gramian.errors import GramianError
 from gramian.running import runner
+from gramian.running.backends import linux
 
 FRAGILE = """
 from gramian import Numeric, Problem, exercise
@@ -92,8 +93,8 @@ def test_a_fixed_key_applies_without_running_notebooks_and_a_raising_one_is_no_z
     course.own_exercise(FRAGILE, "arithmetic").build()
     course.submit("s01", course.solution("s01").answer(triple="triple = 3 * a"))
     assert course.grade()["s01"]["score"] == "1"
-    ran, attempt = [], runner.attempt
-    monkeypatch.setattr(runner, "attempt", lambda *a: ran.extend(a[1].parts) or attempt(*a))
+    ran, attempt = [], runner.run_trial
+    monkeypatch.setattr(runner, "run_trial", lambda *a: ran.extend(a[1].parts) or attempt(*a))
     assert course.edit("own.py", "4 * a", "3 * a").grade()["s01"]["score"] == "2"
     assert ran == []
     course.edit("own.py", "3 * a", "a / 0")
@@ -160,7 +161,7 @@ def test_a_missing_package_stops_the_run_before_anyone_is_marked(course):
 
 
 def test_where_code_cannot_be_confined_only_the_flag_grades_it(course, monkeypatch):
-    monkeypatch.setattr(runner, "CAN_FORK", False)
+    monkeypatch.setattr(linux, "IS_LINUX", False)
     course.build().submit("s01", course.solution("s01"))
     with pytest.raises(GramianError, match=r"cannot be confined.*--unconfined"):
         course.grade()

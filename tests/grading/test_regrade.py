@@ -31,7 +31,7 @@ def test_regraded_results_are_those_of_a_fresh_start_on_any_number_of_cores(tmp_
 
 def test_new_points_keys_and_questions_need_no_notebook_to_be_run(tmp_path, monkeypatch):
     (course := essay_course(tmp_path)).grade(cell_timeout=7)
-    monkeypatch.setattr(runner, "attempt", None)
+    monkeypatch.setattr(runner, "run_trial", None)
     regrade(course.add("assignment.toml", "points = 5\n").folder)
     regrade(course.edit("own.py", "4 * a", "3 * a").folder)
     assert state(course, "s01") == ("review", "2")
@@ -41,8 +41,8 @@ def test_new_points_keys_and_questions_need_no_notebook_to_be_run(tmp_path, monk
 
 def test_other_versions_run_the_notebooks_again_but_not_for_an_override(tmp_path, monkeypatch):
     (course := essay_course(tmp_path)).grade()
-    ran, attempt, versions = [], runner.attempt, pipeline.versions
-    monkeypatch.setattr(runner, "attempt", lambda *a: ran.extend(a[1].parts) or attempt(*a))
+    ran, attempt, versions = [], runner.run_trial, pipeline.versions
+    monkeypatch.setattr(runner, "run_trial", lambda *a: ran.extend(a[1].parts) or attempt(*a))
     monkeypatch.setattr(pipeline, "versions", lambda named: versions(named) | {"numpy": "9.9"})
     override(course.folder, "s01", "reason", "1", "Fair.", "ana")
     assert ran == []

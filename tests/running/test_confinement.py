@@ -241,7 +241,7 @@ def test_waiting_for_a_busy_processor_is_not_charged():
 
 def test_the_unconfined_route_needs_no_fork_and_keeps_the_time_limit(monkeypatch):
     monkeypatch.delattr(os, "fork")
-    with Runner(Limits().with_cell_timeout(1), confined=False) as runner:
+    with Runner(Limits().with_cell_timeout(1), backend="unconfined") as runner:
         seen = run(runner, "sum(range(3 * 10**9))", "import os; os._exit(1)", "answer = 3")
     assert (seen.answers["answer"].value, list(seen.errors)) == (3, [0, 1])
 

@@ -2,7 +2,7 @@ import gc
 import os
 import sys
 
-from ..running.launch import fork_server_early
+from ..running.backends.linux.server_handle import fork_server_early
 
 # This process is short-lived, so neither collecting garbage nor tidying up at exit would pay.
 gc.disable()

@@ -13,7 +13,7 @@ from typing import Any
 
 from ..errors import GramianError
 from ..gradebook.standing import figure
-from ..running.environment import environment
+from ..running.clean_python import environment_variables
 
 ZIP = "release/staff/gradescope.zip"
 
@@ -34,7 +34,7 @@ def _run(folder: Path, submission: Path, submitters: list[str]) -> tuple[dict[st
         done = subprocess.run(
             [sys.executable, "-m", "gramian.gradescope", "rehearse", root, folder.resolve()],
             cwd=root / "source/bundle",
-            env=environment(),
+            env=environment_variables(),
             capture_output=True,
             encoding="utf-8",
         )

@@ -16,6 +16,7 @@ from ..gradebook.store import Gradebook, Receipt
 from ..intake.batch import read_batch
 from ..intake.times import read_times
 from ..people.roster import Directory, Student
+from ..running.backends import choose_backend
 from ..running.executors.local import Placement
 from .late import extensions
 from .pipeline import Graded, Grading, grade_class, graded_class
@@ -85,7 +86,7 @@ def grade(
     start_over: bool = False,
     scheduler: str | None = None,
 ) -> Graded:
-    where = Placement(jobs, confined, scheduler, submissions)
+    where = Placement(jobs, choose_backend(confined=confined), scheduler, submissions)
     with open_assignment(folder, built=True) as assignment:
         check_edits(assignment)
         readers = [platform.read for platform in modules_in(platforms)]
@@ -112,7 +113,8 @@ def regrade(
     confined: bool = True,
     scheduler: str | None = None,
 ) -> Graded:
-    with graded_class(folder, Placement(jobs, confined, scheduler)) as grading:
+    where = Placement(jobs, choose_backend(confined=confined), scheduler)
+    with graded_class(folder, where) as grading:
         if times:
             _enter_times(times, grading, {})
         graded = grade_class(grading, rerun=True)

@@ -14,7 +14,7 @@ from ..gradescope import (
     last_second,
 )
 from ..grading.late import extensions
-from ..running.environment import ENVIRONMENT
+from ..running.clean_python import FIXED_VARIABLES
 from ..templating import renderer
 from ..zips import zipped
 from .bundle import issued_copy
@@ -31,7 +31,7 @@ def gradescope_zip(
     assignment: Assignment, bundle: Mapping[str, bytes], solution: bytes = b""
 ) -> bytes:
     source, settings = assignment.source, assignment.settings
-    variables = " ".join(f"{name}={value}" for name, value in ENVIRONMENT.items())
+    variables = " ".join(f"{name}={value}" for name, value in FIXED_VARIABLES.items())
     python = f"env -i HOME=/root PATH={VENV}/bin:/usr/bin:/bin {variables} {VENV}/bin/python"
     seconds = last_second(settings.gradescope.minutes)
     script = {"user": USER, "venv": VENV, "python": python, "seconds": seconds}

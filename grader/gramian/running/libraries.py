@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from . import figures
+from .inside import figures
 
 
 def _nothing(*_: object, **__: object) -> None:
@@ -89,4 +89,4 @@ def prepare(names: list[str]) -> None:
         if name != "otter":
             _prepare(name)
     if "otter" in names:
-        import_module(f"{__package__}.otter.session").get_ready()
+        import_module(f"{__package__}.inside.otter_tests.session").get_ready()

@@ -5,11 +5,9 @@ again without the statement at fault. Nothing depends on the notebook heeding an
 """
 
 import re
-import sys
 import threading
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,31 +15,31 @@ from pathlib import Path
 from ..answers.calls import Answer, Call, Fault
 from ..answers.values import BLANK
 from ..errors import GramianError
-from .attempt import attempt
+from .backends import (
+    DEFAULT,
+    UNCONFINED,
+    BackendSetup,
+    CannotConfineError,
+    LaunchError,
+    open_backend,
+)
 from .job import Job, Observation
-from .launch import ForkServer, Launcher, LaunchError, Spawner
 from .libraries import used_in
 from .limits import Limits
 from .protocol import Cell, Report
-from .watch import Clock
+from .trial import run_trial
+from .watch import TimeSpent, Watch
 
-CAN_FORK = sys.platform == "linux"
-MAX_ATTEMPTS = 60
-PLACE = re.compile(r"cell:(\d{1,6}):\d{1,9}:(\d{1,9})|(call|look|case):\w+:\d+", re.ASCII)
-
-
-class CannotConfineError(GramianError):
-    def __init__(self, reason: str) -> None:
-        super().__init__(
-            f"students' code cannot be confined here ({reason}); grade on Linux 5.13 or later "
-            "with libseccomp, or on Gradescope, or pass --unconfined to let it run as you"
-        )
+MAX_TRIALS = 60
+PLACE = re.compile(
+    r"cell:(?P<cell>\d{1,6}):\d{1,9}:(?P<line>\d{1,9})|(call|look|case):\w+:\d+", re.ASCII
+)
 
 
 class Runner:
-    """`private` paths are kept from notebooks even if they lie among Python's own files.
+    """Turns jobs into observations, on the back end of that name. Threads may share one.
 
-    With `user`, root runs them as that user, and file modes must do what Landlock may not.
+    `private` and `user` are as in `BackendSetup`. Setting `cancel` stops every notebook.
     """
 
     def __init__(
@@ -50,83 +48,66 @@ class Runner:
         packages: Sequence[str] = (),
         private: Sequence[Path] = (),
         *,
-        confined: bool = True,
+        backend: str = DEFAULT,
         user: str = "",
     ) -> None:
-        if missing := [name for name in packages if not find_spec(name.partition(".")[0])]:
+        missing = [name for name in packages if not find_spec(name.partition(".")[0])]
+        if missing:
             raise GramianError(
                 f"assignment.toml, packages: {', '.join(missing)} cannot be imported here; "
                 "install before grading, so that nobody is marked down for it"
             )
-        if confined and not CAN_FORK:
-            raise CannotConfineError(f"this system is {sys.platform}")
-        self.limits, self.packages, self.confined = limits, list(packages), confined
+        self.limits, self.packages = limits, list(packages)
         self.cancel = threading.Event()
-        hidden = [str(path.resolve()) for path in private]
-        self._source = (
-            ForkServer(vars(limits), self.packages, hidden, user) if confined else Spawner()
-        )
-        # Notebooks that need only numpy and pandas are forked from a smaller, quicker process.
-        self._idle: dict[bool, list[Launcher]] = defaultdict(list)
+        closed = [str(path.resolve()) for path in private]
+        self._backend = open_backend(backend, BackendSetup(limits, self.packages, closed, user))
 
     def check(self) -> None:
         """Raise unless a notebook can be run here, with the assignment's packages."""
         imports = Cell("\n".join(f"import {name}" for name in self.packages))
         try:
-            if (seen := self.observe(Job([imports], {}))).abandoned:
-                raise LaunchError(seen.abandoned)
+            seen = self.observe(Job([imports], {}))
         except LaunchError as error:
-            if self.confined:
-                raise CannotConfineError(str(error)) from error
-            raise GramianError(f"notebooks cannot be run here: {error}") from error
+            raise self._backend.refusal(str(error)) from error
+        if seen.abandoned:
+            raise self._backend.refusal(seen.abandoned)
         if seen.errors:
             raise GramianError(f"assignment.toml, packages: {seen.errors[0].message}")
 
-    @contextmanager
-    def _launcher(self, libraries: list[str]) -> Iterator[Launcher]:
-        heavy, launcher = bool({*libraries} - {"otter"}), None
-        with suppress(IndexError):
-            launcher = self._idle[heavy].pop()
-        if launcher and not set(libraries) <= set(launcher.libraries):
-            libraries = list(dict.fromkeys(launcher.libraries + libraries))
-            launcher.close()
-            launcher = None
-        launcher = launcher or self._source.launcher(libraries)
-        try:
-            yield launcher
-        except BaseException:
-            launcher.close()
-            raise
-        self._idle[heavy].append(launcher)
-
     def observe(self, job: Job) -> Observation:
-        libraries = used_in(job.code, self.packages) + ["otter"] * bool(job.tests)
+        """What a notebook holds, once the statements that stop its process are left out."""
+        libraries = used_in(job.code, self.packages)
+        if job.tests:
+            libraries.append("otter")
+        # Each place that is to be left out, with the limit that it met or "crash".
         skip: dict[str, str] = {}
-        clock, crashed, shown = Clock(), set(), None
-        with self._launcher(libraries) as launcher:
-            for _ in range(MAX_ATTEMPTS):
-                tried = attempt(launcher, job, self.limits, skip, clock, self.cancel)
-                # Fixed from here on: even the place of a later crash could spell a hidden input.
-                shown = shown or (tried.shown and self._shown(job, tried.shown, skip))
-                if shown and tried.hidden:
-                    answers = self._with_calls(shown.answers, tried.hidden, skip)
-                    return replace(shown, answers=answers)
-                if tried.cause == "crash" and tried.place not in crashed:
-                    # It may have been the machine, short of memory. Twice is the notebook.
-                    crashed.add(tried.place)
-                    continue
-                spent = clock.total > 2 * self.limits.notebook_seconds
-                if spent or tried.place in skip or not PLACE.fullmatch(tried.place):
-                    break
-                skip[tried.place] = tried.cause
-        shown = shown or self._shown(job, Report(), skip)
-        return replace(shown, abandoned=self.limits.in_words(tried.cause))
+        spent, crashed_at, shown = TimeSpent(), set(), None
+        for _ in range(MAX_TRIALS):
+            watch = Watch(self._backend.start(job, libraries), self.limits, spent)
+            trial = run_trial(watch, job, libraries, skip, self.cancel)
+            # Fixed from here on: even the place of a later crash could spell a hidden input.
+            if trial.shown and not shown:
+                shown = self._observation(job, trial.shown, skip)
+            if shown and trial.hidden:
+                return replace(shown, answers=self._with_calls(shown.answers, trial.hidden, skip))
+            if trial.cause == "crash" and trial.place not in crashed_at:
+                # It may have been the machine, short of memory. Twice is the notebook.
+                crashed_at.add(trial.place)
+                continue
+            is_out_of_time = spent.total > 2 * self.limits.notebook_seconds
+            if is_out_of_time or trial.place in skip or not PLACE.fullmatch(trial.place):
+                break
+            skip[trial.place] = trial.cause
+        shown = shown or self._observation(job, Report(), skip)
+        return replace(shown, abandoned=self.limits.in_words(trial.cause))
 
-    def _shown(self, job: Job, report: Report, skip: Mapping[str, str]) -> Observation:
+    def _observation(self, job: Job, report: Report, skip: Mapping[str, str]) -> Observation:
+        """A report, with an error for each place that was left out."""
         errors = dict(report.errors)
         for place, cause in reversed(list(skip.items())):
-            if (at := PLACE.fullmatch(place)) and at[1] and int(at[1]) < len(job.cells):
-                cell, line = int(at[1]), int(at[2])
+            found = PLACE.fullmatch(place)
+            if found and found["cell"] and int(found["cell"]) < len(job.cells):
+                cell, line = int(found["cell"]), int(found["line"])
                 errors[cell] = Fault(self.limits.in_words(cause), cell, line, limit=True)
         answers = {name: report.answers.get(name, Answer(BLANK)) for name in job.parts}
         answers = self._with_calls(answers, Report(), skip, first=0)
@@ -135,6 +116,7 @@ class Runner:
         return Observation(answers, errors, report.data, "", report.replaced, report.chained)
 
     def _with_limits_named(self, answer: Answer) -> Answer:
+        """The answer, with a sentence for the limit that stopped any of its test cases."""
         named = self.limits.in_words
         cases = (replace(c, message=named(c.message)) if c.limit else c for c in answer.cases)
         return replace(answer, cases=tuple(cases)) if answer.cases else answer
@@ -142,21 +124,19 @@ class Runner:
     def _with_calls(
         self, answers: dict[str, Answer], more: Report, skip: Mapping[str, str], first: int = 1
     ) -> dict[str, Answer]:
-        """Add the calls from number `first` on, and then the one that had to be stopped."""
+        """The answers, with the calls from number `first` on, and one that had to be stopped."""
         extended = dict(answers)
         for name, answer in answers.items():
             if len(answer.calls) == first:
                 calls = answer.calls + more.answers.get(name, Answer(BLANK)).calls
-                if cause := skip.get(f"call:{name}:{len(calls)}"):
+                cause = skip.get(f"call:{name}:{len(calls)}")
+                if cause:
                     calls += (Call(fault=Fault(self.limits.in_words(cause), limit=True)),)
                 extended[name] = replace(answer, calls=calls)
         return extended
 
     def close(self) -> None:
-        for launchers in self._idle.values():
-            for launcher in launchers:
-                launcher.close()
-        self._source.close()
+        self._backend.close()
 
     def __enter__(self) -> "Runner":
         return self
@@ -169,10 +149,12 @@ class Runner:
 def runner_for_own_code(
     limits: Limits, packages: Sequence[str], private: Sequence[Path]
 ) -> Iterator[Runner]:
-    """Confined where that is possible, so that solutions meet what submissions will."""
+    """A runner for the instructor's code. It confines if it can, as it would a submission."""
     with ExitStack() as stack:
         try:
-            (runner := stack.enter_context(Runner(limits, packages, private))).check()
+            runner = stack.enter_context(Runner(limits, packages, private))
+            runner.check()
         except CannotConfineError:
-            (runner := stack.enter_context(Runner(limits, packages, confined=False))).check()
+            runner = stack.enter_context(Runner(limits, packages, backend=UNCONFINED))
+            runner.check()
         yield runner

@@ -40,7 +40,7 @@ class Station:
     files: Mapping[str, bytes] = field(repr=False)
     # A worker may share a disk with the grader.
     private: Sequence[str]
-    confined: bool
+    backend: str
     edition: str
     # The grader's, since a station is made there.
     versions: Mapping[str, str] = field(init=False)
@@ -56,7 +56,7 @@ class Station:
                         f"it has {'; '.join(differing)}; install the same versions as the grader's"
                     )
                 private = [Path(name) for name in (*self.private, *_tls_keys())]
-                runner = Runner(self.limits, self.packages, private, confined=self.confined)
+                runner = Runner(self.limits, self.packages, private, backend=self.backend)
                 weakref.finalize(self, runner.close)
                 runner.check()
                 _runners[self] = runner

@@ -13,6 +13,7 @@ from uuid import uuid4
 from ...cores import usable_cores
 from ...edition import edition
 from ...errors import GramianError
+from ..backends import DEFAULT
 from ..job import Job, Observation
 from ..limits import Limits
 from ..runner import Runner
@@ -33,7 +34,7 @@ class Placement:
     """How a command was asked to run notebooks."""
 
     jobs: int | None = None
-    confined: bool = True
+    backend: str = DEFAULT
     # The address of a Dask scheduler, if not here.
     scheduler: str | None = None
     # The batch that is being graded, which no notebook may read.
@@ -85,7 +86,7 @@ def open_executor(
     """One that has shown that it can run an assignment's notebooks, with its support `files`."""
     private = [path.resolve() for path in (folder, where.submissions) if path]
     if where.scheduler is None:
-        with Runner(limits, packages, private, confined=where.confined) as runner:
+        with Runner(limits, packages, private, backend=where.backend) as runner:
             runner.check()
             yield LocalExecutor(runner, where.cores)
         return
@@ -93,6 +94,6 @@ def open_executor(
     from .dask_worker import Station
 
     hidden = list(map(str, private))
-    station = Station(uuid4().hex, limits, packages, files, hidden, where.confined, edition())
+    station = Station(uuid4().hex, limits, packages, files, hidden, where.backend, edition())
     with connected(where.scheduler, station) as cluster:
         yield cluster

@@ -9,14 +9,15 @@ from typing import Any
 
 from ...errors import GramianError
 from ...files import replacing_file
+from ...running.backends import LaunchError
 from ...running.job import Job
-from ...running.launch import LaunchError
 from ...running.limits import Limits
 from ...running.protocol import Cell, Tests
 from ...running.runner import Runner, runner_for_own_code
 from ...running.wire import MAX_CASES
 
 KEPT = "outlines.json"
+LOADER = "gramian.running.inside.otter_tests.loading"
 # By file. One that is no test has None.
 Outlines = dict[str, dict[str, Any] | None]
 
@@ -26,7 +27,7 @@ def read_outlines(
 ) -> Outlines:
     stems, names = list(sources), [f"test_{number}" for number in range(len(sources))]
     cells = [
-        Cell(f"from gramian.running.otter.files import outline\n{name} = outline{test!r}")
+        Cell(f"from {LOADER} import outline\n{name} = outline{test!r}")
         for name, test in zip(names, sources.items(), strict=True)
     ]
     try:

@@ -1,4 +1,4 @@
-"""Everything that holds one student's process, prepared once and entered after each fork."""
+"""Everything that confines a notebook's process: resource limits, Landlock and seccomp."""
 
 import os
 import pwd
@@ -14,24 +14,33 @@ from typing import Any
 import psutil
 from py_landlock import LandlockError
 
-from ..protocol import MB
-from . import files, kernel, syscalls
+from ...protocol import MB
+from . import kernel, syscalls
+from .file_rules import FileRules
 
 OPEN_FILES = 256
-RUNS_PER_RULESET = 250
+TRIALS_PER_RULESET = 250
 
 
-class Cage:
+class Sandbox:
+    """A confinement that is prepared once, and that each fork enters.
+
+    With a `user`, root runs notebooks as that user, and file modes must do what Landlock may not.
+    """
+
     def __init__(self, scratch: Path, setup: Mapping[str, Any]) -> None:
         self.scratch, self.limits = scratch, setup["limits"]
         self.user = pwd.getpwnam(setup["user"]) if setup["user"] else None
         # A user of its own has nobody else to signal, and the kernel counts its processes.
         self.is_supervised = self.user is None
-        self._new_rules = partial(files.FileRules, scratch, setup["libraries"], setup["private"])
-        self.rules: files.FileRules | None = None
-        with suppress(*([LandlockError] if self.user else [])):
+        self._new_rules = partial(FileRules, scratch, setup["libraries"], setup["private"])
+        self.rules: FileRules | None = None
+        try:
             self.rules = self._new_rules()
-        self.runs = 0
+        except LandlockError:
+            if not self.user:
+                raise
+        self.trials = 0
         with tempfile.TemporaryFile(dir=scratch) as compiled:
             syscalls.build_filter(supervised=self.is_supervised).export_bpf(compiled)
             compiled.seek(0)
@@ -41,14 +50,15 @@ class Cage:
         # The memory limit is on top of what the libraries take before a notebook starts.
         self.baseline = psutil.Process().memory_info().vms
 
-    def after_run(self) -> None:
-        self.runs += 1
-        if self.rules and self.runs % RUNS_PER_RULESET == 0:
+    def after_trial(self) -> None:
+        """Renew the file rules now and then, since each trial leaves a spent one behind."""
+        self.trials += 1
+        if self.rules and self.trials % TRIALS_PER_RULESET == 0:
             self.rules.close()
             self.rules = self._new_rules()
 
     def enter(self) -> list[int]:
-        """Returns descriptors for the server to hold. The first brings it system calls."""
+        """Confine this process. Returns descriptors to hold, with any seccomp listener first."""
         with suppress(OSError):
             Path("/proc/self/oom_score_adj").write_bytes(b"1000")
         for kind, most in (
@@ -74,21 +84,23 @@ class Cage:
         os.setresgid(*[user.pw_gid] * 3)
         os.setresuid(*[user.pw_uid] * 3)
 
-    def has_room(self) -> bool:
+    def _has_room(self) -> bool:
+        """Whether the notebook may start another process or thread."""
         tasks = 0
         for process in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
                 tasks += process.num_threads()
         return bool(tasks < self.limits["processes"])
 
-    def answer(self, listener: int, group: int) -> bool:
-        """Deal with one request. False if it was for one process too many, which ends them all."""
+    def supervise(self, listener: int, group: int) -> bool:
+        """Allow or refuse one system call. False if it ended `group`, for one process too many."""
         within_limit = True
 
         def allows(number: int, target: int) -> bool:
             nonlocal within_limit
             if number not in self.signalling:
-                if not (within_limit := self.has_room()):
+                within_limit = self._has_room()
+                if not within_limit:
                     # Before the refusal, or it would run on and a later statement take the blame.
                     os.killpg(group, signal.SIGKILL)
                 return within_limit
@@ -96,5 +108,5 @@ class Cage:
                 return target in (0, -group) or (target > 0 and os.getpgid(target) == group)
             return False
 
-        kernel.answer(listener, allows)
+        kernel.decide_call(listener, allows)
         return within_limit

@@ -12,7 +12,10 @@ from typing import Any
 
 
 def prefer_bash() -> None:
-    """dash gives up on a pipeline if a child ends while its next fork awaits the server's leave."""
+    """Run shell commands in bash.
+
+    dash gives up on a pipeline if a child ends while its next fork waits to be allowed.
+    """
     bash, start = shutil.which("bash"), subprocess.Popen.__init__
 
     def start_in_bash(self: Any, args: Any, *more: Any, **options: Any) -> None:
@@ -27,12 +30,13 @@ def prefer_bash() -> None:
 
 
 def use_unnamed_semaphores() -> None:
-    """multiprocessing keeps its locks in /dev/shm, where notebooks could meet each other."""
+    """Keep multiprocessing's locks out of /dev/shm, where notebooks could meet each other."""
     synchronize = import_module("multiprocessing.synchronize")
     real, initialise, pages = synchronize._multiprocessing, ctypes.CDLL(None).sem_init, []
 
     def semaphore(kind: int, value: int, most: int, *_: object) -> Any:
-        pages.append(page := mmap.mmap(-1, 64))
+        page = mmap.mmap(-1, 64)
+        pages.append(page)
         address = ctypes.addressof(ctypes.c_char.from_buffer(page))
         initialise(ctypes.c_void_p(address), 1, value)
         return real.SemLock._rebuild(address, kind, most, None)

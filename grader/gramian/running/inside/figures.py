@@ -14,21 +14,23 @@ NEEDS_DRAWING = re.compile(r"\.get_\w*(color|extent|bbox|position|offset_text)")
 
 
 @dataclass
-class Backend:
-    """Inline, a figure is finished by `show` or the end of its cell. Otherwise it stays open."""
+class Figures:
+    """A notebook's figures. Under "inline", `show` or the end of a cell closes them."""
 
+    # The backend that matplotlib is said to use.
     name: str = "inline"
     draws: bool = False
 
     def begin(self, sources: Iterable[str]) -> None:
-        """For each notebook, since a library that was loaded for another may have called `use`."""
+        """Start a notebook afresh, since a library loaded for another may have called `use`."""
         self.name, self.draws = "inline", any(map(NEEDS_DRAWING.search, sources))
 
     def use(self, backend: object, *_: object, **__: object) -> None:
         self.name = str(backend).lower() if str(backend).lower() in FILE_BACKENDS else "inline"
 
     def show(self, *_: object, **__: object) -> None:
-        if self.name == "inline" and (plt := sys.modules.get("matplotlib.pyplot")):
+        plt = sys.modules.get("matplotlib.pyplot")
+        if plt and self.name == "inline":
             with suppress(Exception):
                 for number in plt.get_fignums() if self.draws else ():
                     plt.figure(number).draw_without_rendering()
@@ -36,10 +38,11 @@ class Backend:
                 plt.close("all")
 
 
-BACKEND = Backend()
+FIGURES = Figures()
 
 
 def get_ready() -> None:
+    """Load what a first plot would, and have matplotlib show its figures through `FIGURES`."""
     plt = import_module("matplotlib.pyplot")
     series = import_module("pandas").Series([0.0, 1.0])
     plt.scatter(series, series, label="a")
@@ -48,7 +51,7 @@ def get_ready() -> None:
     plt.savefig(io.BytesIO())
     plt.close("all")
     # matplotlib sets attributes on `show`, which a method would not allow.
-    vars(plt)["show"] = lambda *_, **__: BACKEND.show()
-    vars(plt)["switch_backend"] = lambda newbackend: BACKEND.use(newbackend)
-    vars(plt)["get_backend"] = lambda **_: BACKEND.name
-    vars(import_module("matplotlib")).update(use=BACKEND.use, get_backend=plt.get_backend)
+    vars(plt)["show"] = lambda *_, **__: FIGURES.show()
+    vars(plt)["switch_backend"] = lambda newbackend: FIGURES.use(newbackend)
+    vars(plt)["get_backend"] = lambda **_: FIGURES.name
+    vars(import_module("matplotlib")).update(use=FIGURES.use, get_backend=plt.get_backend)

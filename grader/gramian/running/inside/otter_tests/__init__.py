@@ -7,7 +7,7 @@ the stand-in that notebooks are given.
 import sys
 from importlib.machinery import PathFinder
 
-from ..checks import OTTER
+from ..otter_stand_in import OTTER
 
 _real = PathFinder.find_spec("otter")
 assert _real, "otter-grader is not installed"

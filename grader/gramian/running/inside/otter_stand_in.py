@@ -40,7 +40,7 @@ class CaseResult(NamedTuple):
 
 
 class CheckResult:
-    """As otter's `TestFile`."""
+    """A stand-in for otter's `TestFile`."""
 
     all_public = True
 
@@ -100,7 +100,7 @@ class CheckResult:
 
 
 class AllResults:
-    """As otter's `GradingResults`."""
+    """A stand-in for otter's `GradingResults`."""
 
     def __init__(self, results: Iterable[CheckResult]) -> None:
         self.results = {result.name: result for result in results}
@@ -149,8 +149,8 @@ def _nothing(*_: object, **__: object) -> None:
     pass
 
 
-class Notebook:
-    """As otter's. All but its checks do nothing, as when otter grades."""
+class StandInGrader:
+    """A stand-in for otter's `Notebook`. All but its checks do nothing, as when otter grades."""
 
     checker: ClassVar[Checker]
     __init__ = _nothing
@@ -166,7 +166,7 @@ class Notebook:
 
 
 OTTER, CHECKS = ModuleType("otter"), ModuleType("public_checks")
-vars(OTTER).update(Notebook=Notebook, __version__="7")
+vars(OTTER).update(Notebook=StandInGrader, __version__="7")
 vars(CHECKS).update(TESTS="tests", this_notebook=lambda namespace: {})
 
 

@@ -19,17 +19,19 @@ _NOTIF_RECV, _NOTIF_SEND = 0xC0502100, 0xC0182101
 
 def _call(function: str, *values: int | bytes) -> int:
     words = [ctypes.c_long(value) if isinstance(value, int) else value for value in values]
-    if (result := getattr(_libc, function)(*words)) < 0:
+    result = getattr(_libc, function)(*words)
+    if result < 0:
         raise OSError(ctypes.get_errno(), f"{function}: {os.strerror(ctypes.get_errno())}")
     return int(result)
 
 
 def adopt_orphans() -> None:
+    """Become the parent of every descendant whose own parent ends."""
     _call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def give_up_privileges() -> None:
-    """For good. Root keeps only its right to read, without which Python may be out of reach."""
+    """Drop all for good, but for root's right to read, which it may need to reach Python."""
     _call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     header, held = struct.pack("Ii", _CAPABILITY_VERSION_3, 0), ctypes.create_string_buffer(24)
@@ -45,7 +47,7 @@ def load_filter(seccomp: int, program: bytes, *, listen: bool) -> int:
     return _call("syscall", seccomp, _SET_MODE_FILTER, _NEW_LISTENER if listen else 0, pointer)
 
 
-def answer(listener: int, allows: Callable[[int, int], bool]) -> None:
+def decide_call(listener: int, allows: Callable[[int, int], bool]) -> None:
     """Let one waiting system call through, or refuse it, by its number and first argument."""
     request = bytearray(80)
     # The caller may be gone at any moment.

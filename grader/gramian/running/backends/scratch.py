@@ -7,13 +7,14 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from .protocol import PLACE_FILE, WORK_FOLDER
+from ..protocol import PLACE_FILE, WORK_FOLDER
 
 # Even an empty file takes room, so a limit on bytes is also one on the number of files.
 ENTRY_BYTES = 16 * 1024
 
 
-def furnish(scratch: Path, files: Mapping[str, bytes], folder: str) -> None:
+def lay_out(scratch: Path, files: Mapping[str, bytes], folder: str) -> None:
+    """Write a job's files, and make the folder that its notebook runs in."""
     (scratch / WORK_FOLDER / folder).mkdir(parents=True)
     (scratch / PLACE_FILE).touch()
     for name, contents in files.items():
@@ -25,6 +26,7 @@ def furnish(scratch: Path, files: Mapping[str, bytes], folder: str) -> None:
 
 
 def empty(scratch: Path) -> None:
+    """Remove all that a notebook left."""
     for entry in scratch.iterdir():
         try:
             shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
@@ -35,12 +37,13 @@ def empty(scratch: Path) -> None:
 
 
 def overflows(scratch: Path, pids: Iterable[int], most: int) -> bool:
-    """Whether it holds more than `most` bytes, with files that are deleted but still open."""
+    """Whether the folder holds more than `most` bytes, counting deleted files still open."""
     folders, deleted = [str(scratch)], {}
     for pid in pids:
         with suppress(OSError):
             for link in os.scandir(f"/proc/{pid}/fd"):
-                if (found := link.stat()).st_nlink == 0:
+                found = link.stat()
+                if found.st_nlink == 0:
                     deleted[found.st_ino] = found.st_size
     used = sum(deleted.values())
     while folders and used <= most:

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...answers.calls import Answer, Case, error_message
-from ...answers.values import text
-from ..checks import AllResults, CaseResult, CheckResult, PublicCase, Variables
-from ..child import Session
-from ..protocol import MESSAGE_LENGTH, Cell, Report, Tests
+from ....answers.calls import Answer, Case, error_message
+from ....answers.values import text
+from ...protocol import MESSAGE_LENGTH, Cell, Report, Tests
+from ..otter_stand_in import AllResults, CaseResult, CheckResult, PublicCase, Variables
+from ..session import Session
 from ..shell import Shell
 from .blanks import blank_names, has_placeholder
-from .files import load
+from .loading import load
 from .tampering import Tripwire
 
 # Otter's verdict, what doctest says of an example before it has failed, and tracebacks' frames.
@@ -29,8 +29,8 @@ CLUTTER = re.compile(
 _SEEDERS = np.random.seed, random.seed
 
 
-class Run(NamedTuple):
-    """One run of a test."""
+class TestResult(NamedTuple):
+    """What came of one test's cases."""
 
     cases: tuple[Case, ...]
     public: list[CaseResult]
@@ -52,10 +52,10 @@ def _result(case: Any, message: str, passed: bool) -> CaseResult:
 class OtterSession(Session):
     tripwire: Tripwire
 
-    def __init__(self, shell: Shell, job: dict[str, Any], place_file: int) -> None:
-        super().__init__(shell, job, place_file)
-        self.tests, self.checks = Tests(**job["tests"]), 0
-        self.runs: dict[str, Run] = {}
+    def __init__(self, shell: Shell, request: dict[str, Any], place_file: int) -> None:
+        super().__init__(shell, request, place_file)
+        self.tests, self.checks = Tests(**request["tests"]), 0
+        self.runs: dict[str, TestResult] = {}
         self.unchecked = set(self.tests.sources)
         # The cell of the latest check, and the first of the cells that led up to it.
         self.last_check, self.question_start = -1, 0
@@ -69,14 +69,14 @@ class OtterSession(Session):
         [result] = test.test_case_results
         return _result(case, result.message[: 20 * MESSAGE_LENGTH], bool(result.passed))
 
-    def _run(self, stem: str, variables: Variables) -> Run:
+    def _run(self, stem: str, variables: Variables) -> TestResult:
         """Step 0 is the loading. If that fails, its one case speaks for them all."""
         test, cases, step = None, list[Any](), 0
         outcomes, public = list[Case](), list[CaseResult]()
         while step <= len(cases):
             self.printed, result, case = 0, None, cases[step - 1] if step else None
             if not self.enter(f"case:{self.checks}:{step}"):
-                outcomes.append(Case(False, self.job["skip"][self.place], limit=True))
+                outcomes.append(Case(False, self.request["skip"][self.place], limit=True))
             else:
                 try:
                     if case:
@@ -93,9 +93,9 @@ class OtterSession(Session):
                 public.append(result or _result(case, outcomes[-1].message, False))
             step += 1
         blanks = blank_names(self.tests.sources[stem], variables)
-        return Run(tuple(outcomes), public, bool(test and test.all_or_nothing), blanks)
+        return TestResult(tuple(outcomes), public, bool(test and test.all_or_nothing), blanks)
 
-    def _is_blank_copy(self, later: Run, earlier: Run) -> bool:
+    def _is_blank_copy(self, later: TestResult, earlier: TestResult) -> bool:
         """Whether a question has come up again unanswered. No hidden case has a say in that."""
         if later.public_passes != earlier.public_passes:
             question = self.sources[self.question_start : self.cell + 1]
@@ -103,7 +103,7 @@ class OtterSession(Session):
             return is_worse and any(map(has_placeholder, question))
         return later.blanks > earlier.blanks
 
-    def _record(self, stem: str, variables: Variables) -> Run:
+    def _record(self, stem: str, variables: Variables) -> TestResult:
         place, printed, self.checks = self.place, self.printed, self.checks + 1
         self.tripwire.sweep()
         run, earlier = self._run(stem, variables), self.runs.get(stem)
@@ -170,7 +170,7 @@ class OtterSession(Session):
         self.tripwire.sweep()
         results = {self.tests.parts[s]: Answer(None, cases=r.cases) for s, r in self.runs.items()}
         # Its own parts, if it has any, are variables that hold outlines of tests.
-        answers = {n: results.get(n) or self.choose(n) for n in self.job["parts"]}
+        answers = {n: results.get(n) or self.choose(n) for n in self.request["parts"]}
         replaced = tuple(sorted(self.tripwire.found))
         return Report(answers, errors, replaced=replaced, chained=self.chained)
 

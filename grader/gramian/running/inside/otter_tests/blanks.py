@@ -5,8 +5,8 @@ import types
 from collections.abc import Mapping
 from typing import Any
 
-from ...answers.calls import look_up
-from ...answers.values import BLANK
+from ....answers.calls import look_up
+from ....answers.values import BLANK
 
 # `...` as a statement, a value or an argument.
 PLACEHOLDER = re.compile(

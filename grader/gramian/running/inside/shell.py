@@ -17,7 +17,7 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
-from .figures import BACKEND
+from .figures import FIGURES
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.* (install|add|update|upgrade)\b")
 IDLE_MAGICS = "pip conda mamba micromamba uv debug pdb autosave clear store"
@@ -112,7 +112,7 @@ class Shell(InteractiveShell):
             self.user_ns["_exit_code"] = done.returncode
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
-        BACKEND.use(gui)
+        FIGURES.use(gui)
         return None, "inline"
 
     def enable_gui(self, gui: str | None = None) -> None:

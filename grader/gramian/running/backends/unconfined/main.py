@@ -1,4 +1,4 @@
-"""A process of its own for one run of a notebook, unconfined, on any system."""
+"""The program that an unconfined process runs."""
 
 import gc
 import json
@@ -8,23 +8,24 @@ import sys
 import threading
 from pathlib import Path
 
-from . import child, libraries
-from .shell import start_shell
+from ... import libraries
+from ...inside.session import serve
+from ...inside.shell import start_shell
 
 
 def main() -> None:
     setup = json.loads(sys.stdin.readline())
-    lifeline = os.dup(0)
+    from_grader = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
-    def follow_the_grader() -> None:
-        os.read(lifeline, 1)
+    def end_with_grader() -> None:
+        os.read(from_grader, 1)
         os._exit(1)
 
-    threading.Thread(target=follow_the_grader, daemon=True).start()
+    threading.Thread(target=end_with_grader, daemon=True).start()
     shell = start_shell(setup["scratch"])
     libraries.prepare(setup["libraries"])
     gc.enable()
     channel = socket.create_connection(("127.0.0.1", setup["port"]))
     channel.sendall(setup["token"].encode())
-    child.serve(shell, channel, Path(setup["scratch"]))
+    serve(shell, channel, Path(setup["scratch"]))

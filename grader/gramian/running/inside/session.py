@@ -20,7 +20,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 import pandas as pd
 
-from ..answers.calls import (
+from ...answers.calls import (
     Answer,
     Call,
     Fault,
@@ -30,12 +30,29 @@ from ..answers.calls import (
     globals_read,
     look_up,
 )
-from ..answers.values import FUNCTION, TOO_LARGE, Bounds, Labels, Plain, digest, is_blank, labels_of
-from .checks import CHECKS, OTTER, AllResults, CheckResult, Notebook, Variables, handouts_check
+from ...answers.values import (
+    FUNCTION,
+    TOO_LARGE,
+    Bounds,
+    Labels,
+    Plain,
+    digest,
+    is_blank,
+    labels_of,
+)
+from ..libraries import set_print_options
+from ..protocol import MB, PLACE_FILE, PLACE_SIZE, PREFIX, WORK_FOLDER, Cell, Report
 from .colab import stand_in_for_colab
-from .figures import BACKEND
-from .libraries import set_print_options
-from .protocol import MB, PLACE_FILE, PLACE_SIZE, PREFIX, WORK_FOLDER, Cell, Report
+from .figures import FIGURES
+from .otter_stand_in import (
+    CHECKS,
+    OTTER,
+    AllResults,
+    CheckResult,
+    StandInGrader,
+    Variables,
+    handouts_check,
+)
 from .shell import Shell
 
 # A notebook may replace these.
@@ -49,10 +66,10 @@ DATA_FOLDERS = {"SEABORN_DATA": "seaborn-data", "SCIKIT_LEARN_DATA": "scikit_lea
 
 
 class _SkippedError(Exception):
-    """This statement ended an earlier attempt, so the cell stops short of it."""
+    """This statement ended an earlier trial, so the cell stops short of it."""
 
 
-class Seen(NamedTuple):
+class NotedAnswer(NamedTuple):
     value: Plain
     # For a function: itself, and the notebook's variables at that moment.
     function: Any = None
@@ -60,7 +77,7 @@ class Seen(NamedTuple):
     labels: Labels = ()
 
 
-def _keep(answers: dict[str, Seen], name: str, seen: Seen) -> None:
+def _keep(answers: dict[str, NotedAnswer], name: str, seen: NotedAnswer) -> None:
     """A blank is no answer, so a handout that is merged below a solved one displaces nothing."""
     if not is_blank(seen.value):
         answers[name] = seen
@@ -78,7 +95,7 @@ class _Screen(io.RawIOBase):
 
     def write(self, data: Any) -> int:
         self.session.printed += len(data)
-        if self.session.printed > self.session.job["limits"]["output_mb"] * MB:
+        if self.session.printed > self.session.request["limits"]["output_mb"] * MB:
             self.session.give_up("output")
         return len(data)
 
@@ -86,25 +103,25 @@ class _Screen(io.RawIOBase):
 class Session:
     current: "Session"
 
-    def __init__(self, shell: Shell, job: dict[str, Any], place_file: int) -> None:
-        self.shell, self.job, self.place_file, self.pid = shell, job, place_file, _getpid()
-        self.cells = [Cell(**cell) for cell in job["cells"]]
-        self.bounds = Bounds(job["limits"]["answer_entries"], job["limits"]["answer_depth"])
+    def __init__(self, shell: Shell, request: dict[str, Any], place_file: int) -> None:
+        self.shell, self.request, self.place_file, self.pid = shell, request, place_file, _getpid()
+        self.cells = [Cell(**cell) for cell in request["cells"]]
+        self.bounds = Bounds(request["limits"]["answer_entries"], request["limits"]["answer_depth"])
         self.place, self.cell, self.statement, self.printed = "", 0, 0, 0
         self.cell_of_file: dict[str, int] = {}
-        self.at_check: dict[str, Seen] = {}
-        self.in_cell: dict[str, Seen] = {}
-        self.chosen: dict[str, Seen] = {}
+        self.at_check: dict[str, NotedAnswer] = {}
+        self.in_cell: dict[str, NotedAnswer] = {}
+        self.chosen: dict[str, NotedAnswer] = {}
         self.answers: dict[str, Answer] = {}
         self.errors: dict[int, Fault] = {}
         self.chained: dict[int, int] = {}
         shell.before_statement, shell.on_error = self._before_statement, self._note_error
         sys.modules.update(otter=OTTER, public_checks=CHECKS)
-        Session.current = Notebook.checker = self
-        shell.user_ns["grader"] = Notebook()
-        tests = job["tests"]["sources"].values() if job.get("tests") else ()
+        Session.current = StandInGrader.checker = self
+        shell.user_ns["grader"] = StandInGrader()
+        tests = request["tests"]["sources"].values() if request.get("tests") else ()
         self.sources = [cell.source for cell in self.cells]
-        BACKEND.begin([*self.sources, *tests])
+        FIGURES.begin([*self.sources, *tests])
         shell.displayhook.begin([*self.sources, *tests])
         stand_in_for_colab(self.sources)
 
@@ -119,10 +136,10 @@ class Session:
         _exit(1)
 
     def enter(self, place: str) -> bool:
-        """Note where we are. False if an earlier attempt ended here."""
+        """Note where we are. False if an earlier trial ended here."""
         self._write_place(place)
         self.place = place
-        return place not in self.job["skip"]
+        return place not in self.request["skip"]
 
     def give_up(self, limit: str) -> NoReturn:
         """Leave it to a new attempt, which has none of the full memory or disk left behind."""
@@ -149,7 +166,7 @@ class Session:
         if self.enter(f"cell:{self.cell}:{self.statement}:{line}"):
             return True
         # Jupyter too would have gone on after printing, however much.
-        if self.job["skip"][self.place] == "output":
+        if self.request["skip"][self.place] == "output":
             return False
         raise _SkippedError
 
@@ -172,35 +189,37 @@ class Session:
                 self.chained.setdefault(cell, self._line(cell, line))
                 return
 
-    def _see(self, name: str) -> Seen:
+    def _see(self, name: str) -> NotedAnswer:
         variables = self.shell.user_ns
         value = look_up(variables, name, self.bounds)
         if value == FUNCTION:
-            return Seen(value, variables[name], dict(variables))
-        return Seen(value, labels=labels_of(variables.get(name)))
+            return NotedAnswer(value, variables[name], dict(variables))
+        return NotedAnswer(value, labels=labels_of(variables.get(name)))
 
-    def _look(self, name: str) -> Seen:
-        return self._see(name) if self.enter(f"look:{name}:0") else Seen(TOO_LARGE)
+    def _look(self, name: str) -> NotedAnswer:
+        return self._see(name) if self.enter(f"look:{name}:0") else NotedAnswer(TOO_LARGE)
 
     def _public_result(self, name: str, variables: Variables) -> CheckResult:
         return CheckResult(name, partial(handouts_check, name, variables, self.sources))
 
     def check(self, name: object, variables: Variables) -> CheckResult:
-        if isinstance(name, str) and name in self.job["parts"]:
+        if isinstance(name, str) and name in self.request["parts"]:
             _keep(self.at_check, name, self._see(name))
         return self._public_result(str(name), dict(variables))
 
     def check_all(self, variables: Variables) -> AllResults:
         """It notes no answer."""
         as_now = dict(variables)
-        return AllResults(self._public_result(name, as_now) for name in sorted(self.job["parts"]))
+        return AllResults(
+            self._public_result(name, as_now) for name in sorted(self.request["parts"])
+        )
 
     def before_cell(self, cell: Cell) -> None:
         pass
 
     def after_cell(self, cell: Cell) -> None:
         for name in cell.answers:
-            if name in self.job["parts"]:
+            if name in self.request["parts"]:
                 _keep(self.in_cell, name, self._look(name))
 
     def run_cells(self) -> dict[int, Fault]:
@@ -209,7 +228,7 @@ class Session:
             if self.enter(f"cell:{self.cell}:0:1"):
                 self.before_cell(cell)
                 self._note_error(self.shell.run(cell.source))
-                BACKEND.show()
+                FIGURES.show()
             self.after_cell(cell)
         return dict(self.errors)
 
@@ -222,7 +241,7 @@ class Session:
 
     def digests(self) -> dict[str, str]:
         found = self.shell.user_ns
-        names = [name for name in self.job["given"] if name in found]
+        names = [name for name in self.request["given"] if name in found]
         return {name: digest(found[name]) for name in names if self.enter(f"look:{name}:0")}
 
     def _called(self, name: str, inputs: list[str], first: int) -> Answer:
@@ -249,7 +268,7 @@ class Session:
         return answer
 
     def report(self) -> Report:
-        errors, data, examples = self.run_cells(), self.digests(), self.job["parts"]
+        errors, data, examples = self.run_cells(), self.digests(), self.request["parts"]
         self.answers = {name: self.choose(name) for name in examples}
         return Report(self.with_calls(examples, 0), errors, data, chained=self.chained)
 
@@ -262,7 +281,7 @@ vars(pd.errors)["ChainedAssignmentError"].__init__ = lambda *_: Session.current.
 
 
 def _settle_in(scratch: Path, session: Session) -> None:
-    os.chdir(scratch / WORK_FOLDER / session.job["folder"])
+    os.chdir(scratch / WORK_FOLDER / session.request["folder"])
     sys.path.insert(0, "")
     os.environ.update({name: os.path.abspath(folder) for name, folder in DATA_FOLDERS.items()})
     # Cells follow within a second, so a module that is rewritten would keep its old bytecode.
@@ -270,7 +289,7 @@ def _settle_in(scratch: Path, session: Session) -> None:
     tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(scratch)
     screen = io.BufferedWriter(_Screen(session))
     sys.stdout = sys.stderr = io.TextIOWrapper(screen, "utf-8", "replace")
-    set_print_options(session.job["libraries"])
+    set_print_options(session.request["libraries"])
     # Every run draws the same "random" numbers, so that grading again gives the same marks.
     random.seed(0)
     np.random.seed(0)
@@ -287,9 +306,13 @@ def serve(shell: Shell, channel: socket.socket, scratch: Path) -> NoReturn:
     """Hidden inputs are asked for only after everything that a student may see has been sent."""
     with suppress(BaseException):
         incoming = channel.makefile("rb")
-        job = _decode(incoming.readline().decode())
-        kind = sys.modules[f"{__package__}.otter.session"].OtterSession if job["tests"] else Session
-        session = kind(shell, job, os.open(scratch / PLACE_FILE, os.O_WRONLY))
+        request = _decode(incoming.readline().decode())
+        kind = (
+            sys.modules[f"{__package__}.otter_tests.session"].OtterSession
+            if request["tests"]
+            else Session
+        )
+        session = kind(shell, request, os.open(scratch / PLACE_FILE, os.O_WRONLY))
         _settle_in(scratch, session)
         channel.sendall(encoded(session.report()))
         hidden = _decode(incoming.readline().decode())

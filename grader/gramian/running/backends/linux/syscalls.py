@@ -1,4 +1,4 @@
-"""What a student's process can ask of the kernel. Whatever is not listed does not exist."""
+"""The system calls that a notebook's process can make. Whatever is not listed does not exist."""
 
 import errno
 import fcntl
@@ -52,7 +52,7 @@ def number(name: str) -> int:
 
 
 def build_filter(*, supervised: bool) -> seccomp.SyscallFilter:
-    """Unless `supervised`, the process must have a user of its own, with a process limit."""
+    """The seccomp filter. Unless `supervised`, it needs a user of its own with a process limit."""
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
 
     def add(action: int, name: str, *conditions: Arg) -> None:

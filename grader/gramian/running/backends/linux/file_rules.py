@@ -1,4 +1,4 @@
-"""What a student's process can read and write."""
+"""Landlock's rules for what a notebook's process can read and write."""
 
 import os
 import site
@@ -33,7 +33,7 @@ def _python_folders() -> list[Path]:
 
 
 def _around(path: Path, closed: set[Path]) -> Iterator[Path]:
-    """Landlock can only allow, so a folder with something closed in it is allowed in pieces."""
+    """The pieces of `path` that hold nothing `closed`, since Landlock can only allow."""
     if any(path.is_relative_to(secret) for secret in closed):
         return
     if not any(secret.is_relative_to(path) for secret in closed):
@@ -63,7 +63,7 @@ def _readable(libraries: Sequence[str], private: Sequence[Path]) -> Iterator[tup
 
 
 class FileRules:
-    """Read the system, Python and `libraries`, less anything `private`. Write only in `scratch`."""
+    """Rules to write in `scratch`, and read the system and `libraries` but nothing `private`."""
 
     def __init__(self, scratch: Path, libraries: Sequence[str], private: Sequence[str]) -> None:
         rights = {1: 13, 2: 14, 3: 15, 4: 15}.get(landlock.get_abi_version(), 16)
@@ -80,7 +80,7 @@ class FileRules:
         return descriptor
 
     def enter(self) -> int:
-        """The process can also read its own part of /proc, as scikit-learn needs to.
+        """Bind this process, which can also read its own part of /proc, as scikit-learn needs to.
 
         That lasts while somebody holds the returned descriptor, and leaves a spent rule behind.
         """

@@ -1,1 +1,0 @@
-"""Shutting a forked process in, on Linux: Landlock for files, seccomp for everything else."""

@@ -1,0 +1,1 @@
+"""The code that runs inside a notebook's own process, under every back end."""
