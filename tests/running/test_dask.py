@@ -19,14 +19,20 @@ from essay import SOURCE
 from gramian.errors import GramianError
 from gramian.gradebook.store import Gradebook
 from gramian.grading.grade import grade, regrade
-from gramian.running.executors import dask_worker as station
-from gramian.running.executors import local as executor
+from gramian.running.executors import Placement, dask_client, open_executor
 from gramian.running.executors.dask_client import PATIENCE
+from gramian.running.job import Job
+from gramian.running.limits import Limits
+from gramian.running.protocol import Cell
 from gramian.running.versions import versions
 from processes import gone, wait_for
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 STUDENTS = 12
+WITHOUT_GRAMIAN = """import runpy, sys
+sys.modules["gramian"] = None
+runpy.run_module(sys.argv.pop(1), run_name="__main__")
+"""
 # Each is right only if the support file came, and the worker's own token and files did not.
 LOOKS_AROUND = """import os
 triple = int(open("factor.txt").read()) * a + ("TOKEN" in os.environ)
@@ -46,11 +52,12 @@ while not os.path.exists("go"):
 class Campus:
     def __init__(self, root):
         self.root, self.started, self.file = root, [], root / "scheduler.json"
-        self._start("scheduler", root, "--port", "0")
+        self._start("scheduler", root, "--port", "0", has_gramian=False)
 
-    def _start(self, role, folder, *options):
+    def _start(self, role, folder, *options, has_gramian=True):
         folder.mkdir(exist_ok=True)
-        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *LOOPBACK, *options]
+        python = [sys.executable, *(["-m"] if has_gramian else ["-c", WITHOUT_GRAMIAN])]
+        command = [*python, f"distributed.cli.dask_{role}", *LOOPBACK, *options]
         self.started.append(
             psutil.Popen(
                 [*command, "--scheduler-file", self.file],
@@ -60,8 +67,8 @@ class Campus:
         )
         return self.started[-1]
 
-    def worker(self, name, *options):
-        return self._start("worker", self.root / name, "--nthreads", "1", *options)
+    def worker(self, name, *options, **having):
+        return self._start("worker", self.root / name, "--nthreads", "1", *options, **having)
 
     @property
     def address(self):
@@ -152,15 +159,70 @@ def test_a_worker_killed_midway_loses_no_grade_and_leaves_no_process(campus, cou
     assert len(runs(course.folder)) == len(set(runs(course.folder))) == len(runs(local))
 
 
+def test_a_worker_that_joins_midway_takes_its_share(tmp_path):
+    jobs = [
+        (number, Job([Cell(f"{WAITS}answer = {number}")], {"answer": []})) for number in range(4)
+    ]
+    with closing(Campus(tmp_path / "growing")) as campus, ThreadPoolExecutor(1) as pool:
+
+        def observe():
+            where = Placement(scheduler=campus.address)
+            with open_executor(Limits(), [], {}, tmp_path / "hw", where) as executor:
+                return [(n, seen.answers["answer"].value) for n, seen in executor.observe(jobs)]
+
+        def release():
+            for folder in campus.waiting("*"):
+                with suppress(OSError):
+                    (folder / "go").touch()
+
+        campus.worker("first")
+        observing = pool.submit(observe)
+        wait_for(lambda: campus.waiting("first") or observing.done())
+        campus.worker("late")
+        wait_for(lambda: campus.waiting("late") or observing.done())
+        assert campus.waiting("first") and campus.waiting("late")
+        wait_for(lambda: release() or observing.done())
+    assert sorted(observing.result()) == [(0, 0), (1, 1), (2, 2), (3, 3)]
+
+
+def test_a_worker_lays_out_files_as_the_local_runner_does(campus, tmp_path):
+    if len(campus.started) == 1:
+        campus.worker("survivor")
+    support = {"factor.txt": b"3", "data/x.csv": b"1"}
+    lists = "from pathlib import Path\nanswer = {str(p): p.read_text() for p in Path('..').rglob('*.*')}"
+    beside = {f"hw/{name}": data for name, data in support.items()}
+    layouts = [
+        beside,
+        # The student's own, under the name of a support file and under that of its folder.
+        beside | {"factor.txt": b"4", "data": b""},
+        # Of a folder and a file with one name, the first stays.
+        beside | {"hw/data": b"5"},
+    ]
+    source = f"{lists}\nanswer = repr(sorted(answer.items()))"
+    jobs = [Job([Cell(source)], {"answer": []}, files=files, folder="hw") for files in layouts]
+
+    def listings(where):
+        with open_executor(Limits(), [], support, tmp_path, where) as executor:
+            observed = executor.observe(enumerate(jobs))
+            return {number: seen.answers["answer"].value for number, seen in observed}
+
+    local = listings(Placement())
+    assert local[0] == local[2] == "[('../hw/data/x.csv', '1'), ('../hw/factor.txt', '3')]"
+    assert "('../factor.txt', '4')" in local[1]
+    assert listings(Placement(scheduler=campus.address)) == local
+
+
 def test_an_unfit_worker_is_refused_before_any_notebook_is_sent(campus, course, monkeypatch):
     if len(campus.started) == 1:
         campus.worker("survivor")
     with monkeypatch.context() as patch:
-        patch.setattr(executor, "edition", lambda: "another")
+        patch.setattr(dask_client, "edition", lambda: "another")
         with pytest.raises(GramianError, match=r"worker tcp://127.*Gramian is not the same"):
             grade(course.folder, course.inbox, scheduler=campus.address)
     with monkeypatch.context() as patch:
-        patch.setattr(station, "versions", lambda packages: versions(packages) | {"numpy": "1.0"})
+        patch.setattr(
+            dask_client, "versions", lambda packages: versions(packages) | {"numpy": "1.0"}
+        )
         with pytest.raises(
             GramianError, match=r"worker tcp://127.*has numpy [\d.]+, not 1.0; inst"
         ):
@@ -169,6 +231,16 @@ def test_an_unfit_worker_is_refused_before_any_notebook_is_sent(campus, course, 
     with pytest.raises(GramianError, match=r"worker tcp://127.*not_installed cannot be imported"):
         regrade(course.folder, scheduler=campus.address)
     assert runs(course.folder) == []
+
+
+def test_a_worker_without_gramian_is_named(tmp_path):
+    with closing(Campus(tmp_path / "bare")) as campus:
+        campus.worker("bare", "--no-nanny", has_gramian=False)
+        with (
+            pytest.raises(GramianError, match=r"worker tcp://127.*install this Gramian on it"),
+            open_executor(Limits(), [], {}, tmp_path, Placement(scheduler=campus.address)),
+        ):
+            pass
 
 
 def test_local_grading_never_imports_dask(course):

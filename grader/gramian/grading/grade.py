@@ -17,7 +17,7 @@ from ..intake.batch import read_batch
 from ..intake.times import read_times
 from ..people.roster import Directory, Student
 from ..running.backends import choose_backend
-from ..running.executors.local import Placement
+from ..running.executors import Placement
 from .late import extensions
 from .pipeline import Graded, Grading, grade_class, graded_class
 from .receiving import receive, receive_times

@@ -20,7 +20,7 @@ from ..gradebook.standing import Standing
 from ..gradebook.store import FEEDBACK, RECORDED_FROM, Gradebook, Run
 from ..reports.results import write_class, write_feedback
 from ..running.backends import LaunchError
-from ..running.executors.local import Placement, open_executor
+from ..running.executors import Placement, open_executor
 from ..running.versions import versions
 from .describe import feedback_of, standing_of
 from .entries import Entry, read_entries
