@@ -1,7 +1,7 @@
 """Whatever bytes arrive, intake gives notebooks or a cause."""
 
 import json
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from types import SimpleNamespace
 
 from hypothesis import given, settings
@@ -11,6 +11,7 @@ from gramian.gradebook import digests
 from gramian.gradebook.store import SUBMISSION
 from gramian.intake.archive import File
 from gramian.intake.submission import read_submission
+from gramian.sources.bank import BankSettings, BankSource
 from gramian.zips import zipped
 
 CELL = {"cell_type": "code", "source": ["answer = 1\n"], "metadata": {"tags": ["answer:answer"]}}
@@ -40,7 +41,7 @@ ASSIGNMENT = SimpleNamespace(
     issued=SimpleNamespace(class_id="00000000"),
     answer_names={"answer"},
     support_files={},
-    suite=None,
+    source=BankSource(Path(), BankSettings(name="a"), []),
 )
 
 
