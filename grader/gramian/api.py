@@ -186,7 +186,7 @@ def belongs_to(
 def extend(
     folder: Place, student: str, until: str | None, *, reason: str = "", by: str = "staff"
 ) -> str:
-    """Until a time such as "2027-02-03 23:59". "waived" lifts the penalty; None withdraws."""
+    """Extend until a time such as "2027-02-03 23:59", or "waived". None withdraws it."""
     return staff.extend(Path(folder), str(student), until, reason, by)[0]
 
 

@@ -10,7 +10,7 @@ MAX_JOBS, MAX_VERIFIED, MAX_PREVIEWED = 512, 100_000, 50
 
 
 def names_in(*packages: ModuleType) -> dict[str, str]:
-    """With the full name of each. None is imported."""
+    """The modules of these packages, each with its full name. None is imported."""
     return {
         found.name: f"{package.__name__}.{found.name}"
         for package in packages

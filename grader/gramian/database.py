@@ -36,7 +36,7 @@ class Database:
     MIGRATIONS: ClassVar[Mapping[int, Callable[["Database"], None]]]
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
-        """With `create`, a file that does not exist is made."""
+        """Open the file. With `create`, one that does not exist is made."""
         self.path, self._lock = path, threading.Lock()
         self._address = f"{path.resolve().as_uri()}?mode=rw"
         self._connections: dict[int, sqlite3.Connection] = {}
@@ -67,7 +67,7 @@ class Database:
         return found
 
     def _migrate(self, found: int) -> None:
-        """In one transaction, so that a failure leaves the file as it was."""
+        """Bring the file to today's format in one transaction, so a failure changes nothing."""
         if found < self.FORMAT:
             self.run("BEGIN IMMEDIATE")
             for earlier in range(found, self.FORMAT):

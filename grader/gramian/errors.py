@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 
 class GramianError(Exception):
-    """Its message names the file, the place and the next step."""
+    """A fault in what a user gave. Its message names the file, the place and the next step."""
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

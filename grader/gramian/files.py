@@ -77,7 +77,7 @@ def recover_folder(folder: Path) -> None:
 
 
 def _listing(folder: Path) -> list[str]:
-    """Its files and links, at any depth."""
+    """The folder's files and links, at any depth."""
     found = []
     for parent, folders, files in os.walk(folder):
         links = [name for name in folders if Path(parent, name).is_symlink()]

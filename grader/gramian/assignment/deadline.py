@@ -75,7 +75,7 @@ class Late(BaseModel, extra="forbid", frozen=True):
 
     @property
     def zone(self) -> tzinfo | None:
-        """For times that are written without one."""
+        """The time zone of times that are written without one."""
         return ZoneInfo(self.timezone) if self.timezone else getattr(self.due, "tzinfo", None)
 
     def _grace_ends(self, due: datetime) -> datetime:
@@ -98,7 +98,7 @@ class Late(BaseModel, extra="forbid", frozen=True):
         return days
 
     def percent(self, sent: datetime, due: datetime) -> float:
-        """Each hour or day that has begun counts."""
+        """The penalty, in percent. Each hour or day that has begun counts."""
         hours, days = math.ceil(self.minutes_late(sent, due) / 60), self.days_late(sent, due)
         return min(hours * self.percent_per_hour + days * self.percent_per_day, self.max_percent)
 

@@ -31,7 +31,7 @@ class Swap(NamedTuple):
 
 
 def _as_issued(assignment: Assignment) -> dict[str, tuple[list[str], str]]:
-    """For each exercise of the last build, its parts and its givens on one variant."""
+    """The parts of each exercise of the last build, and its givens on one variant."""
     issued = assignment.issued
     latest, found = issued.latest_questions(), {}
     ids = [*(student.id for student in assignment.roster), *issued.spares()]

@@ -55,7 +55,7 @@ class Assignment:
 
     @cached_property
     def points(self) -> dict[str, float]:
-        """Of every part that has been issued to anybody."""
+        """The points of every part that has been issued to anybody."""
         return {name: points for _, worth in self._worth for name, points in worth.items()}
 
     @cached_property
@@ -65,7 +65,7 @@ class Assignment:
 
     @cached_property
     def max_score(self) -> float:
-        """Of any one student's paper, which has only some of a pool."""
+        """The most that one student's paper, which has only some of a pool, can earn."""
         fixed = sum(sum(worth.values()) for question, worth in self._worth if not question.pool)
         pools = {
             tuple(q.pool): q.pick * q.points_for({"": 1})[""] for q, _ in self._worth if q.pool

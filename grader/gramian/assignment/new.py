@@ -55,7 +55,7 @@ def refuse_if_started(folder: Path, *others: str) -> None:
 
 
 def start(folder: Path, settings: Callable[..., str]) -> None:
-    """`settings` takes the assignment's `name` and `class_id`, and gives assignment.toml."""
+    """Write a new folder's files. `settings` makes assignment.toml from `name` and `class_id`."""
     ignore = folder / ".gitignore"
     earlier = ignore.read_text("utf-8") + "\n" if ignore.exists() else ""
     _write(ignore, earlier + (files(__package__) / "gitignore.txt").read_text("utf-8"))
@@ -82,7 +82,7 @@ def new_assignment(folder: Path, template: str = STARTER, students: int = 5) -> 
 
 
 def new(folder: Path, template: str | None = None, otter: Path | None = None) -> "Imported | None":
-    """Returns what was imported, if there is an `otter` zip."""
+    """Start an assignment. Returns what was imported, if there is an `otter` zip."""
     if template and otter:
         raise GramianError("give either a template or an otter zip")
     if otter:

@@ -36,7 +36,8 @@ by_option = click.option("--by", default=_login, metavar="NAME", help="[default:
 
 def _tell_moved(graded: "Graded") -> None:
     count = len(graded.changes)
-    click.echo(f"{count} result{'s' * (count > 1)} changed:" if count else "No score changed.")
+    results = "result" if count == 1 else "results"
+    click.echo(f"{count} {results} changed:" if count else "No score changed.")
     tell_changes(graded, MAX_CHANGES)
     click.echo(f"Brought {graded.results} up to date.")
 

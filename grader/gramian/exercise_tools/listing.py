@@ -12,7 +12,7 @@ from ..variants.stress import Verdict, verify_exercise
 
 
 def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
-    """Each target is an exercise, a Python file or an assignment's folder. None means the bank."""
+    """The exercises of these names, Python files or assignments' folders, or else the bank's."""
     bank, chosen = load_bank(installed_banks()), []
     for target in targets or bank:
         path = Path(target)

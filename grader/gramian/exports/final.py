@@ -44,7 +44,8 @@ class Export:
 
     @property
     def title(self) -> str:
-        return "REHEARSAL " * self.rehearsal + self.assignment.settings.heading
+        heading = self.assignment.settings.heading
+        return f"REHEARSAL {heading}" if self.rehearsal else heading
 
     def sheet(self) -> Table:
         return read_table(self.sheet_path, KNOWN) if self.sheet_path else Table(["id"], 1, [])
@@ -54,7 +55,7 @@ class Export:
         return self.sheet_path.name if self.sheet_path else ""
 
     def rows_of(self, sheet: Table) -> dict[Student, tuple[Student, list[str]]]:
-        """For each student in the sheet, how it describes them, and their cells."""
+        """The sheet's rows for students: how it describes each, and their cells."""
         found, file = {}, self.sheet_name
         for line, person, cells in people(sheet, file):
             if student := self.assignment.directory.one(person, f"{file}, line {line}"):
@@ -64,7 +65,7 @@ class Export:
         return found
 
     def _without_penalty(self, standing: Standing) -> Standing:
-        """Where the LMS deducts for lateness, a time that we do not know holds nothing up."""
+        """The standing for an LMS that deducts for lateness, so no unknown time holds it up."""
         notes = [
             note
             for note in standing.notes

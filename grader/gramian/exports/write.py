@@ -20,7 +20,10 @@ MAX_LISTED = 8
 
 
 def _summary(export: Export, target: Path) -> list[str]:
-    wrote, scores = f"Wrote {target}, with {export.written}", "score" + "s" * (export.written != 1)
+    wrote, scores = (
+        f"Wrote {target}, with {export.written}",
+        "score" if export.written == 1 else "scores",
+    )
     lines = [f"{wrote} final {scores}."]
     if export.rehearsal:
         lines = [f"{wrote} {scores}. It is a rehearsal: do not upload it."]
@@ -34,7 +37,7 @@ def _summary(export: Export, target: Path) -> list[str]:
     else:
         lines.append(f"Late penalties are not included; {export.penalised} would have had one.")
     for reason, ids in export.left_out.items():
-        listed = ", ".join(ids[:MAX_LISTED]) + ", …" * (len(ids) > MAX_LISTED)
+        listed = ", ".join(ids[:MAX_LISTED]) + (", …" if ids[MAX_LISTED:] else "")
         hint = " (--rehearsal lets them in)" if reason == "simulated" else ""
         lines.append(f"No score for {len(ids)}, {reason}{hint}: {listed}")
     return lines
@@ -65,13 +68,15 @@ def export(
     rehearsal: bool = False,
     keys: bool = False,
 ) -> list[str]:
-    """Returns what to tell the instructor."""
+    """Write an export. Returns what to tell the instructor."""
     if not hasattr(chosen := module_in(to, platforms, formats), "write"):
         raise GramianError(f"{to} takes no file of grades; for a spreadsheet, choose parts")
     with graded_class(folder) as grading:
         assignment = grading.assignment
-        name = f"{assignment.settings.name}-{to}{'-no-penalties' * (not penalties)}"
-        usual = folder / EXPORTS / f"{name}{'-rehearsal' * rehearsal}{chosen.SUFFIX}"
+        name = f"{assignment.settings.name}-{to}"
+        name += "" if penalties else "-no-penalties"
+        name += "-rehearsal" if rehearsal else ""
+        usual = folder / EXPORTS / f"{name}{chosen.SUFFIX}"
         if out and out.exists():
             raise GramianError(f"{out} exists already; remove it, or choose another name")
         sheet = sheet or (roster_path(folder) if assignment.roster else None)

@@ -61,7 +61,7 @@ class Total(_Signed):
 
 @dataclass(frozen=True)
 class Ruling(_Signed):
-    """That a submission in doubt is to be read this way, in spite of these flags."""
+    """A decision that a submission in doubt is to be read this way, in spite of these flags."""
 
     subject: ClassVar[str] = "the case"
     reading: Reading
@@ -80,7 +80,7 @@ class Extension(_Signed):
 
 @dataclass(frozen=True)
 class SentAt(_Signed):
-    """When one submission was sent, in ISO format."""
+    """The time at which one submission was sent, in ISO format."""
 
     subject: ClassVar[str] = "the time"
     time: str
@@ -90,7 +90,7 @@ class SentAt(_Signed):
 
 @dataclass(frozen=True)
 class Link(_Signed):
-    """That one work of an unmatched sender, or with no `work` all of it, is the student's."""
+    """A decision that an unmatched sender's `work`, or else all of theirs, is the student's."""
 
     subject: ClassVar[str] = "the sender"
     sender: str
@@ -101,7 +101,7 @@ class Link(_Signed):
 
 @dataclass(frozen=True)
 class Withdrawal(_Signed):
-    """It ends every earlier decision on its subject."""
+    """A decision that ends every earlier one on its subject."""
 
     subject: str
     kind: Literal["withdrawal"] = "withdrawal"
@@ -112,7 +112,7 @@ Kind = TypeVar("Kind", bound=Decision)
 
 
 def in_force(decisions: Iterable[Decision], kind: type[Kind], part: str = "") -> list[Kind]:
-    """Those of one kind, and for marks on one part: newest first, back to the last withdrawal."""
+    """The decisions of one kind, or marks on one part, newest first, back to a withdrawal."""
     subject = part or vars(kind)["subject"]
     found: list[Kind] = []
     for decision in decisions:

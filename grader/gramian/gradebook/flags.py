@@ -5,7 +5,7 @@ from enum import Enum
 
 
 class Flag(Enum):
-    """Its value is its word in grades.csv, and its `heading` is its line in the class report."""
+    """A kind of remark, with its word in grades.csv as its value, and its report `heading`."""
 
     heading: str
 
@@ -63,7 +63,7 @@ class Note:
 
     @property
     def label(self) -> str:
-        """As in the flags of grades.csv."""
+        """The flag as grades.csv writes it."""
         if not self.flag:
             return ""
         return f"{self.flag.value}:{self.about}" if self.about else str(self.flag.value)

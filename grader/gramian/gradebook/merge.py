@@ -25,7 +25,7 @@ IN_ORDER = {
 
 
 class Renames(NamedTuple):
-    """When parts were renamed, as each side has it. One that is news here takes effect now."""
+    """The times of parts' renames, on each side. One that is news here takes effect now."""
 
     here: list[Rename]
     there: list[Rename]
@@ -48,7 +48,10 @@ def _renames(issued: Issued) -> list[tuple[str, str]]:
 
 
 def _merge_issued(theirs: Issued, own: Issued) -> tuple[int, bool]:
-    """Returns how many handouts were added, and whether the folder's build follows the pack's."""
+    """Add the folder's handouts to the pack's.
+
+    Returns how many, and whether the folder's build follows the pack's.
+    """
     if not set(_renames(own)) <= set(_renames(theirs)):
         raise GramianError(
             f"questions were renamed here, and not in the pack; pack this folder, {REPLACE}"
@@ -112,7 +115,7 @@ def _told(student: str, decision: Decision) -> str:
 
 
 def _conflicts(theirs: Gradebook, renames: Renames) -> Iterator[str]:
-    """Where each side has decided one thing in its own way, unknown to the other."""
+    """The things that each side has decided in its own way, unknown to the other."""
     here = _latest(_own_only(theirs, "decisions", "student, decision"), renames.here)
     listed = "SELECT student, decision FROM"
     there = _latest(
@@ -134,7 +137,7 @@ def _follow_renames(theirs: Gradebook, own_decisions: list[Any], renames: Rename
 
 
 def _merge_gradebooks(theirs: Gradebook, own: Gradebook, renames: Renames) -> tuple[int, int]:
-    """Returns how many submissions and decisions were added."""
+    """Add the folder's submissions and decisions to the pack's. Returns how many of each."""
     theirs.run("ATTACH ? AS own", str(own.path))
     if conflicts := list(_conflicts(theirs, renames)):
         more = f"; and {len(conflicts) - MAX_LISTED} more" if conflicts[MAX_LISTED:] else ""
@@ -162,7 +165,7 @@ def _merge_gradebooks(theirs: Gradebook, own: Gradebook, renames: Renames) -> tu
 
 
 def _is_whole(kind: type[Database], path: Path) -> bool:
-    """One that is not has nothing to add. A pack is its remedy, and it is set aside."""
+    """Whether a database opens. One that does not adds nothing, and is set aside."""
     try:
         if path.exists():
             with kind(path) as database:

@@ -70,7 +70,7 @@ def _extract(pack: Path, draft: Path, folder: Path, ours: str) -> None:
 
 
 def unpack(folder: Path, pack: Path, *, replace: bool = False) -> list[str]:
-    """Unless it is to `replace` them, the folder's own work and marks are kept too.
+    """Restore a pack, keeping the folder's own work and marks unless it is to `replace` them.
 
     Returns what to tell the instructor.
     """

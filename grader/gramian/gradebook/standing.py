@@ -123,7 +123,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class PartFeedback:
-    """Its texts are Markdown."""
+    """What a student is told about one part, in Markdown."""
 
     name: str
     prompt: str = ""

@@ -102,7 +102,7 @@ class Gradebook(Database):
     """
 
     def _work_of(self, submission: Submission, digest: str, earlier: list[Receipt]) -> str:
-        """Its digest, unless the same work first came under format 1 and has that one's."""
+        """The digest of the work, or the one that it had if it first came under format 1."""
         lookup = "SELECT digest FROM submissions WHERE number = ?"
         stored = {receipt.number: self.value(lookup, receipt.number) for receipt in earlier}
         for receipt in earlier:
@@ -140,7 +140,7 @@ class Gradebook(Database):
         return self.value("SELECT 1 FROM submissions") is not None
 
     def receipts(self) -> list[Receipt]:
-        """In the order that they were received."""
+        """Every arrival of a submission, in order."""
         columns = "number, sender, name, email, envelope, work, readable, trial, received"
         return [
             Receipt(row[0], Student(*row[1:4]), ENVELOPE.read(row[4]), *row[5:])
@@ -158,7 +158,7 @@ class Gradebook(Database):
         return bytes(self.value("SELECT data FROM files WHERE digest = ?", digest))
 
     def runs(self, notebook: str) -> list[Run]:
-        """Of the notebook with this digest, newest first."""
+        """The runs of the notebook with this digest, newest first."""
         rows = self.run("SELECT run FROM runs WHERE notebook = ? ORDER BY rowid DESC", notebook)
         return [RUN.read(stored) for (stored,) in rows]
 
@@ -170,7 +170,7 @@ class Gradebook(Database):
         self.run("INSERT INTO decisions VALUES (NULL, ?, ?, ?)", *row)
 
     def decisions(self, directory: Directory) -> dict[str, list[Decision]]:
-        """Oldest first, under each student's `filed` id."""
+        """Staff's decisions, oldest first, under each student's `filed` id."""
         found = defaultdict(list)
         listed = "SELECT student, email, decision FROM decisions ORDER BY number"
         for student, email, stored in self.run(listed):
@@ -184,7 +184,7 @@ class Gradebook(Database):
         return [self.value(f"SELECT coalesce(max(number), 0) FROM {table}") for table in tables]
 
     def keep_standing(self, standing: Standing, feedback: str) -> None:
-        """`feedback` is as FEEDBACK writes it."""
+        """Store a student's standing, with their `feedback` as FEEDBACK writes it."""
         row = standing.student.id.casefold(), STANDING.write(standing), feedback
         self.run("REPLACE INTO latest VALUES (?, ?, ?)", *row)
 

@@ -7,5 +7,5 @@ EXTENSIONS_FILE = "extensions.json"
 
 
 def last_second(minutes: float) -> int:
-    """When the grader is ended, ahead of Gradescope's own limit, which would score zero."""
+    """The second at which the grader is ended, before Gradescope's own limit scores zero."""
     return int(minutes * 60 * 0.93)

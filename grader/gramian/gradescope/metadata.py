@@ -60,7 +60,7 @@ class Metadata(BaseModel):
 
     @property
     def earlier(self) -> list[Previous]:
-        """Oldest first, and without any that a regrade lists though they came later."""
+        """The earlier submissions, oldest first. A regrade lists later ones too, left out here."""
         listed, now = self.previous_submissions or [], self.created_at
         if not now or not all(previous.submission_time for previous in listed):
             return listed
@@ -69,7 +69,10 @@ class Metadata(BaseModel):
 
     @property
     def attempts_used(self) -> int:
-        """Only the latest is promised its results, so each of ours carries the count forward."""
+        """The attempts used so far.
+
+        Only the latest is promised its results, so each of ours carries the count forward.
+        """
         used = 0
         for previous in self.earlier:
             carried = previous.extra.get("attempts_used")

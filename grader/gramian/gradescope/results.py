@@ -92,7 +92,7 @@ def _solution(marked: Marked) -> str:
 
 
 def _part(marked: Marked, immediate: bool) -> Iterator[Json]:
-    """With immediate feedback a student can submit again, so the key still waits."""
+    """One part's result. With immediate feedback a student can submit again, so the key waits."""
     name, mark = marked.item.name, marked.mark
     output = "\n\n".join(_explanation(marked))
     has_more = mark.credit is not None and mark.outcome is not Outcome.CORRECT

@@ -60,6 +60,6 @@ class Causes:
         return ""
 
     def first_errors(self) -> list[Stop]:
-        """In order, less those that are echoes of another."""
+        """The notebook's errors in order, less those that are echoes of another."""
         real = [fault for index, fault in self.errors.items() if self.root(fault, index) is fault]
         return list(map(self.placed, real[:10]))

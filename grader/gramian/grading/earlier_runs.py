@@ -13,7 +13,7 @@ from .plan import Request
 
 
 def _still_asked(run: Run, asked: Request) -> Observation:
-    """Without the answers to calls that are no longer made."""
+    """What the run saw, without the answers to calls that are no longer made."""
     same = [
         name for name, calls in asked.parts.items() if digests.of_request(name, calls) in run.asked
     ]
@@ -36,7 +36,7 @@ def lost_since(
     runs: Iterable[Run],
     mark: Callable[[Observation], MarkedNotebook],
 ) -> Iterator[Note]:
-    """One for each part on which a run under other conditions does better, by today's keys."""
+    """A note for each part on which a run under other conditions does better, by today's keys."""
     short = {
         part.item.name: part.score
         for part in marked.parts

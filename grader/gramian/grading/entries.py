@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 
 
 def links(decisions: list[Decision]) -> list[Link]:
-    """Those that are in force."""
+    """The links that are in force."""
     found: list[Link] = []
     for link in (decision for decision in decisions if isinstance(decision, Link)):
         found = [kept for kept in found if kept.sender != link.sender or not link.withdrawn]
@@ -41,7 +41,7 @@ def links(decisions: list[Decision]) -> list[Link]:
 
 
 def _not_withdrawn(decisions: list[Decision]) -> list[Decision]:
-    """Without the withdrawals too, so that they end nobody else's decisions."""
+    """The decisions that stand, without withdrawals, which would end somebody else's."""
     kept: list[Decision] = []
     for decision in decisions:
         if isinstance(decision, Withdrawal):
@@ -164,7 +164,7 @@ def _entries(assignment: Assignment, book: Gradebook) -> Iterator[Entry]:
 
 
 def read_entries(assignment: Assignment, book: Gradebook) -> dict[str, Entry]:
-    """By `filed` id: the roster, then students who have left it and senders who match nobody."""
+    """Everybody by `filed` id: the roster, then those who have left it or match nobody."""
     return {entry.student.id.casefold(): entry for entry in _entries(assignment, book)}
 
 

@@ -45,7 +45,7 @@ def _is_explained(part: Numeric, given: Array, typed: Mapping[str, Array | None]
 
 
 def exhibits(result: Result, own: Paper | None = None) -> Exhibits:
-    """`own` is the student's paper, if it is not the one that they were marked on."""
+    """A student's keys and wrong answers. `own` is their paper, if they were marked on another."""
     numeric = [(m, m.item.part) for m in result.parts if isinstance(m.item.part, Numeric)]
     typed = {part.name: as_array(marked.answer.value) for marked, part in numeric}
     wrong = {}

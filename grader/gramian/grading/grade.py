@@ -44,7 +44,7 @@ def _gradebook(assignment: Assignment, *, start_over: bool) -> Iterator[Gradeboo
 
 
 def _enter_times(path: Path, grading: Grading, arrived: Mapping[str, Receipt]) -> None:
-    """Without a roster, a time can be for anybody who has sent something."""
+    """Enter a table of times. Without a roster, one can be for anybody who has sent work."""
     assignment, entries = grading.assignment, grading.entries()
     directory = Directory(assignment.roster or [entry.student for entry in entries.values()])
     times = read_times(path, directory, assignment.settings.late.zone)

@@ -35,7 +35,7 @@ class Lateness(NamedTuple):
 
 
 def _span(minutes: int) -> str:
-    """Without days, which differ in length when the clocks change."""
+    """A length of time in words, without days, which differ in length when the clocks change."""
     amounts = {"hour": minutes // 60, "minute": minutes % 60}
     return " ".join(f"{n} {unit}{'s' if n > 1 else ''}" for unit, n in amounts.items() if n)
 

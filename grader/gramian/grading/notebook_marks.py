@@ -45,7 +45,7 @@ class MarkedNotebook:
 
     @cached_property
     def answered(self) -> dict[str, str]:
-        """Of an otter test, all that is known is which cases it passed."""
+        """What was answered, by part. Of an otter test, only the cases that passed are known."""
         found: dict[str, str] = {}
         for name, answer in ((part.item.name, part.answer) for part in self.parts):
             found |= {f"{name} {n}": "" for n, case in enumerate(answer.cases) if case.passed}

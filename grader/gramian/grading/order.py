@@ -42,7 +42,7 @@ def _is_listed(envelope: Envelope) -> bool:
 
 
 def _uploads(receipts: Sequence[Receipt]) -> list[Receipt]:
-    """Each once, as first seen. A copy that comes by no platform keeps what was known of it."""
+    """Each upload once, as first seen. A copy by no platform keeps what was known of it."""
     uploads: list[Receipt] = []
     for receipt in receipts:
         same = [n for n, upload in enumerate(uploads) if _is_same_upload(upload, receipt)]
@@ -67,5 +67,5 @@ def latest(receipts: Sequence[Receipt]) -> Receipt:
 
 
 def own_work(receipts: list[Receipt]) -> list[Receipt]:
-    """Without the trials, unless there is nothing else."""
+    """The receipts that are not trials, unless there is nothing else."""
     return [receipt for receipt in receipts if not receipt.trial] or receipts

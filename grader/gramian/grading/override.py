@@ -37,7 +37,7 @@ COLUMNS = {
 
 
 def _result(grading: Grading, entry: Entry) -> Result:
-    """As it stands today, which may take a notebook's run if a part has been added."""
+    """A student's result today, which may take a notebook's run if a part has been added."""
     run(grading, plan(grading.assignment, grading.book, [entry], None))
     return mark(grading.assignment, grading.book, entry)
 
@@ -168,7 +168,7 @@ def override_table(folder: Path, path: Path, by: str) -> Graded:
 def extend(
     folder: Path, name: str, until: str | None, reason: str, by: str
 ) -> tuple[str, Graded | None]:
-    """`until` is a time, WAIVED, or None to withdraw. It can be given before any grading."""
+    """Extend `until` a time or WAIVED, or withdraw with None. It needs no grading first."""
     with open_assignment(folder) as assignment, Gradebook(folder / GRADEBOOK, create=True) as book:
         policy, directory = assignment.settings.late, assignment.directory
         if not assignment.roster:

@@ -24,7 +24,7 @@ def handout_of(notebook: Notebook, issued: Issued) -> Handout | None:
 
 @dataclass(frozen=True)
 class Submitter:
-    """Whoever sent a submission: one student, a group, a stranger or, unless `known`, nobody."""
+    """Whoever sent a submission: one student, a group, an unmatched name, or nobody `known`."""
 
     variants: list[str]
     # Of each email and id that they go by, to know a spare that they claimed.
@@ -58,7 +58,7 @@ class Ground(Enum):
     # It was made for this paper, which is not the submitter's.
     AS_MADE = auto()
     # It was made for this paper, and the submitter has none.
-    STRANGERS = auto()
+    NO_PAPER = auto()
     # The paper is one of the submitter's, and nothing on record says which the notebook is.
     UNSTAMPED = auto()
 
@@ -81,7 +81,7 @@ def _handouts(
         yield issued.latest(submitter.variants[0]), Ground.SUBMITTERS
         yield stamped, Ground.AS_MADE
     elif stamped:
-        yield stamped, Ground.STRANGERS
+        yield stamped, Ground.NO_PAPER
     else:
         latest = list(map(issued.latest, submitter.variants))
         every = (h for variant in submitter.variants for h in reversed(issued.handouts(variant)))

@@ -52,7 +52,7 @@ class Grading:
 
     @cached_property
     def conditions(self) -> Conditions:
-        """With the cell timeout that the class was last graded under."""
+        """Today's conditions, with the cell timeout that the class was last graded under."""
         settings = self.assignment.settings
         limits = settings.limits.with_cell_timeout(self.book.fact("cell_timeout"))
         return Conditions(limits, settings.packages, versions(settings.packages))
@@ -151,7 +151,7 @@ def grade_class(
 
 @contextmanager
 def graded_class(folder: Path, where: Placement = Placement()) -> Iterator[Grading]:  # noqa: B008
-    """For a command that follows grading."""
+    """Open an assignment and its gradebook, for a command that follows grading."""
     with open_assignment(folder, built=True) as assignment:
         check_edits(assignment)
         if (folder / GRADEBOOK).exists():

@@ -55,7 +55,7 @@ class Request:
         return set(self.asked) <= set(run.asked)
 
     def job(self, assignment: Assignment, sent_file: Callable[[str], bytes]) -> Job:
-        """`sent_file` gives the contents of a file that came with the notebook, by its digest."""
+        """The job to run. `sent_file` gives a file that came with the notebook, by its digest."""
         support = {digest: name for name, digest in assignment.support_digests.items()}
         files = {
             name: assignment.support_files[support[digest]]
@@ -108,7 +108,7 @@ class Conditions:
 
 
 def requests(assignment: Assignment, submitter: Submitter, submission: Submission) -> list[Request]:
-    """If an exercise raises here, there are none, and marking reports it."""
+    """What to ask of a submission. If an exercise raises, nothing, and marking reports it."""
     try:
         paired = pairings(assignment, submitter, submission)
         return [request(pairing.notebook, pairing.paper, assignment) for pairing in paired]
@@ -121,7 +121,7 @@ def requests(assignment: Assignment, submitter: Submitter, submission: Submissio
 def plan(
     assignment: Assignment, book: Gradebook, entries: Iterable[Entry], today: Conditions | None
 ) -> Iterator[Request]:
-    """Those that no stored run answers, each once. Without `today`, a run of any age will do."""
+    """The requests that no stored run answers, each once. Without `today`, any run will do."""
     planned = set()
     for entry in entries:
         sent = book.submission(entry.receipt) if entry.receipt else Submission()

@@ -35,7 +35,7 @@ def _link_accounts(batch: Batch, assignment: Assignment, book: Gradebook) -> Non
     senders = {filed(receipt.sender, directory) for receipt in book.receipts()}
     unmatched = {name for name in senders if not directory.find(name)}
     for parcel in batch.parcels:
-        for student, otherwise in parcel.as_strangers.items():
+        for student, otherwise in parcel.ids_if_unmatched.items():
             link, own = (
                 Link(otherwise.casefold(), by="the grader"),
                 decided[filed(student, directory)],
@@ -47,7 +47,7 @@ def _link_accounts(batch: Batch, assignment: Assignment, book: Gradebook) -> Non
 
 
 def receive(batch: Batch, assignment: Assignment, book: Gradebook) -> dict[str, Receipt]:
-    """Returns, under each sender's `filed` id, the last that the batch holds from them."""
+    """Enter a batch. Returns the last that it holds from each sender, under their `filed` id."""
     directory, class_id = assignment.directory, assignment.issued.class_id
     claims = {alias(class_id, name): s for s in assignment.roster for name in s.names}
     taken = {sender for parcel in batch.parcels for sender in parcel.senders}

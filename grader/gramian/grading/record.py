@@ -10,7 +10,7 @@ from ..gradebook.store import Gradebook
 
 
 def record(book: Gradebook, standing: Standing, feedback: str) -> Change | None:
-    """Returns how the score has moved. A first grade is no change."""
+    """Store a standing. Returns how the score has moved; a first grade is no change."""
     book.keep_standing(standing, feedback)
     history, now = book.summaries(standing.student), summary_of(standing)
     old = history[-1][1] if history else None

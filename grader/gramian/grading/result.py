@@ -65,7 +65,7 @@ class Result:
 
     @property
     def earned(self) -> float:
-        """By the parts that have a mark, before the scale."""
+        """The points of the parts that have a mark, before the scale."""
         return sum(part.score or 0 for part in self.parts)
 
     @property

@@ -41,12 +41,15 @@ def _seen(marked: Marked, result: Result, entry: Entry) -> tuple[str, str, str]:
 
 
 def _holds(mark: PartMark, question: str, notebook: str, answer: str) -> bool:
-    """In the same notebook, an answer can differ only because the hidden inputs do."""
+    """Whether a person's mark still applies.
+
+    In the same notebook, an answer can differ only because the hidden inputs do.
+    """
     return mark.question in ("", question) and (mark.notebook == notebook or mark.answer == answer)
 
 
 def _override(decision: PartMark | Total, points: float) -> Override:
-    """If the points have changed since, it keeps its share of them."""
+    """A person's mark on this part. If the points have changed since, it keeps its share."""
     score = decision.score * points / decision.points if decision.points else 0
     return Override(score, decision.comment, decision.by)
 
@@ -177,7 +180,7 @@ def accept(entry: Entry, result: Result, reading: Reading | None, comment: str, 
 
 
 def warning_before(result: Result) -> str:
-    """For somebody who is about to mark a part, if a ruling could still change the question."""
+    """A warning for somebody about to mark a part, if a ruling could change the question."""
     if len(result.readings) > 1 and any(map(is_case, result.notes)):
         return (
             "It is not yet settled which notebook or whose questions count here. Settle that "

@@ -45,14 +45,14 @@ def _someone_elses(
     )
 
 
-def _strangers(marked: MarkedNotebook, issued: Issued) -> MarkedNotebook:
+def _without_paper(marked: MarkedNotebook, issued: Issued) -> MarkedNotebook:
     text = "No notebook was issued under this name, email or id, so staff will look at it."
     staff = f"No notebook was issued to this submitter. {_origin(marked, issued)[1]}"
     return marked.noted(Note(Flag.UNKNOWN_SENDER, text, staff, review=True, early=True))
 
 
 def _recognised(tried: Sequence[MarkedNotebook]) -> MarkedNotebook:
-    """Of a notebook without a stamp on record, its marks on the handout whose data it holds."""
+    """The marks of a notebook with no stamp on record, on the handout whose data it holds."""
 
     def fit(marked: MarkedNotebook) -> tuple[bool, int]:
         return all(marked.givens_kept.values()), sum(marked.givens_kept.values())
@@ -83,8 +83,8 @@ def _readings(
             case Ground.SUBMITTERS:
                 own, as_made = _someone_elses(*tried, issued)  # type: ignore[call-arg]
                 yield from ((Reading(number), own), (Reading(number, as_made=True), as_made))
-            case Ground.STRANGERS:
-                yield Reading(number), _strangers(tried[0], issued)
+            case Ground.NO_PAPER:
+                yield Reading(number), _without_paper(tried[0], issued)
             case Ground.UNSTAMPED:
                 yield Reading(number), _recognised(tried)
             case _:
@@ -94,7 +94,7 @@ def _readings(
 def _doubts(
     chosen: Reading, readings: Mapping[Reading, MarkedNotebook], submission: Submission
 ) -> Iterator[Note]:
-    """It goes to review unless it holds all the work that was sent."""
+    """Notes that send the chosen notebook to review, unless it holds all the work sent."""
     best = readings[chosen]
     if any(notebook.is_solution for notebook in submission.notebooks):
         text = "This is a solution notebook, and not a student's work, so nothing here is final."

@@ -11,7 +11,7 @@ ELSEWHERE = "(Nothing was written under the question. This text is elsewhere in 
 
 
 def _words(name: str, source: str) -> str:
-    """Without the placeholder, or an assignment to `name` around it."""
+    """The text without the placeholder, or an assignment to `name` around it."""
     source = source.replace(PLACEHOLDER, "").strip()
     quoted = re.fullmatch(rf"""{name}\s*=\s*r?(\"\"\"|'''|"|'|)(.*)\1""", source, re.DOTALL)
     words = quoted[2].strip() if quoted else source
@@ -19,7 +19,7 @@ def _words(name: str, source: str) -> str:
 
 
 def written_answer(name: str, seen: Answer, notebook: Notebook) -> Answer:
-    """`seen` is the variable of that name, in which some handouts asked for the answer.
+    """The words given for a part. `seen` is its variable, in which some handouts asked.
 
     It is blank only if the notebook has no words that could be the answer.
     """

@@ -20,7 +20,7 @@ CLUTTER = {"__MACOSX", "__pycache__", "__zip_filename__", "Thumbs.db", "desktop.
 
 
 class UnreadableError(Exception):
-    """Its message is the cause, for the student and the staff to read."""
+    """A file that cannot be read. Its message is the cause, for the student and the staff."""
 
 
 class Zip(bytes):

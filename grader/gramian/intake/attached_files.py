@@ -49,7 +49,7 @@ def _can_be_written(path: PurePosixPath) -> bool:
 def with_attached_files(
     notebook: Notebook, sent: Sent, keep: Keeper, *, keeps_own: bool
 ) -> Notebook:
-    """Where not all of them fit, the largest are left out."""
+    """The notebook with the files that came with it. If not all fit, the largest go."""
 
     def kept(data: bytes) -> str:
         keep(digest := sha256(data).hexdigest(), data)

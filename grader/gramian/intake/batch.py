@@ -70,7 +70,10 @@ def _is_one_persons(entries: list[FolderEntry], directory: Directory) -> bool:
 def _check_whose(
     source: Path, top: list[FolderEntry], entries: list[FolderEntry], directory: Directory
 ) -> None:
-    """With no roster, a name could be a student's, a notebook's or the class's."""
+    """Raise if it is unclear whose the batch is.
+
+    With no roster, a name could be a student's, a notebook's or the class's.
+    """
     is_zip = source.is_file() and source.suffix.lower() == ".zip"
     if is_zip and _is_one_persons(top, directory):
         raise UnreadableError(

@@ -19,7 +19,7 @@ class Label(NamedTuple):
 
 
 class Senders(NamedTuple):
-    """Those who sent it together, or else those of whom any one might have."""
+    """The students who sent a file together, or else those of whom any one might have."""
 
     senders: Sequence[Student]
     candidates: Sequence[Student] = ()
@@ -48,7 +48,7 @@ def one_of(students: Sequence[Student]) -> Senders:
 
 
 def one_group(groups: Iterable[Sequence[Student]], namesakes: Sequence[Student]) -> Senders:
-    """For a name that these groups have, and that these students have too."""
+    """The senders behind a name that these groups have, and that these students have too."""
     members, *others = groups
     if others or any([student] != members for student in namesakes):
         return Senders([], list(dict.fromkeys(chain(members, *others, namesakes))))
@@ -100,9 +100,9 @@ def labelled_batch(
             ambiguous=[student.id for student in match.candidates],
             serial=max(file.serial for file in sent[label]),
         )
-        stranger = Student(f"{label.name}_{label.number}")
-        otherwise = dict.fromkeys(match.senders, stranger.id)
+        unmatched = Student(f"{label.name}_{label.number}")
+        otherwise = dict.fromkeys(match.senders, unmatched.id)
         entries = [file.entry for file in sent[label]]
-        parcels.append(Parcel(match.senders or [stranger], entries, envelope, otherwise))
+        parcels.append(Parcel(match.senders or [unmatched], entries, envelope, otherwise))
     added = by_name(rest, directory)
     return Batch([*parcels, *added.parcels], added.ignored)

@@ -62,7 +62,7 @@ class Parcel:
     entries: Sequence[FolderEntry]
     envelope: Envelope = field(default_factory=Envelope)
     # The id that each sender would be given if the roster lacked them, as it may have before.
-    as_strangers: Mapping[Student, str] = field(default_factory=dict)
+    ids_if_unmatched: Mapping[Student, str] = field(default_factory=dict)
 
     def files(self) -> Iterator[File]:
         return chain.from_iterable(entry.files() for entry in self.entries)

@@ -66,7 +66,7 @@ def _saved_cell(cell: dict[str, Any]) -> SavedCell:
 
 
 def read_saved_run(cells: Sequence[dict[str, Any]], *, from_colab: bool) -> dict[int, SavedCell]:
-    """By their places among the code cells `cells`, without those of which nothing is known."""
+    """What the saved outputs show of each code cell, by its place in `cells`, if anything."""
     saved = list(map(_saved_cell, cells))
     if from_colab or not any(cell.count for cell in saved):
         # Colab and some tools drop the counts. Then a silent cell ran if one below it did.

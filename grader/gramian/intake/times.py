@@ -57,7 +57,7 @@ def _moment(written: str, zone: tzinfo | None) -> datetime:
 
 
 def read_times(path: Path, directory: Directory, zone: tzinfo | None = None) -> dict[str, datetime]:
-    """By student id. A time without a zone is in `zone`, and a student's latest time counts."""
+    """Each student's latest time in a table, by id. A time without a zone is in `zone`."""
     table = read_table(path, {*KNOWN, *HEADINGS})
     if (column := table.column(*HEADINGS)) is None:
         raise GramianError(

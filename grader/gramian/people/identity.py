@@ -18,7 +18,10 @@ def _same_name(now: Student, was: Student) -> bool:
 
 
 def _could_be(now: Student, was: Student) -> bool:
-    """One shared id is not enough where the names differ: ids get reused."""
+    """Whether they may be one person.
+
+    One shared id is not enough where the names differ: ids get reused.
+    """
     shared = _keys(now) & _keys(was)
     if was.is_sample or len(shared) > 1 or any("@" in key or ":" in key for key in shared):
         return True
@@ -36,7 +39,7 @@ def _told(student: Student) -> str:
 
 
 def _owners(roster: Sequence[Student], known: dict[str, Student], file: str) -> dict[str, Student]:
-    """By variant. Where ids and emails disagree, only the full name can settle it."""
+    """The student of each variant. Where ids and emails disagree, only the full name settles it."""
     holders = defaultdict(list)
     for variant, was in known.items():
         for key in _keys(was):

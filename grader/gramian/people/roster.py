@@ -82,7 +82,7 @@ class Student:
 
 
 def words(name: str) -> list[str]:
-    """Of a person's name, without case, accents or punctuation."""
+    """The words of a person's name, without case, accents or punctuation."""
     plain = unicodedata.normalize("NFKD", name.casefold().replace("_", " "))
     return re.sub(r"[^\w\s]", "", plain.replace(",", " ")).split()
 

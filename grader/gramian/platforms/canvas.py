@@ -105,7 +105,7 @@ def _support(label: Label, directory: Directory) -> int:
 def _labelled(
     entry: FolderEntry, splits: list[NameParts], certain: set[Label], directory: Directory
 ) -> Labelled:
-    """By the split with most evidence. The `certain` labels are those of unambiguous files."""
+    """The file, by the split with most evidence. `certain` labels are of unambiguous files."""
     ranks = [2 if r.label in certain else _support(r.label, directory) for r in splits]
     best = [r for r, rank in zip(splits, ranks, strict=True) if rank == max(ranks)]
     matches = {split: _match(split.label, directory) for split in best}
@@ -140,12 +140,12 @@ def download(uploads: Iterable[Upload]) -> Iterator[tuple[str, bytes]]:
     for count, upload in enumerate(uploads, 9_000_001):
         student, parts = upload.student, words(upload.student.name)
         sortable = parts if "," in student.name else parts[-1:] + parts[:-1]
-        prefix = "".join(sortable) + "_LATE" * upload.late
+        prefix = "".join(sortable) + ("_LATE" if upload.late else "")
         yield f"{prefix}_{student.number(CANVAS) or count}_{count}_{upload.name}", upload.data
 
 
 def _column(export: Export, sheet: Table) -> int | None:
-    """Of the assignment, if the sheet is a gradebook that has it."""
+    """The assignment's column, if the sheet is a gradebook that has it."""
     if export.rehearsal or not is_canvas_gradebook(sheet):
         return None
     settings, file = export.assignment.settings, export.sheet_name

@@ -25,7 +25,7 @@ def _field(record: Any, key: str, kind: type = str) -> Any:
 
 
 def _records(entry: FolderEntry) -> Iterator[tuple[str, Any]]:
-    """One at a time, since together with their results and histories they can be very large."""
+    """The metadata's records, one at a time, since with their histories they can be very large."""
     [file] = entry.files()
     if file.size > MAX_METADATA_BYTES or file.is_link:
         raise UnreadableError(f"{METADATA} is a link, or over the limit of 1 GB")
@@ -58,8 +58,8 @@ def _parcels(entry: FolderEntry, record: Any, directory: Directory) -> Iterator[
             doubtful += [student.id for student in found]
         else:
             names += filter(None, (email, sid))
-            stranger = Student(email or sid or entry.name, name, email)
-            senders[found[0] if found else stranger] = stranger.id
+            unmatched = Student(email or sid or entry.name, name, email)
+            senders[found[0] if found else unmatched] = unmatched.id
     results = _field(record, "results", dict)
     parts = [_field(test, "extra_data", dict) for test in _field(results, "tests", list)]
     uploads = [record, *_field(record, "history", list)]

@@ -33,7 +33,7 @@ DROPPED = ("feedbackcomments", "onlinetext")
 
 
 def _cleaned(name: str) -> str:
-    """As it is in a folder's name."""
+    """A name as Moodle writes it in a folder's name."""
     return re.sub(r"[\x00-\x1f&<>\"`|':\\/*?]", "", name.replace("_", " ")).lstrip(".")
 
 

@@ -105,7 +105,7 @@ def libraries(settings: Settings, without: Iterable[str] = ()) -> list[str]:
 
 
 def versions_in_words(settings: Settings) -> str:
-    """As "Python 3.12, numpy 2.4.6 and pandas 3.0.1", with the assignment's `packages`."""
+    """The build's versions, as "Python 3.12, numpy 2.4.6 and pandas 3.0.1"."""
     found, usual = _versions(tuple(settings.packages)), _versions(())
     main = {"numpy", "pandas", "scikit-learn", "scipy", "matplotlib"}
     main |= {name.partition(".")[0] for name in settings.packages} | found.keys() - usual.keys()

@@ -41,7 +41,7 @@ def _papers(students: Mapping[Student, Exhibits]) -> list[tuple[Student, dict[st
 
 
 def _chance(matches: Sequence[Match]) -> float:
-    """That one classmate has all these keys. They are one question's, so they move together."""
+    """The chance that a classmate has all these keys of one question, which move together."""
     digits = {key: chance for match in matches for key, chance in match.digits.items()}
     by_digits = min(match.nearby for match in matches) * math.prod(digits.values())
     by_digits = max(by_digits, min(match.repeats for match in matches))
@@ -49,7 +49,7 @@ def _chance(matches: Sequence[Match]) -> float:
 
 
 def copying(students: Mapping[Student, Exhibits]) -> list[Evidence]:
-    """`students` is the whole class, those who submitted nothing included."""
+    """The evidence of copying in a whole class, those who submitted nothing included."""
     tried = Counter(part for shown in students.values() for part in shown.wrong)
     if not tried:
         return []

@@ -48,7 +48,7 @@ def _is_harder(own: Sequence[float], others: Sequence[float], level: float) -> b
 
 
 def comparisons(rows: Sequence[Standing]) -> list[Contrast]:
-    """For each question that had several families, the lowest mean first."""
+    """The families of each question that had several, the lowest mean first."""
     credits: dict[tuple[str, str], dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     counted = set()
     for row in rows:

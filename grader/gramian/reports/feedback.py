@@ -34,7 +34,7 @@ def _grade(part: PartStanding) -> str:
 
 
 def _part(told: PartFeedback, marked: PartStanding, keys: bool) -> SimpleNamespace:
-    """Not a dictionary, in which a template finds a key only after failing to find an attribute."""
+    """A part for the template, which reads attributes faster than a dictionary's keys."""
     mistake = next(iter(marked.mistakes), None) if keys else told.discreet
     below = [told.why, *told.compared.values()] if keys else []
     is_explained = mistake and any(mistake.feedback in text for text in below)
@@ -58,7 +58,7 @@ def feedback_page(
     keys: bool = True,
     title: str = "",
 ) -> str:
-    """Without `keys`, it has nothing from which a key or a hidden input could be read."""
+    """The page. Without `keys`, it holds nothing that gives away a key or a hidden input."""
     questions = []
     for question in feedback.questions:
         parts = [_part(told, standing.parts[told.name], keys) for told in question.parts]

@@ -22,7 +22,7 @@ def as_csv(rows: Iterable[Iterable[str]]) -> str:
 
 
 def part_headings(names: Iterable[str], fixed: Sequence[str] = COLUMNS) -> list[str]:
-    """Of two columns called `score`, a program that reads by name would take the wrong one."""
+    """The parts' headings, none the same as a fixed column's, such as `score`."""
     return [f"{name} (part)" if name.casefold() in fixed else name for name in names]
 
 
@@ -36,7 +36,7 @@ def grade_rows(standings: Sequence[Standing], parts: Iterable[str]) -> Iterator[
 
 
 def mark_rows(standings: Iterable[Standing]) -> Iterator[list[str]]:
-    """Where no notebook was marked, a part's outcome is the student's status."""
+    """The rows of marks.csv. Where no notebook was marked, the outcome is the student's status."""
     yield ["id", "part", "score", "points", "outcome", "diagnosis"]
     for row in standings:
         for name, part in row.parts.items():

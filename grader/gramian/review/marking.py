@@ -20,7 +20,7 @@ MAX_REUSABLE = 9
 
 
 def waits(row: Standing, part: str | None) -> bool:
-    """On this part or, with none, as a whole."""
+    """Whether the student awaits a person on this part or, with none, as a whole."""
     if part is None:
         return row.awaits_a_person and (not row.is_marked or any(map(is_case, row.notes)))
     return any(note.flag in ON_A_PART and note.about == part for note in row.notes)
@@ -71,7 +71,7 @@ class Marking:
         return f"{student.name} ({student.id})" if student.name else student.id
 
     def masked(self, number: int, text: str) -> str:
-        """Without the student's names, ids or file names, if the sitting is anonymous."""
+        """The text without the student's names, ids or file names, if the sitting is anonymous."""
         if not self.anonymous:
             return text
         student = self.entries[number].student
@@ -80,7 +80,7 @@ class Marking:
         return re.sub(rf"(?i)(?<!\S)\S+\.(ipynb|zip|pdf|py)\b|(?<![\w.])({own})\b", "…", text)
 
     def queue(self, part: str | None) -> list[int]:
-        """Those who wait, and those who have been seen to."""
+        """The students who wait, and those who have been seen to."""
         return [
             number for number, row in self.rows.items() if waits(row, part) or _is_done(row, part)
         ]

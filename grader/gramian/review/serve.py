@@ -18,7 +18,7 @@ from .server import listening
 def review(
     folder: Path, port: int, anonymous: bool, by: str, announce: Callable[[str], None]
 ) -> int:
-    """Returns how many students still await a person."""
+    """Serve the marking page until it is stopped. Returns how many still await a person."""
     with graded_class(folder) as grading:
         assignment, book, results = grading.assignment, grading.book, grading.results
         standings = {standing.student: standing for standing in grade_class(grading).standings}

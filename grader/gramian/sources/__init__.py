@@ -88,12 +88,12 @@ class Source(ABC):
 
     @cached_property
     def listed_files(self) -> dict[str, bytes]:
-        """Those of the `files` setting, by path."""
+        """The files of the `files` setting, by path."""
         return files_in(self.folder, [self.folder / name for name in self.settings.files])
 
     @cached_property
     def support_files(self) -> dict[str, bytes]:
-        """Those that go beside every notebook, by path."""
+        """The files that go beside every notebook, by path."""
         return self.listed_files
 
     @property

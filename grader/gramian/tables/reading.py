@@ -30,7 +30,7 @@ class Table:
     rows: list[Line]
 
     def column(self, *headings: str) -> int | None:
-        """Where the first of these squashed headings is."""
+        """The place of the first of these squashed headings."""
         found = list(map(squash, self.headings))
         return next((found.index(heading) for heading in headings if heading in found), None)
 
@@ -93,7 +93,7 @@ def _is_unclosed(row: list[str], separator: str, width: int, text: str) -> bool:
 
 
 def _split(text: str, separator: str, file: str, *, checked: bool) -> Iterator[Line]:
-    """Unless `checked`, the separator is on trial, and the rows end where it fails."""
+    """The text's rows. Unless `checked`, the separator is on trial, and they end where it fails."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     start, width = 1, 0
     try:
@@ -122,7 +122,7 @@ def _header(lines: Iterable[Line], known: Collection[str]) -> tuple[int, int, in
 
 
 def _lines(path: Path, known: Collection[str], max_rows: int) -> list[Line]:
-    """Of whichever sheet, or under whichever separator, the header is best."""
+    """The rows of the sheet, or under the separator, that gives the best header."""
     filled = partial(_filled, file=path.name, max_rows=max_rows)
     with path.open("rb") as file:
         is_workbook = file.read(4) == b"PK\3\4"

@@ -29,7 +29,7 @@ def _shown(cell: Any) -> str:
 
 
 def rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
-    """Each with its number. They are read as they are asked for."""
+    """The sheet's rows, each with its number, read as they are asked for."""
     # Some programs record a wrong size, which would cut the sheet short.
     sheet.reset_dimensions()
     cells = 0

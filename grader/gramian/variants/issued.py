@@ -39,7 +39,7 @@ EVERYBODYS = Handout("", {})
 
 
 class Rename(NamedTuple):
-    """Of a part. `at` is in ISO format."""
+    """A part's change of name. `at` is in ISO format."""
 
     old: str
     new: str
@@ -94,7 +94,7 @@ class Issued(Database):
 
     @property
     def exercises_renamed(self) -> list[tuple[str, str]]:
-        """Each one's old name and its new."""
+        """The old name and the new of each exercise that was renamed."""
         return [(old, new) for old, new in self.fact("exercises renamed") or ()]
 
     def enrol(self, student: str) -> str:
@@ -109,11 +109,11 @@ class Issued(Database):
         return variant
 
     def people(self) -> dict[str, Any]:
-        """By variant, what rosters have said of its student."""
+        """What rosters have said of each variant's student."""
         return {variant: json.loads(row) for variant, row in self.run("SELECT * FROM people")}
 
     def keep_people(self, people: dict[str, Any]) -> None:
-        """Each variant goes by its student's present id from now on."""
+        """Store each variant's student, whose present id it goes by from now on."""
         for variant, person in people.items():
             self.run("REPLACE INTO people VALUES (?, ?)", variant, json.dumps(person))
             self.run("REPLACE INTO students VALUES (?, ?)", person["id"].casefold(), variant)
@@ -155,7 +155,7 @@ class Issued(Database):
 
     @property
     def renames(self) -> list[Rename]:
-        """Oldest first."""
+        """The parts' changes of name, oldest first."""
         return [Rename(*fields) for fields in self.fact("renames") or []]
 
     def _handouts(self, condition: str, value: str) -> list[Handout]:
@@ -164,7 +164,7 @@ class Issued(Database):
         return [Handout(variant, json.loads(own), json.loads(old)) for variant, own, old in rows]
 
     def handouts(self, variant: str) -> list[Handout]:
-        """Oldest first."""
+        """A variant's handouts, oldest first."""
         return self._handouts("variant = ?", variant)
 
     def handout(self, handout_id: str) -> Handout | None:
@@ -176,7 +176,7 @@ class Issued(Database):
         return found
 
     def latest_questions(self) -> dict[str, str]:
-        """By variant, the `questions` of its latest handout, as JSON."""
+        """The `questions` of each variant's latest handout, as JSON."""
         joined = "latest JOIN handouts ON handout = id"
         return dict(self.run(f"SELECT latest.variant, questions FROM {joined}"))
 
@@ -184,7 +184,7 @@ class Issued(Database):
         return self.value("SELECT 1 FROM latest WHERE variant = ?", variant) is not None
 
     def usual_points(self, exercise: str) -> dict[str, float]:
-        """Of each part, as the exercise last issued them."""
+        """The points of each part, as the exercise last issued them."""
         newest = "SELECT draw FROM draws WHERE instr(key, ?) = 1 ORDER BY rowid DESC"
         found = self.value(newest, json.dumps([exercise])[:-1])
         return Draw(**json.loads(found)).points if found else {}

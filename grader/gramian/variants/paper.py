@@ -82,7 +82,7 @@ class Paper:
 
 
 def fingerprint(problem: Problem) -> str:
-    """Of the notebook's data, less the last digits, which differ from machine to machine."""
+    """A digest of the notebook's data, less the last digits, which differ between machines."""
     written = ascii(plain(list(problem.given.values()), Bounds(10**7)))
     if re.search(r"\.\d{9}", written):
         written = re.sub(r"\d+\.\d{9,}", lambda number: f"{float(number[0]):.7f}", written)

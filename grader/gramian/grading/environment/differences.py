@@ -66,7 +66,7 @@ def _fails_its_check(part: Marked) -> bool:
 
 
 class Comparison:
-    """`tests` has the source of each imported test, by its part."""
+    """A run beside the saved notebook. `tests` has each imported test's source, by its part."""
 
     def __init__(
         self,
@@ -252,7 +252,7 @@ class Comparison:
                 yield Difference(Kind.RESULT, f"The value of {name}", "", [part], is_shown=True)
 
     def differences(self) -> Iterator[Difference]:
-        """They depend on no key. Each may reach no part."""
+        """What went otherwise here. None depends on a key, and one may reach no part."""
         yield from self._in_cells()
         yield from self._in_assignments()
         for part in self.parts:

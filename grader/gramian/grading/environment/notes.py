@@ -20,7 +20,7 @@ QUOTED = re.compile(r"'([^'\n]{1,200})'")
 
 
 def missing_modules(seen: Observation) -> list[str]:
-    """From errors and failed cases, but not from a function's calls on hidden inputs."""
+    """The modules that errors and failed cases lacked, but not calls on hidden inputs."""
     cases = (case.message for answer in seen.answers.values() for case in answer.cases)
     raised = (call.fault for answer in seen.answers.values() for call in answer.calls[:1])
     faults = filter(None, [*seen.errors.values(), *raised])

@@ -101,7 +101,7 @@ def has_endless_loop(statement: Statement) -> bool:
 
 
 def fails_anywhere(statement: Statement) -> bool:
-    """Of a statement that raised: whether it would have on any computer, as `x = 1 / 0` does."""
+    """Whether a statement that raised would do so on any computer, as `x = 1 / 0` does."""
     if isinstance(statement.node, ast.Raise):
         return True
     is_plain = isinstance(statement.node, ast.Assign | ast.Expr | ast.Assert)

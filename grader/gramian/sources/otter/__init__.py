@@ -93,7 +93,7 @@ class OtterSource(Source):
         return None if is_ours else ANSWERS_NOTHING
 
     def _driver(self, notebooks: list[Notebook], scripts: list[Notebook]) -> Notebook | None:
-        """Where students write a module, otter runs the notebook among the support files on it."""
+        """The course's notebook, which otter runs on the work where students write a module."""
         given = [name for name in self.support_files if re.fullmatch(r"[^/]+\.ipynb", name)]
         if len(given) == 1 and all(sent.name.endswith(given[0]) for sent in notebooks):
             # A module in a package of the course's shows where the top of the student's folder is.

@@ -53,7 +53,7 @@ class Imported:
 
 
 def _members(source: Path) -> dict[str, bytes]:
-    """By their paths from the folder that holds the config, as unpacking and zipping moves it."""
+    """The zip's files, by their paths from the folder that holds the config, wherever that is."""
     listed = in_zip(source, whole="files")
     if len(listed) > MAX_FILES or sum(file.size for file in listed) > MAX_SUPPORT_BYTES:
         raise UnreadableError(
@@ -85,7 +85,7 @@ def _config(members: Mapping[str, bytes]) -> dict[str, Any]:
 
 
 def _requirements(members: Mapping[str, bytes]) -> Iterator[str]:
-    """From both places that versions of otter have used, in pip's spelling."""
+    """The zip's requirements, from both places that otter has used, in pip's spelling."""
     lines = (decode(members.get("requirements.txt", b"")) or "").splitlines()
     try:
         environment = yaml.safe_load(members.get("environment.yml", b"")) or {}
@@ -103,7 +103,7 @@ def _requirements(members: Mapping[str, bytes]) -> Iterator[str]:
 
 
 def _possible(line: str) -> str:
-    """Without a pin that is older than Gramian itself can run on."""
+    """The requirement, without a pin that is older than Gramian itself can run on."""
     ours = {
         canonicalize_name(r.name): r for r in map(Requirement, metadata.requires("gramian") or ())
     }

@@ -12,7 +12,7 @@ from ...authoring.typeset import verbatim
 
 @dataclass(frozen=True, eq=False)
 class OtterTest(Part):
-    """It has no key, no form and no solution: the test's own code stands for all three."""
+    """A test file, whose own code stands for a part's key, form and solution."""
 
     cases: Sequence[CaseOutline]
     all_or_nothing: bool

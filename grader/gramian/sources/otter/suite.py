@@ -38,7 +38,7 @@ class Suite:
 
 
 def _as_counted(name: str) -> list[str]:
-    """So that q2 comes before q10."""
+    """A key to sort names by, so that q2 comes before q10."""
     return [piece.zfill(12) if piece.isdigit() else piece for piece in re.split(r"(\d+)", name)]
 
 
