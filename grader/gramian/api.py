@@ -63,7 +63,7 @@ def verify(*targets: str, variants: int = 200) -> pd.DataFrame:
     _count("variants", variants, MAX_VERIFIED)
     found = {
         tried.exercise: (tried.passed, tried.distinct, tried.redraw_rate, listing.in_words(tried))
-        for tried in listing.verdicts(targets, variants)
+        for tried in listing.verifications(targets, variants)
     }
     columns = ["passed", "distinct", "redrawn", "details"]
     return pd.DataFrame.from_dict(found, orient="index", columns=columns)

@@ -28,7 +28,7 @@ from term.model import (
     Model,
     Part,
     Question,
-    Trial,
+    Rehearsal,
     Upload,
 )
 
@@ -183,7 +183,7 @@ class Term(RuleBasedStateMachine):
     @rule()
     def copy_the_folder(self):
         self.say("copy the folder")
-        model = replace(self.model, name="hw2", arrivals=[], trials=[], decisions=[])
+        model = replace(self.model, name="hw2", arrivals=[], rehearsals=[], decisions=[])
         self.desk = Desk(shutil.copytree(self.folder, self.root / "hw2"), model)
         self.save()
         with self.refused("--afresh"):
@@ -281,7 +281,9 @@ class Term(RuleBasedStateMachine):
         self.say("try the solutions")
         gramian.grade(self.folder, self.folder / "release/staff/solutions")
         step = next(self.steps)
-        self.model.trials += [Trial(step, h) for h in self.handouts[-len(self.model.roster) :]]
+        self.model.rehearsals += [
+            Rehearsal(step, h) for h in self.handouts[-len(self.model.roster) :]
+        ]
         self.publish()
 
     def regrade(self):
@@ -294,7 +296,7 @@ class Term(RuleBasedStateMachine):
     def somebody(self):
         """Mostly a student who has sent something. A solution notebook is not for marking."""
         model = self.model
-        students = [name for name in model.roster if not model.has_only_trials(name)]
+        students = [name for name in model.roster if not model.has_only_rehearsals(name)]
         students += [name for name in students if model.shown(name)][:1] * 3
         return self.random.choice(students) if students else None
 
@@ -400,7 +402,7 @@ class Term(RuleBasedStateMachine):
         folders.write_assignment(clone, self.model)
         gramian.unpack(clone, gramian.pack(self.folder, self.new_path()))
         model = self.model
-        events = {name: getattr(model, name)[:] for name in ("arrivals", "trials", "decisions")}
+        events = {name: getattr(model, name)[:] for name in ("arrivals", "rehearsals", "decisions")}
         model = replace(model, questions=deepcopy(model.questions), **events)
         self.colleague = None if leave else self.desk
         self.desk = Desk(clone, model, self.desk.published)

@@ -66,7 +66,7 @@ class Arrival(NamedTuple):
     last_hour: int = 0
 
 
-class Trial(NamedTuple):
+class Rehearsal(NamedTuple):
     """A solution notebook in a batch."""
 
     step: int
@@ -123,7 +123,7 @@ class Model:
     due: int
     wording: int = 0
     arrivals: list[Arrival] = field(default_factory=list)
-    trials: list[Trial] = field(default_factory=list)
+    rehearsals: list[Rehearsal] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
 
     @property
@@ -132,7 +132,7 @@ class Model:
 
     @property
     def is_graded(self):
-        return bool(self.arrivals or self.trials)
+        return bool(self.arrivals or self.rehearsals)
 
     def in_force(self, student, subject):
         """Newest first."""
@@ -165,8 +165,8 @@ class Model:
         """What a total or an acceptance is given for."""
         return tuple(arrival and arrival.upload for arrival in self.counting(name))
 
-    def has_only_trials(self, name):
-        return not self.sent_by(name) and any(t.handout.student == name for t in self.trials)
+    def has_only_rehearsals(self, name):
+        return not self.sent_by(name) and any(t.handout.student == name for t in self.rehearsals)
 
     def answer(self, name, key):
         """What a part's mark is given for: the question's values, and the answer to them."""
@@ -238,8 +238,10 @@ class Model:
     def grades(self):
         """By row. None is for a solution notebook, of which all that matters is that it waits."""
         names = [*self.roster, *(self.owner(arrival.upload) for arrival in self.arrivals)]
-        names += [trial.handout.student for trial in self.trials]
-        return {name: None if self.has_only_trials(name) else self.expected(name) for name in names}
+        names += [rehearsal.handout.student for rehearsal in self.rehearsals]
+        return {
+            name: None if self.has_only_rehearsals(name) else self.expected(name) for name in names
+        }
 
     def _own_last(self, other):
         own = (decision for decision in self.decisions if decision not in other.decisions)
@@ -251,7 +253,7 @@ class Model:
         return [(ours[key], theirs[key]) for key in ours if key in theirs]
 
     def merge(self, other):
-        for events in ("arrivals", "trials", "decisions"):
+        for events in ("arrivals", "rehearsals", "decisions"):
             own = getattr(self, events)
             own += [event for event in getattr(other, events) if event not in own]
             own.sort(key=lambda event: event.step)

@@ -41,12 +41,12 @@ def verify(targets: tuple[str, ...], variants: int) -> None:
 
     An EXERCISE is a name, a Python file or an assignment's folder. The default is the whole bank.
     """
-    from ..exercise_tools.listing import in_words, verdicts
+    from ..exercise_tools.listing import in_words, verifications
 
     passed = True
-    for verdict in verdicts(targets, variants):
-        click.echo(in_words(verdict))
-        passed &= verdict.passed
+    for verification in verifications(targets, variants):
+        click.echo(in_words(verification))
+        passed &= verification.passed
     sys.exit(not passed)
 
 

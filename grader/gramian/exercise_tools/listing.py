@@ -8,7 +8,7 @@ from ..authoring.exercise import Exercise
 from ..cores import on_every_core
 from ..errors import GramianError, suggest
 from ..variants.question import Question
-from ..variants.stress import Verdict, verify_exercise
+from ..variants.stress import Verification, verify_exercise
 
 
 def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
@@ -37,11 +37,11 @@ def select(targets: Sequence[str]) -> list[tuple[Question, Exercise]]:
     return chosen
 
 
-def verdicts(targets: Sequence[str], variants: int) -> Iterator[Verdict]:
+def verifications(targets: Sequence[str], variants: int) -> Iterator[Verification]:
     """One for each exercise in order, then one for each assignment that `build` would refuse."""
     chosen = select(targets)
 
-    def tried(number: int) -> Verdict:
+    def tried(number: int) -> Verification:
         question, exercise = chosen[number]
         return verify_exercise(exercise, variants, **question.parameters)
 
@@ -53,19 +53,19 @@ def verdicts(targets: Sequence[str], variants: int) -> Iterator[Verdict]:
             try:
                 try_build(Path(target))
             except GramianError as error:
-                yield Verdict(target, 1, [f"trial build: {error}"], 0, 0, None)
+                yield Verification(target, 1, [f"trial build: {error}"], 0, 0, None)
 
 
-def in_words(verdict: Verdict) -> str:
+def in_words(verification: Verification) -> str:
     lines = [
-        f"{'ok  ' if verdict.passed else 'FAIL'} {verdict.exercise:<28}"
-        f"{verdict.distinct:>6} distinct {verdict.redraw_rate:>4.0%} redrawn"
+        f"{'ok  ' if verification.passed else 'FAIL'} {verification.exercise:<28}"
+        f"{verification.distinct:>6} distinct {verification.redraw_rate:>4.0%} redrawn"
     ]
-    if guess := verdict.best_guess:
+    if guess := verification.best_guess:
         lines[0] += f"   best guess {guess.earns:>4.0%}, chance {guess.chance:.0%}"
-        if verdict.is_guessable:
+        if verification.is_guessable:
             lines.append(f'     "{guess.part}" can be guessed: always answer {guess.answer}')
-    if verdict.failures:
-        count = f"{len(verdict.failures)} of {verdict.variants}"
-        lines.append(f"     {count} failed, first {verdict.failures[0]}")
+    if verification.failures:
+        count = f"{len(verification.failures)} of {verification.variants}"
+        lines.append(f"     {count} failed, first {verification.failures[0]}")
     return "\n".join(lines)

@@ -15,7 +15,7 @@ from .store import DECISION, RECORDED_FROM, Gradebook
 
 MAX_LISTED = 5
 REPLACE = "or unpack with --replace, which sets all of this folder's aside"
-SUBMISSION = "sender, name, email, envelope, work, readable, received, contents, trial, digest"
+SUBMISSION = "sender, name, email, envelope, work, readable, received, contents, rehearsal, digest"
 # For each table whose rows are numbered: its other columns, and when a row was added.
 IN_ORDER = {
     "submissions": (SUBMISSION, "received"),

@@ -32,9 +32,9 @@ def _submissions(book: Database) -> dict[str, list[tuple[str, str]]]:
                 book.run("INSERT OR IGNORE INTO files VALUES (?, ?)", digest, data)
             # It listed every file that seemed unused, and not only those over the limit.
             notebook["left_out"] = []
-        trial = bool(notebooks) and all(notebook["simulated"] for notebook in notebooks)
-        update = "UPDATE submissions SET contents = ?, trial = ? WHERE number = ?"
-        book.run(update, json.dumps(contents), trial, number)
+        rehearsal = bool(notebooks) and all(notebook["simulated"] for notebook in notebooks)
+        update = "UPDATE submissions SET contents = ?, rehearsal = ? WHERE number = ?"
+        book.run(update, json.dumps(contents), rehearsal, number)
     return arrivals
 
 
@@ -82,7 +82,7 @@ def _decisions(book: Database, arrivals: dict[str, list[tuple[str, str]]]) -> No
 def _from_format_1(book: Database) -> None:
     for statement in (
         "ALTER TABLE submissions RENAME COLUMN digest TO work",
-        "ALTER TABLE submissions ADD COLUMN trial INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE submissions ADD COLUMN rehearsal INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE submissions ADD COLUMN digest TEXT",
         "CREATE TABLE files (digest TEXT PRIMARY KEY, data BLOB NOT NULL)",
         "CREATE TABLE latest (student TEXT PRIMARY KEY, standing TEXT NOT NULL, "

@@ -43,7 +43,7 @@ class Receipt(NamedTuple):
     work: str
     readable: bool
     # Whether it is a solution or a simulation, and so not a student's work.
-    trial: bool
+    rehearsal: bool
     received: str
 
 
@@ -80,7 +80,7 @@ class Gradebook(Database):
             number INTEGER PRIMARY KEY, sender TEXT NOT NULL, name TEXT NOT NULL,
             email TEXT NOT NULL, envelope TEXT NOT NULL, work TEXT NOT NULL,
             readable INTEGER NOT NULL, received TEXT NOT NULL, contents TEXT NOT NULL,
-            trial INTEGER NOT NULL, digest TEXT
+            rehearsal INTEGER NOT NULL, digest TEXT
         );
         CREATE INDEX by_sender ON submissions (sender);
         CREATE TABLE files (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
@@ -126,14 +126,14 @@ class Gradebook(Database):
             is_alike = (receipt.work, receipt.envelope) == (work, envelope)
             if is_alike and self.submission(receipt) == submission:
                 return receipt
-        readable, trial, now = bool(submission.notebooks), submission.is_trial, timestamp()
+        readable, rehearsal, now = bool(submission.notebooks), submission.is_rehearsal, timestamp()
         number = self.extent[0] + 1
         self.run(
             "INSERT INTO submissions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(number, sender.id, sender.name, sender.email, ENVELOPE.write(envelope)),
-            *(work, readable, now, SUBMISSION.write(submission), trial, digest),
+            *(work, readable, now, SUBMISSION.write(submission), rehearsal, digest),
         )
-        return Receipt(number, sender, envelope, work, readable, trial, now)
+        return Receipt(number, sender, envelope, work, readable, rehearsal, now)
 
     @property
     def has_submissions(self) -> bool:
@@ -141,7 +141,7 @@ class Gradebook(Database):
 
     def receipts(self) -> list[Receipt]:
         """Every arrival of a submission, in order."""
-        columns = "number, sender, name, email, envelope, work, readable, trial, received"
+        columns = "number, sender, name, email, envelope, work, readable, rehearsal, received"
         return [
             Receipt(row[0], Student(*row[1:4]), ENVELOPE.read(row[4]), *row[5:])
             for row in self.run(f"SELECT {columns} FROM submissions ORDER BY number")

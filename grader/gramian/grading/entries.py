@@ -70,7 +70,7 @@ def _follow_links(
 
 
 def _counting(receipts: list[Receipt], book: Gradebook) -> tuple[Receipt, Receipt, list[Note]]:
-    """The submission that counts, and the latest. No trial displaces a student's own work."""
+    """The submission that counts, and the latest. No rehearsal displaces a student's own work."""
     own, notes = own_work(receipts), []
     counting = last = latest(own)
     if not last.readable and (readable := [receipt for receipt in own if receipt.readable]):
@@ -78,10 +78,14 @@ def _counting(receipts: list[Receipt], book: Gradebook) -> tuple[Receipt, Receip
         text = f"The latest submission could not be read ({problem}), so this is the one before it."
         counting = latest(readable)
         notes.append(Note(Flag.LATER_UNREADABLE, text, review=True))
-    trial = latest(receipts)
-    if trial.trial and not last.trial and (trial.envelope.serial or trial.envelope.as_of):
+    rehearsal = latest(receipts)
+    if (
+        rehearsal.rehearsal
+        and not last.rehearsal
+        and (rehearsal.envelope.serial or rehearsal.envelope.as_of)
+    ):
         text = "The latest upload is a solution notebook, so this is the one before it."
-        if any(notebook.is_solution for notebook in book.submission(trial).notebooks):
+        if any(notebook.is_solution for notebook in book.submission(rehearsal).notebooks):
             notes.append(Note(Flag.SOLUTION, text, review=True))
     if counting.envelope.over_limit:
         text = (
@@ -95,7 +99,7 @@ def _counting(receipts: list[Receipt], book: Gradebook) -> tuple[Receipt, Receip
 
 
 def _is_timed(receipt: Receipt) -> bool:
-    return not receipt.trial and bool(receipt.envelope.time or receipt.envelope.marked_late)
+    return not receipt.rehearsal and bool(receipt.envelope.time or receipt.envelope.marked_late)
 
 
 def _entry(

@@ -94,7 +94,7 @@ def still_open(assignment: Assignment, now: datetime) -> bool:
     if (assignment.folder / GRADEBOOK).exists():
         with Gradebook(assignment.folder / GRADEBOOK) as book:
             receipts = book.receipts()
-    own_work = (receipt for receipt in receipts if receipt.readable and not receipt.trial)
+    own_work = (receipt for receipt in receipts if receipt.readable and not receipt.rehearsal)
     arrived = {filed(receipt.sender, assignment.directory) for receipt in own_work}
     if any(until == WAIVED and name not in arrived for name, until in granted.items()):
         return True

@@ -67,5 +67,5 @@ def latest(receipts: Sequence[Receipt]) -> Receipt:
 
 
 def own_work(receipts: list[Receipt]) -> list[Receipt]:
-    """The receipts that are not trials, unless there is nothing else."""
-    return [receipt for receipt in receipts if not receipt.trial] or receipts
+    """The receipts that are not rehearsals, unless there is nothing else."""
+    return [receipt for receipt in receipts if not receipt.rehearsal] or receipts

@@ -98,8 +98,8 @@ def receive_times(
         receipt = arrived.get(name.casefold()) or latest(own_work(entry.receipts))
         known = [(given.work, given.time) for given in entry.decisions if isinstance(given, SentAt)]
         known += [(r.work, r.envelope.time) for r in entry.receipts if r.envelope.time]
-        trials = {r.work for r in entry.receipts if r.trial}
-        owners = {work for work, at in known if datetime.fromisoformat(at) == time} - trials
+        rehearsals = {r.work for r in entry.receipts if r.rehearsal}
+        owners = {work for work, at in known if datetime.fromisoformat(at) == time} - rehearsals
         written = time.astimezone(timezone.utc).isoformat()
         is_kept = any((r.work, r.envelope.time) == (receipt.work, written) for r in entry.receipts)
         is_stale = name.casefold() in arrived and _was_sent_again(receipt.work, time, owners, entry)

@@ -24,7 +24,7 @@ class Submission:
     unread: list[str] = field(default_factory=list)
 
     @property
-    def is_trial(self) -> bool:
+    def is_rehearsal(self) -> bool:
         """Whether it holds only solutions or simulations, and so no student's work."""
         return bool(self.notebooks) and all(n.is_solution or n.simulated for n in self.notebooks)
 

@@ -42,7 +42,7 @@ class Guess(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verification:
     """What `verify_exercise` found."""
 
     exercise: str
@@ -91,8 +91,8 @@ def _guesses(name: str, parts: Sequence[Part], variants: int) -> list[Guess]:
     return [Guess(name, text(answer, 40), earns, chance, variants) for answer, earns in earnings]
 
 
-def verify_exercise(exercise: Exercise, variants: int = 200, **parameters: Any) -> Verdict:
-    """Draw and verify variants as `build` does. In a test, assert that the verdict `passed`."""
+def verify_exercise(exercise: Exercise, variants: int = 200, **parameters: Any) -> Verification:
+    """Draw and verify variants as `build` does. In a test, assert that the result `passed`."""
     question, failures, redraws, seen = Question(exercise.name, None, parameters), [], 0, set()
     parts: dict[str, list[Part]] = defaultdict(list)
     room, kept = MOST_KEPT, 0
@@ -122,4 +122,4 @@ def verify_exercise(exercise: Exercise, variants: int = 200, **parameters: Any) 
         failures.append(str(error))
     guesses = [guess for name, alike in parts.items() for guess in _guesses(name, alike, kept)]
     best = max(guesses, key=lambda guess: guess.edge, default=None)
-    return Verdict(exercise.name, variants, failures, redraws, len(seen), best)
+    return Verification(exercise.name, variants, failures, redraws, len(seen), best)
