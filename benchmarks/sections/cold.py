@@ -47,12 +47,12 @@ def run(trial):
     alone.run("build")
     whole.run("build")
     otter = trial.median(Otter(Homework("starter", alone.solution()), trial.folder).run).cpu
-    for work, grade, course in (
-        ("`gramian grade`, with a roster of 1", _locally, alone),
-        (f"`gramian grade`, with a roster of {whole.students}", _locally, whole),
-        (f"The Gradescope zip of a class of {whole.students}", _gradescope, whole),
+    for work, grade, course, target in (
+        ("`gramian grade`, with a roster of 1", _locally, alone, 2),
+        (f"`gramian grade`, with a roster of {whole.students}", _locally, whole, 2),
+        (f"The Gradescope zip of a class of {whole.students}", _gradescope, whole, 3),
     ):
-        yield against(work, trial.median(partial(grade, course)).cpu, "`otter run`", otter, 3)
+        yield against(work, trial.median(partial(grade, course)).cpu, "`otter run`", otter, target)
     ours = trial.median(lambda _: gramian("--help"), 15)
     numpy = trial.median(
         lambda _: measure(sys.executable, "-c", "import numpy", env=one_thread()), 15

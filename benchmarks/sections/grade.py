@@ -34,6 +34,9 @@ def run(trial):
     yield against(work, ours, "otter's API in one process", trial.marginal(otter.batch))
     batch = trial.marginal(Nbgrader(homework, trial.folder).batch)
     yield against(work, ours, "`nbgrader autograde` on a batch", batch, 25)
+    course.change_points()
+    again = course.run("regrade").cpu / sent
+    yield against(f"`gramian regrade`, each of {sent}", again, "`gramian grade`", ours, 2)
     floor = _bare_fork(course, trial.folder / "cells.json")
     yield against("A bare fork that runs the cells", floor, "`otter run`", command)
     yield timing(f"`gramian grade`, all {sent}", cost)
