@@ -38,7 +38,7 @@ def own_cells(path: Path) -> list[Cell]:
         cell | {"source": re.sub(r"(?m)^HANDOUT = .*\n", "", source(cell))}
         for cell in cells
         if cell["cell_type"] != "code"
-        or not ("import otter" in source(cell) or source(cell).startswith("grader."))
+        or not ("import otter" in source(cell) or re.search(r"(?m)^ *grader\.", source(cell)))
     ]
 
 
