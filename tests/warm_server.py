@@ -5,25 +5,25 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from gramian.running.backends import linux
-from gramian.running.backends.linux import server_handle
+from gramian.running.backends.linux import ForkServer, LinuxBackend
 
 _kept = []
 
 
-class KeptBackend(linux.LinuxBackend):
+class KeptBackend(LinuxBackend):
     """A real back end, whose server is left running unless it has taken on larger libraries."""
-
-    def __init__(self, setup):
-        if _kept and linux.IS_LINUX:
-            server_handle._forked_early.append(_kept.pop())
-        super().__init__(setup)
 
     def close(self):
         if any(copy.libraries for copy in self._copies):
-            return super().close()
+            super().close()
+            return
         for copy in self._copies:
             copy.control.close()
-        return _kept.append(self._server)
+        _kept.append(self._server)
+
+
+def _server():
+    return _kept.pop() if _kept else ForkServer()
 
 
 @atexit.register
@@ -34,5 +34,5 @@ def _close():
 
 @contextmanager
 def warm_server():
-    with patch.object(linux, "LinuxBackend", KeptBackend):
+    with patch.multiple(linux, open_backend=KeptBackend, ForkServer=_server):
         yield

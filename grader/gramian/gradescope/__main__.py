@@ -2,11 +2,8 @@ import gc
 import os
 import sys
 
-from ..running.backends.linux.server_handle import fork_server_early
-
 # This process is short-lived, so neither collecting garbage nor tidying up at exit would pay.
 gc.disable()
-fork_server_early()
 
 from .actions import main  # noqa: E402
 

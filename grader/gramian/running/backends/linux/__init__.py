@@ -1,10 +1,12 @@
 """The Linux back end: each trial is a fork of a warm Python, confined by Landlock and seccomp.
 
-This module and `server_handle` are the grader's side. The rest runs in the `fork_server`.
+This module is the grader's side. The rest runs in the `fork_server`.
 """
 
 import json
+import shutil
 import socket
+import subprocess
 import sys
 import tempfile
 from contextlib import suppress
@@ -15,10 +17,10 @@ from typing import Any
 import psutil
 
 from ....errors import GramianError
+from ...clean_python import start_python
 from ...job import Job
 from .. import Backend, BackendSetup, CannotConfineError, LaunchError, Process
 from ..local_process import LocalProcess
-from .server_handle import ServerHandle, control_pair, start_server
 
 IS_LINUX = sys.platform == "linux"
 START_SECONDS = 600
@@ -36,13 +38,41 @@ def _library_folders(packages: list[str]) -> list[str]:
     return folders
 
 
+def _control_pair() -> tuple[socket.socket, socket.socket]:
+    return socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+
+
+class ForkServer:
+    """A running `fork_server`, whose notebooks' folders are all in `home`."""
+
+    def __init__(self) -> None:
+        self.home = Path(tempfile.mkdtemp(prefix="gramian-")).absolute()
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        self.control, theirs = _control_pair()
+        files = {"stdin": subprocess.DEVNULL, "stderr": self._log, "pass_fds": [theirs.fileno()]}
+        with theirs:
+            call = f"{__name__}.fork_server", str(theirs.fileno()), str(self.home)
+            self._python = start_python(*call, cwd=self.home, **files)
+
+    def last_error(self) -> str:
+        self._log.seek(0)
+        lines = self._log.read().decode(errors="replace").splitlines()
+        return lines[-1] if lines else "it was ended"
+
+    def close(self) -> None:
+        self.control.close()
+        self._python.wait()
+        self._log.close()
+        shutil.rmtree(self.home, ignore_errors=True)
+
+
 class _ServerCopy:
     """A fork of the server that has imported `libraries`, and runs one trial at a time."""
 
-    def __init__(self, server: ServerHandle, sandbox: dict[str, Any], libraries: list[str]) -> None:
+    def __init__(self, server: ForkServer, sandbox: dict[str, Any], libraries: list[str]) -> None:
         self.server, self.libraries = server, libraries
         self.scratch = Path(tempfile.mkdtemp(dir=server.home))
-        self.control, theirs = control_pair()
+        self.control, theirs = _control_pair()
         self.control.settimeout(START_SECONDS)
         request = json.dumps({**sandbox, "scratch": str(self.scratch), "prepare": libraries})
         with theirs, suppress(OSError):
@@ -88,7 +118,7 @@ class LinuxBackend:
     def __init__(self, setup: BackendSetup) -> None:
         if not IS_LINUX:
             raise self.refusal(f"this system is {sys.platform}")
-        self._setup, self._server = setup, start_server()
+        self._setup, self._server = setup, ForkServer()
         self._sandbox = {
             "limits": vars(setup.limits),
             "libraries": _library_folders(list(setup.packages)),

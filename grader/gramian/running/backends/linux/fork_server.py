@@ -158,8 +158,9 @@ def _warm_up(shell: Shell) -> None:
     shell.user_ns.update(before)
 
 
-def serve(control: socket.socket, home: Path) -> None:
+def main(control_descriptor: str, folder: str) -> None:
     """Fork a copy of the server at each request."""
+    control, home = socket.socket(fileno=int(control_descriptor)), Path(folder)
     shell = start_shell(str(home / "ipython"))
     workarounds.prefer_bash()
     workarounds.use_unnamed_semaphores()
@@ -177,8 +178,4 @@ def serve(control: socket.socket, home: Path) -> None:
     _wait_for_children()
     empty(home)
     home.rmdir()
-
-
-def main(descriptor: str, home: str) -> None:
-    serve(socket.socket(fileno=int(descriptor)), Path(home))
     os._exit(0)
