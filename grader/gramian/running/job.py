@@ -30,7 +30,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Observation:
-    """Only a function's calls after the first come from a process that had seen hidden inputs."""
+    """What a notebook was seen to hold. Only calls after a function's first saw hidden inputs."""
 
     answers: dict[str, Answer] = field(default_factory=dict)
     errors: dict[int, Fault] = field(default_factory=dict)

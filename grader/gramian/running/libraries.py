@@ -68,7 +68,7 @@ def used_in(code: str, named: list[str]) -> list[str]:
 
 @cache
 def _prepare(name: str) -> None:
-    """A library that fails here fails again in the notebook, where the error is reported."""
+    """Load a library. One that fails here fails again in the notebook, which reports it."""
     before = list(np.get_printoptions().items())
     with suppress(Exception), np.printoptions():
         COMMON[name][1]() if name in COMMON else import_module(name)
@@ -78,13 +78,13 @@ def _prepare(name: str) -> None:
 
 
 def set_print_options(names: list[str]) -> None:
-    """As importing these would. datascience's must not reach a notebook that does without it."""
+    """Set numpy's print options as importing these libraries, and no others, would."""
     for name in names:
         np.set_printoptions(**_PRINT_OPTIONS.get(name, {}))
 
 
 def prepare(names: list[str]) -> None:
-    """With "otter" among them, get ready for an imported assignment's tests."""
+    """Load these libraries. "otter" stands for what an imported assignment's tests need."""
     for name in names:
         if name != "otter":
             _prepare(name)

@@ -24,7 +24,7 @@ class Limits(BaseModel, extra="forbid", frozen=True):
     answer_depth: Annotated[int, Field(ge=4, le=50)] = BOUNDS.depth
 
     def with_cell_timeout(self, seconds: float | None) -> "Limits":
-        """One figure for computing in a cell, waiting in a cell, and at most for a call."""
+        """A copy with `seconds` for computing or waiting in a cell, and at most for a call."""
         if seconds is None:
             return self
         if not 0.1 <= seconds <= 86_400:

@@ -1,4 +1,4 @@
-"""What the grader and a student's process say to each other."""
+"""What the grader and a notebook's process say to each other."""
 
 from dataclasses import dataclass, field
 

@@ -37,7 +37,7 @@ def versions(packages: Iterable[str] = ()) -> dict[str, str]:
 
 
 def differences(here: Mapping[str, str], there: Mapping[str, str]) -> list[str]:
-    """Each as "numpy 2.0.2, not 2.4.6", where the first version is that of `here`."""
+    """The versions that differ, each as "numpy 2.0.2, not 2.4.6", with that of `here` first."""
     return [
         f"{name} {here.get(name, 'missing')}, not {there.get(name, 'missing')}"
         for name in {**there, **here}

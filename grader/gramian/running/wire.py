@@ -1,4 +1,4 @@
-"""Reading what a student's process sends, as hostile input."""
+"""Reading what a notebook's process sends, as hostile input."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,6 +1,6 @@
 """Back ends: the ways to start a process for a notebook, and to keep it from what is not its own.
 
-Each is a module or package here with a function `open_backend(setup) -> Backend`. The runner
+Each is a module or package here with a callable `open_backend(setup) -> Backend`. The runner
 knows only the two protocols below, and neither needs the process to be on the grader's machine.
 """
 

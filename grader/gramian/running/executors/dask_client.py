@@ -28,8 +28,7 @@ from ...edition import edition
 from ...errors import GramianError
 from ..job import Job, Observation
 from ..versions import versions
-from . import dask_worker
-from .submitting import POLL_SECONDS, Label, RunnerSetup, as_finished
+from . import POLL_SECONDS, Label, RunnerSetup, as_finished, dask_worker
 
 # Dask's own setting, which is also how long a cluster may be without workers.
 PATIENCE = "distributed.comm.timeouts.connect"

@@ -17,7 +17,7 @@ from ...errors import GramianError
 from ..runner import Runner
 from ..trial import CancelledError
 from ..versions import differences, versions
-from .submitting import RunnerSetup
+from . import RunnerSetup
 
 # A batch system ends a worker and its notebooks together. A failure is held back for this long, so
 # that such a worker is gone first, and Dask runs the job elsewhere.
@@ -35,7 +35,8 @@ class WorkerSetup(NamedTuple):
 
 
 # A pickled setup is a task's result, so Dask drops it once the grader has gone, however it went,
-# and the runner ends with it. A `WorkerPlugin` would outlive a grader that is killed.
+# and the runner ends with it. A `WorkerPlugin` would outlive a grader that is killed. Dask may also
+# drop an idle worker's copy, whose runner then starts again with its next job.
 _runners: weakref.WeakKeyDictionary[BytesIO, tuple[WorkerSetup, Runner]] = (
     weakref.WeakKeyDictionary()
 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..job import Job, Observation
 from ..runner import Runner
-from .submitting import Label, RunnerSetup, as_finished
+from . import Label, RunnerSetup, as_finished
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a notebook gets in place of Colab's helpers. Its files are beside it, and not in a drive."""
+"""Stand-ins for Colab's helpers, which find a notebook's files beside it and not in a drive."""
 
 import re
 import sys

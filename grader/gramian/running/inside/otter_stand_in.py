@@ -1,4 +1,4 @@
-"""What a notebook gets in place of otter, and of the public checks that a handout carries.
+"""Stand-ins for otter, and for the public checks that a handout carries.
 
 A result holds public cases alone, as it did for the student. Few notebooks look into one, so its
 cases are worked out only when that happens.

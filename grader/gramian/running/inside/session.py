@@ -1,4 +1,4 @@
-"""Inside the student's process: run the cells, note each part's answer, and report it."""
+"""A notebook's session: running its cells, noting each part's answer, and reporting it."""
 
 import builtins
 import errno
@@ -70,6 +70,8 @@ class _SkippedError(Exception):
 
 
 class NotedAnswer(NamedTuple):
+    """A part's variable as it was at one moment."""
+
     value: Plain
     # For a function: itself, and the notebook's variables at that moment.
     function: Any = None
@@ -78,12 +80,14 @@ class NotedAnswer(NamedTuple):
 
 
 def _keep(answers: dict[str, NotedAnswer], name: str, seen: NotedAnswer) -> None:
-    """A blank is no answer, so a handout that is merged below a solved one displaces nothing."""
+    """Keep all but a blank, so that a handout merged below a solved one displaces nothing."""
     if not is_blank(seen.value):
         answers[name] = seen
 
 
 class _Screen(io.RawIOBase):
+    """Standard output, which is counted against the limit and thrown away."""
+
     def __init__(self, session: "Session") -> None:
         self.session = session
 
@@ -95,18 +99,22 @@ class _Screen(io.RawIOBase):
 
     def write(self, data: Any) -> int:
         self.session.printed += len(data)
-        if self.session.printed > self.session.request["limits"]["output_mb"] * MB:
+        if self.session.printed > self.session.limits["output_mb"] * MB:
             self.session.give_up("output")
         return len(data)
 
 
 class Session:
+    """One trial of a notebook, as `trial.run_trial` requests it."""
+
     current: "Session"
 
     def __init__(self, shell: Shell, request: dict[str, Any], place_file: int) -> None:
-        self.shell, self.request, self.place_file, self.pid = shell, request, place_file, _getpid()
+        self.shell, self.place_file, self.pid = shell, place_file, _getpid()
+        self.parts, self.given, self.skip = request["parts"], request["given"], request["skip"]
+        self.limits = limits = request["limits"]
         self.cells = [Cell(**cell) for cell in request["cells"]]
-        self.bounds = Bounds(request["limits"]["answer_entries"], request["limits"]["answer_depth"])
+        self.bounds = Bounds(limits["answer_entries"], limits["answer_depth"])
         self.place, self.cell, self.statement, self.printed = "", 0, 0, 0
         self.cell_of_file: dict[str, int] = {}
         self.at_check: dict[str, NotedAnswer] = {}
@@ -126,7 +134,7 @@ class Session:
         stand_in_for_colab(self.sources)
 
     def _write_place(self, note: str) -> None:
-        """Exits in a fork of this process, or where the notebook has closed our descriptors."""
+        """Write to the place file, or exit if this is a fork or the notebook has closed it."""
         try:
             if _getpid() == self.pid and _lseek(self.place_file, 0, 0) == 0:
                 _write(self.place_file, note.encode().ljust(PLACE_SIZE))
@@ -136,13 +144,13 @@ class Session:
         _exit(1)
 
     def enter(self, place: str) -> bool:
-        """Note where we are. False if an earlier trial ended here."""
+        """Note a new place. Returns False if an earlier trial ended there."""
         self._write_place(place)
         self.place = place
-        return place not in self.request["skip"]
+        return place not in self.skip
 
     def give_up(self, limit: str) -> NoReturn:
-        """Leave it to a new attempt, which has none of the full memory or disk left behind."""
+        """Exit at a limit, so that a new trial starts with free memory and disk."""
         self._write_place(f"{self.place} {limit}")
         _exit(1)
 
@@ -155,7 +163,7 @@ class Session:
                 self.give_up(found[error.errno])
 
     def _line(self, cell: int, line: int | None) -> int:
-        """IPython counts lines from the first that is not blank."""
+        """A line's number in its cell. IPython counts from the first that is not blank."""
         source = self.cells[cell].source
         return (line or 1) + source[: len(source) - len(source.lstrip())].count("\n")
 
@@ -166,7 +174,7 @@ class Session:
         if self.enter(f"cell:{self.cell}:{self.statement}:{line}"):
             return True
         # Jupyter too would have gone on after printing, however much.
-        if self.request["skip"][self.place] == "output":
+        if self.skip[self.place] == "output":
             return False
         raise _SkippedError
 
@@ -179,48 +187,48 @@ class Session:
         return Fault(error_message(error), cell, None if cell is None else self._line(cell, line))
 
     def _note_error(self, error: BaseException | None) -> None:
-        """Also one that a magic swallows, as `%run` and `%%capture` do."""
+        """Note a cell's error, even one that a magic swallows, as `%run` and `%%capture` do."""
         if error and not isinstance(error, _SkippedError):
             self.errors[self.cell] = self._fault(error, self.cell)
 
     def note_chained(self) -> None:
+        """Note the line of the notebook that is making a chained assignment."""
         for frame, line in traceback.walk_stack(sys._getframe()):
-            if (cell := self.cell_of_file.get(frame.f_code.co_filename)) is not None:
+            cell = self.cell_of_file.get(frame.f_code.co_filename)
+            if cell is not None:
                 self.chained.setdefault(cell, self._line(cell, line))
                 return
 
-    def _see(self, name: str) -> NotedAnswer:
+    def _read(self, name: str) -> NotedAnswer:
         variables = self.shell.user_ns
         value = look_up(variables, name, self.bounds)
         if value == FUNCTION:
             return NotedAnswer(value, variables[name], dict(variables))
         return NotedAnswer(value, labels=labels_of(variables.get(name)))
 
-    def _look(self, name: str) -> NotedAnswer:
-        return self._see(name) if self.enter(f"look:{name}:0") else NotedAnswer(TOO_LARGE)
+    def _read_unless_skipped(self, name: str) -> NotedAnswer:
+        return self._read(name) if self.enter(f"look:{name}:0") else NotedAnswer(TOO_LARGE)
 
     def _public_result(self, name: str, variables: Variables) -> CheckResult:
         return CheckResult(name, partial(handouts_check, name, variables, self.sources))
 
     def check(self, name: object, variables: Variables) -> CheckResult:
-        if isinstance(name, str) and name in self.request["parts"]:
-            _keep(self.at_check, name, self._see(name))
+        if isinstance(name, str) and name in self.parts:
+            _keep(self.at_check, name, self._read(name))
         return self._public_result(str(name), dict(variables))
 
     def check_all(self, variables: Variables) -> AllResults:
-        """It notes no answer."""
+        """Every part's public result. Unlike `check`, this notes no answer."""
         as_now = dict(variables)
-        return AllResults(
-            self._public_result(name, as_now) for name in sorted(self.request["parts"])
-        )
+        return AllResults(self._public_result(name, as_now) for name in sorted(self.parts))
 
     def before_cell(self, cell: Cell) -> None:
         pass
 
     def after_cell(self, cell: Cell) -> None:
         for name in cell.answers:
-            if name in self.request["parts"]:
-                _keep(self.in_cell, name, self._look(name))
+            if name in self.parts:
+                _keep(self.in_cell, name, self._read_unless_skipped(name))
 
     def run_cells(self) -> dict[int, Fault]:
         for self.cell, cell in enumerate(self.cells):  # noqa: B020
@@ -234,14 +242,14 @@ class Session:
 
     def choose(self, name: str) -> Answer:
         """The value at the last check, else after the answer cell, else at the end."""
-        final = self._look(name)
+        final = self._read_unless_skipped(name)
         self.chosen[name] = seen = self.at_check.get(name) or self.in_cell.get(name) or final
         changed = seen.function is not final.function or repr(seen.value) != repr(final.value)
         return Answer(seen.value, changed_later=changed, labels=seen.labels)
 
     def digests(self) -> dict[str, str]:
         found = self.shell.user_ns
-        names = [name for name in self.request["given"] if name in found]
+        names = [name for name in self.given if name in found]
         return {name: digest(found[name]) for name in names if self.enter(f"look:{name}:0")}
 
     def _called(self, name: str, inputs: list[str], first: int) -> Answer:
@@ -268,7 +276,7 @@ class Session:
         return answer
 
     def report(self) -> Report:
-        errors, data, examples = self.run_cells(), self.digests(), self.request["parts"]
+        errors, data, examples = self.run_cells(), self.digests(), self.parts
         self.answers = {name: self.choose(name) for name in examples}
         return Report(self.with_calls(examples, 0), errors, data, chained=self.chained)
 
@@ -280,8 +288,9 @@ class Session:
 vars(pd.errors)["ChainedAssignmentError"].__init__ = lambda *_: Session.current.note_chained()
 
 
-def _settle_in(scratch: Path, session: Session) -> None:
-    os.chdir(scratch / WORK_FOLDER / session.request["folder"])
+def _set_up_process(scratch: Path, request: dict[str, Any], session: Session) -> None:
+    """Give the notebook its folder, its output and its random seeds."""
+    os.chdir(scratch / WORK_FOLDER / request["folder"])
     sys.path.insert(0, "")
     os.environ.update({name: os.path.abspath(folder) for name, folder in DATA_FOLDERS.items()})
     # Cells follow within a second, so a module that is rewritten would keep its old bytecode.
@@ -289,7 +298,7 @@ def _settle_in(scratch: Path, session: Session) -> None:
     tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(scratch)
     screen = io.BufferedWriter(_Screen(session))
     sys.stdout = sys.stderr = io.TextIOWrapper(screen, "utf-8", "replace")
-    set_print_options(session.request["libraries"])
+    set_print_options(request["libraries"])
     # Every run draws the same "random" numbers, so that grading again gives the same marks.
     random.seed(0)
     np.random.seed(0)
@@ -297,23 +306,22 @@ def _settle_in(scratch: Path, session: Session) -> None:
 
 
 def encoded(report: Report) -> bytes:
+    """A report as lines for the channel: one for each answer, and one for the rest."""
     pieces = [Report({name: answer}) for name, answer in report.answers.items()]
     pieces.append(replace(report, answers={}, done=True))
     return b"".join(b"\n" + PREFIX + _encode(piece).encode() + b"\n" for piece in pieces)
 
 
 def serve(shell: Shell, channel: socket.socket, scratch: Path) -> NoReturn:
-    """Hidden inputs are asked for only after everything that a student may see has been sent."""
+    """Run one trial. Hidden inputs are read only after all that a student may see is sent."""
     with suppress(BaseException):
         incoming = channel.makefile("rb")
         request = _decode(incoming.readline().decode())
-        kind = (
-            sys.modules[f"{__package__}.otter_tests.session"].OtterSession
-            if request["tests"]
-            else Session
-        )
+        # `libraries.prepare` has imported it if there are tests.
+        with_tests: Any = sys.modules.get(f"{__package__}.otter_tests.session")
+        kind = with_tests.OtterSession if request["tests"] else Session
         session = kind(shell, request, os.open(scratch / PLACE_FILE, os.O_WRONLY))
-        _settle_in(scratch, session)
+        _set_up_process(scratch, request, session)
         channel.sendall(encoded(session.report()))
         hidden = _decode(incoming.readline().decode())
         channel.sendall(encoded(Report(session.with_calls(hidden, 1))))

@@ -1,4 +1,4 @@
-"""IPython's own shell, with nobody watching it."""
+"""IPython's own shell, changed to show nothing and wait for no input."""
 
 import ast
 import builtins
@@ -61,7 +61,7 @@ class Shell(InteractiveShell):
     on_error: Callable[[BaseException | None], None] = staticmethod(lambda error: None)
 
     def _as_python(self, source: str) -> ast.Module | None:
-        """None unless IPython would leave the cell as it is. A bare `ls -l` is a magic."""
+        """A cell's tree, or None if IPython would transform it. A bare `ls -l` is a magic."""
         if (
             "await" in source
             or "async" in source
@@ -76,11 +76,12 @@ class Shell(InteractiveShell):
             return None
 
     def run(self, source: str) -> BaseException | None:
-        """What the cell raised. Looking for magics would cost more than most cells do."""
+        """Run a cell, and return what it raised. Plain Python skips the slow search for magics."""
         source = BLANK_LINES.sub("", source)
         if source.strip():
             self.displayhook.sources.append(source.rstrip())
-        if (tree := self._as_python(source)) is None:
+        tree = self._as_python(source)
+        if tree is None:
             result = self.run_cell(source)
         else:
             name, result = self.compile.cache(f"{source}\n", 1, source), ExecutionResult(None)
@@ -127,6 +128,8 @@ def _nobody_types(*_: object) -> str:
 
 
 def _once(timeit: Any) -> Callable[..., object]:
+    """A `%timeit` that runs its code only once."""
+
     @wraps(timeit)
     def timed(line: str = "", cell: str | None = None, **scope: object) -> object:
         line = TIMEIT_OPTIONS.sub(lambda found: re.sub(r"-[nr] *\d+", "", found[0]), line)

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -49,10 +50,14 @@ class ForkServer:
         self.home = Path(tempfile.mkdtemp(prefix="gramian-")).absolute()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self.control, theirs = _control_pair()
-        files = {"stdin": subprocess.DEVNULL, "stderr": self._log, "pass_fds": [theirs.fileno()]}
         with theirs:
-            call = f"{__name__}.fork_server", str(theirs.fileno()), str(self.home)
-            self._python = start_python(*call, cwd=self.home, **files)
+            self._python = start_python(
+                *(f"{__name__}.fork_server", str(theirs.fileno()), str(self.home)),
+                cwd=self.home,
+                stdin=subprocess.DEVNULL,
+                stderr=self._log,
+                pass_fds=[theirs.fileno()],
+            )
 
     def last_error(self) -> str:
         self._log.seek(0)
@@ -160,5 +165,4 @@ class LinuxBackend:
         self._server.close()
 
 
-def open_backend(setup: BackendSetup) -> Backend:
-    return LinuxBackend(setup)
+open_backend: Callable[[BackendSetup], Backend] = LinuxBackend

@@ -29,7 +29,7 @@ WARM_UP = Path(__file__).with_name("warm_up.ipy")
 
 
 def _receive(control: socket.socket) -> tuple[dict[str, Any], list[int]]:
-    """A request, which is empty once the grader has gone."""
+    """The next request, or an empty one if the grader has gone."""
     with suppress(OSError):
         message, descriptors, *_ = socket.recv_fds(control, 1 << 16, 1)
         return json.loads(message or b"{}"), descriptors

@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -79,5 +80,4 @@ class UnconfinedBackend:
         pass
 
 
-def open_backend(setup: BackendSetup) -> Backend:
-    return UnconfinedBackend(setup)
+open_backend: Callable[[BackendSetup], Backend] = UnconfinedBackend

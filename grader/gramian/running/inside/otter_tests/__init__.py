@@ -1,4 +1,4 @@
-"""The student's side of an imported otter assignment, whose tests need the notebook's own process.
+"""Running an imported otter assignment's tests, which need the notebook's own process.
 
 Otter's package would import nbconvert and much else, so only its test classes are loaded, beneath
 the stand-in that notebooks are given.

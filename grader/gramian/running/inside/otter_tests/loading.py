@@ -28,7 +28,7 @@ vars(doctest)["OutputChecker"] = _Checker
 
 
 def load(stem: str, source: str) -> Any:
-    """None for a file that is no test. Those older than `OK_FORMAT` go by what they define."""
+    """A file's test, or None if it has none. One older than `OK_FORMAT` goes by what it defines."""
     path, defined = f"tests/{stem}.py", dict[str, Any]()
     exec(compile(source, path, "exec"), defined)
     if defined.get("OK_FORMAT", isinstance(defined.get("test"), dict)):
@@ -39,7 +39,7 @@ def load(stem: str, source: str) -> Any:
 
 
 def outline(stem: str, source: str) -> str:
-    """As JSON: all that marking needs, which is everything but the cases' code."""
+    """A test as JSON, with all that marking needs: everything but its cases' code."""
     try:
         test = load(stem, source)
     except AssertionError as error:

@@ -44,7 +44,7 @@ class TestResult(NamedTuple):
 
 
 def _result(case: Any, message: str, passed: bool) -> CaseResult:
-    """Without the case's code, from which a hidden one's could be reached."""
+    """A case's result without its code, from which a hidden case's could be reached."""
     about = PublicCase(case.name, case.points, case.success_message, case.failure_message)
     return CaseResult(about, message, passed)
 
@@ -55,7 +55,7 @@ class OtterSession(Session):
     def __init__(self, shell: Shell, request: dict[str, Any], place_file: int) -> None:
         super().__init__(shell, request, place_file)
         self.tests, self.checks = Tests(**request["tests"]), 0
-        self.runs: dict[str, TestResult] = {}
+        self.results: dict[str, TestResult] = {}
         self.unchecked = set(self.tests.sources)
         # The cell of the latest check, and the first of the cells that led up to it.
         self.last_check, self.question_start = -1, 0
@@ -63,30 +63,31 @@ class OtterSession(Session):
         shell.user_ns["sys"] = sys
 
     def _case(self, test: Any, case: Any, variables: Variables) -> CaseResult:
-        """One at a time, so that a hang or a crash costs only the case that it struck."""
+        """Run one case alone, so that a hang or a crash costs only that case."""
         test.test_cases = [case]
         test.run(variables)
         [result] = test.test_case_results
         return _result(case, result.message[: 20 * MESSAGE_LENGTH], bool(result.passed))
 
     def _run(self, stem: str, variables: Variables) -> TestResult:
-        """Step 0 is the loading. If that fails, its one case speaks for them all."""
+        """Run a test. Step 0 loads it, and if that fails its one case stands for them all."""
         test, cases, step = None, list[Any](), 0
         outcomes, public = list[Case](), list[CaseResult]()
         while step <= len(cases):
             self.printed, result, case = 0, None, cases[step - 1] if step else None
             if not self.enter(f"case:{self.checks}:{step}"):
-                outcomes.append(Case(False, self.request["skip"][self.place], limit=True))
+                outcomes.append(Case(False, self.skip[self.place], limit=True))
             else:
                 try:
                     if case:
                         code = case.body if type(case.body) is str else self.tests.sources[stem]
-                        self.tripwire.mind_aliases(variables, code)
+                        self.tripwire.check_aliases(variables, code)
                         result = self._case(test, case, variables)
                         message = text(CLUTTER.sub("", result.message), MESSAGE_LENGTH)
                         outcomes.append(Case(result.passed, message))
                     else:
-                        cases = (test := load(stem, self.tests.sources[stem])).test_cases
+                        test = load(stem, self.tests.sources[stem])
+                        cases = test.test_cases
                 except BaseException as error:
                     outcomes.append(Case(False, error_message(error)))
             if case and not case.hidden:
@@ -106,9 +107,9 @@ class OtterSession(Session):
     def _record(self, stem: str, variables: Variables) -> TestResult:
         place, printed, self.checks = self.place, self.printed, self.checks + 1
         self.tripwire.sweep()
-        run, earlier = self._run(stem, variables), self.runs.get(stem)
+        run, earlier = self._run(stem, variables), self.results.get(stem)
         if not earlier or not self._is_blank_copy(run, earlier):
-            self.runs[stem] = run
+            self.results[stem] = run
         self.enter(place)
         self.printed = printed
         return run
@@ -130,7 +131,7 @@ class OtterSession(Session):
         return [self._case(test, case, variables) for case in public]
 
     def check_all(self, variables: Variables) -> AllResults:
-        """It records nothing."""
+        """Every test's public result. Unlike `check`, this records nothing."""
         as_now = dict(variables)
         return AllResults(
             CheckResult(name, partial(self._public_cases, stem, as_now))
@@ -149,7 +150,7 @@ class OtterSession(Session):
                 seed(self.tests.seed)
 
     def before_cell(self, cell: Cell) -> None:
-        if self.runs and cell.source.strip() and cell.source == self.sources[0]:
+        if self.results and cell.source.strip() and cell.source == self.sources[0]:
             # One copy of the notebook ends here, and another has been merged below it.
             self._run_unchecked()
         if cell.seeded and not cell.source.startswith("%%"):
@@ -168,9 +169,11 @@ class OtterSession(Session):
         errors = self.run_cells()
         self._run_unchecked()
         self.tripwire.sweep()
-        results = {self.tests.parts[s]: Answer(None, cases=r.cases) for s, r in self.runs.items()}
+        results = {
+            self.tests.parts[s]: Answer(None, cases=r.cases) for s, r in self.results.items()
+        }
         # Its own parts, if it has any, are variables that hold outlines of tests.
-        answers = {n: results.get(n) or self.choose(n) for n in self.request["parts"]}
+        answers = {n: results.get(n) or self.choose(n) for n in self.parts}
         replaced = tuple(sorted(self.tripwire.found))
         return Report(answers, errors, replaced=replaced, chained=self.chained)
 

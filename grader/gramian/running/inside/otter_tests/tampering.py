@@ -35,12 +35,12 @@ def _namespaces() -> Iterator[tuple[str, Mapping[str, Any]]]:
 
 
 def _is_code(value: object) -> bool:
-    """Libraries change their own counters and caches all the time."""
+    """Whether a value is more than a counter or cache, which libraries change all the time."""
     return callable(value) or hasattr(type(value), "__get__") or isinstance(value, ModuleType)
 
 
 class Tripwire:
-    """Made once in the fork server, after the libraries are loaded and before any notebook."""
+    """A record of the libraries' code, made after they are loaded and before any notebook runs."""
 
     def __init__(self) -> None:
         self.found: set[str] = set()
@@ -70,8 +70,8 @@ class Tripwire:
                 )
         self.found.update(n for n, real in self._modules.items() if sys.modules.get(n) is not real)
 
-    def mind_aliases(self, variables: Mapping[str, Any], test: str) -> None:
-        """A test takes these names from the notebook, where `math` may also be somebody's marks."""
+    def check_aliases(self, variables: Mapping[str, Any], test: str) -> None:
+        """Note a fake `np` or the like, if the test uses it. `math` may be somebody's marks."""
         for alias in ALIASES.keys() & variables.keys():
             found, real = variables[alias], self._modules[ALIASES[alias]]
             if type(found) is not ModuleType or not found.__spec__:
