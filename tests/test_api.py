@@ -91,7 +91,7 @@ def test_an_imported_class_needs_no_roster_to_be_extended_or_exported(tmp_path):
     [
         (lambda folder: gramian.export(folder, "canvass"), 'did you mean "canvas"'),
         (lambda folder: gramian.export(folder, "gradescope"), "takes no file of grades"),
-        (lambda folder: gramian.grade(folder, folder, cell_timeout=0), "from 0.1"),
+        (lambda folder: gramian.grade(folder, folder / "release", cell_timeout=0), "from 0.1"),
         (lambda folder: gramian.grade(folder, folder, jobs=-1), "jobs is from 1"),
         (lambda folder: gramian.verify("best_line", variants=0), "variants is from 1"),
     ],

@@ -96,6 +96,8 @@ def build(
     afresh: bool = False,
 ) -> Path:
     """Draw and verify every student's notebook. Returns the release's folder."""
+    if isinstance(renamed, str) or isinstance(dropped, str):
+        raise GramianError('renamed takes {"OLD": "NEW"}, and dropped takes ["OLD"]')
     return building.build(Path(folder), renamed=renamed, dropped=dropped, afresh=afresh).release
 
 
@@ -157,6 +159,8 @@ def override(
     folder: Place, student: str, part: str, score: float | None, *, reason: str, by: str = "staff"
 ) -> pd.DataFrame:
     """Set the score of a part or of the "total"; None withdraws it. The student sees the reason."""
+    # An empty cell of a DataFrame is NaN.
+    reason = "" if pd.isna(reason) else str(reason)
     if score is None:
         return _table(staff.clear(Path(folder), str(student), part, reason, by))
     return _table(staff.override(Path(folder), str(student), part, str(score), reason, by))
@@ -187,7 +191,7 @@ def extend(
     folder: Place, student: str, until: str | None, *, reason: str = "", by: str = "staff"
 ) -> str:
     """Extend until a time such as "2027-02-03 23:59", or "waived". None withdraws it."""
-    return staff.extend(Path(folder), str(student), until, reason, by)[0]
+    return staff.extend(Path(folder), str(student), until and str(until), reason, by)[0]
 
 
 def history(folder: Place, student: str) -> list[str]:

@@ -42,6 +42,15 @@ def test_a_copied_folder_is_refused_until_it_starts_afresh(course, graded):
     assert len(list(copy.folder.glob(".*.old/issued.sqlite"))) == 1
 
 
+@pytest.mark.parametrize("edit", ["version = 2", '[late]\ndue = "2027-02-08 12:00Z"'])
+def test_a_graded_copy_that_keeps_its_name_is_known_when_it_is_built_otherwise(course, edit):
+    course.build().submit("s01", course.solution("s01"))
+    course.grade()
+    copy = copy_of(course, "hw2").add("assignment.toml", f"{edit}\n")
+    with pytest.raises(GramianError, match='a copy of "hw1"'):
+        gramian.build(copy.folder)
+
+
 def test_a_copy_that_keeps_its_name_is_known_by_its_other_questions(course):
     copy = copy_of(course.build(), "hw2").edit("assignment.toml", "vector_length", "equal_inputs")
     with pytest.raises(GramianError, match='a copy of "hw1"'):

@@ -173,3 +173,49 @@ def test_a_second_unreadable_file_is_new_work_though_it_fails_alike(course, name
     assert (
         "later-unreadable" in course.grade(unreadable(course, name, start + b"3"))["s01"]["flags"]
     )
+
+
+def test_a_blank_handout_displaces_no_work(course):
+    course.grade(batch(course, "1"))
+    grades = course.grade(course.folder / "release/students")
+    assert [(row["status"], row["score"]) for row in grades.values()] == [
+        ("graded", "1"),
+        ("graded", "0"),
+    ]
+    course.handout("s01").save(course.inbox / "blank/quillada_501_8_hw1.ipynb")
+    row = course.grade(course.inbox / "blank")["s01"]
+    assert (row["status"], row["score"], row["flags"]) == ("review", "1", "later-blank")
+    # One cell of the student's own makes it their work.
+    course.handout("s01").append("double = 0").save(course.inbox / "own/quillada_501_9_hw1.ipynb")
+    assert scores_after(course, course.inbox / "own") == ["0"]
+
+
+@pytest.mark.parametrize("year", [2020, 2999])
+def test_earlier_work_that_is_given_a_time_counts_once_that_is_known_to_be_later(
+    course, tmp_path, year
+):
+    wanted = batch(course, "2")
+    assert scores_after(course, wanted, batch(course, "1")) == ["2", "1"]
+    (times := tmp_path / "times.csv").write_text(f"id,time\ns01,{year}-02-01 11:00Z\n")
+    row = course.grade(wanted, times=times)["s01"]
+    if year == 2020:
+        assert (row["status"], row["score"], row["flags"]) == ("review", "1", "order-unknown")
+        times.write_text("id,time\ns01,2020-01-01 11:00Z\n")
+        gramian.regrade(course.folder, times=times)
+    assert state(course, "s01") == ("graded", "2")
+
+
+def test_a_moodle_worksheet_that_is_the_roster_gives_its_times(course):
+    course.add("assignment.toml", POLICY + 'timezone = "UTC"\n')
+    (course.folder / "roster.csv").write_text(
+        'Identifier,"Full name","ID number","Last modified (submission)"\n'
+        'Participant 11,"Ada Quill",s01,"Tuesday, 2 February 2027, 1:00 PM"\n'
+        'Participant 12,"Bo Roe",s02,-\n'
+    )
+    row = course.grade(batch(course, "2", "Ada Quill_11_assignsubmission_file/hw1.ipynb"))["s01"]
+    assert (row["score"], row["flags"]) == ("1.6", "late:20%")
+
+
+def test_the_assignments_own_folder_is_no_batch(course):
+    with pytest.raises(gramian.GramianError, match="is the assignment"):
+        course.grade(course.folder)

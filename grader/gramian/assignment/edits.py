@@ -91,15 +91,23 @@ def _tests_digest(assignment: Assignment) -> str:
     return sha256(json.dumps(tests.sources if tests else {}).encode()).hexdigest()[:16]
 
 
+def _plan_digest(assignment: Assignment) -> str:
+    """A digest of what is asked and by when, which the next assignment would have otherwise."""
+    plan = [question.draw_key for question in assignment.source.questions]
+    due = assignment.settings.late.due
+    return sha256(json.dumps([plan, due and due.isoformat()]).encode()).hexdigest()[:16]
+
+
 def remember_place(assignment: Assignment) -> None:
     """Record what the assignment and its folder are called, by which to know a copy."""
     issued = assignment.issued
     issued.keep_fact("name", assignment.settings.name)
     issued.keep_fact("folder", assignment.folder.resolve().name)
+    issued.keep_fact("plan", _plan_digest(assignment))
     issued.keep_fact("tests", _tests_digest(assignment))
 
 
-def _copied(assignment: Assignment, before: Collection[str]) -> Swap | None:
+def _copied(assignment: Assignment, before: Collection[str], *, building: bool) -> Swap | None:
     """A new name alone is a correction, and so is a moved folder. With more, it is a copy."""
     issued, today = assignment.issued, {q.exercise for q in assignment.source.questions}
     name = Swap(issued.fact("name") or assignment.settings.name, assignment.settings.name)
@@ -112,7 +120,9 @@ def _copied(assignment: Assignment, before: Collection[str]) -> Swap | None:
         return None
     if name.old != name.new and (is_moved or is_graded or removed):
         return name
-    return folder if is_moved and ((removed and today - set(before)) or other_tests) else None
+    other_plan = issued.fact("plan") not in (None, _plan_digest(assignment))
+    is_other = (removed and today - set(before)) or other_tests
+    return folder if is_moved and (is_other or (building and is_graded and other_plan)) else None
 
 
 def _rename(assignment: Assignment, renamed: Mapping[str, str], accepted: set[str]) -> None:
@@ -141,6 +151,8 @@ def check_edits(
     assignment: Assignment,
     renamed: Mapping[str, str] | None = None,
     dropped: Collection[str] = (),
+    *,
+    building: bool = False,
 ) -> None:
     """Raise unless staff have said what each doubtful edit is. Renames await `issued.commit`."""
     build, renamed = f"gramian build {assignment.folder}", renamed or {}
@@ -148,7 +160,7 @@ def check_edits(
     if renamed:
         _rename(assignment, renamed, set(renamed).intersection(place))
     before = _as_issued(assignment)
-    if (copy := _copied(assignment, before)) and copy.old not in renamed:
+    if (copy := _copied(assignment, before, building=building)) and copy.old not in renamed:
         raise GramianError(
             f'{assignment.folder} looks like a copy of "{copy.old}", and still has its secret and '
             f"its students' work; for a new assignment run `{build} --afresh`, or if it is the "

@@ -8,9 +8,8 @@ from ..assignment.folder import EXPORTS
 from ..choices import module_in, names_in
 from ..errors import GramianError
 from ..files import replacing_file
-from ..gradebook.standing import Standing
 from ..gradebook.store import RECORDED_FROM
-from ..grading.pipeline import Grading, grade_class, graded_class
+from ..grading.pipeline import Graded, Grading, grade_class, graded_class
 from ..grading.record import sources
 from ..people.roster import roster_path
 from . import formats
@@ -43,18 +42,19 @@ def _summary(export: Export, target: Path) -> list[str]:
     return lines
 
 
-def _recorded(grading: Grading) -> list[Standing]:
+def _recorded(grading: Grading) -> Graded:
     """The standings that grades.csv shows. A new roster is taken in, but not new rules."""
     assignment, book = grading.assignment, grading.book
     if grading.is_recorded():
-        return [book.standing(entry.student) for entry in grading.entries().values()]
+        standings = [book.standing(entry.student) for entry in grading.entries().values()]
+        return Graded(standings, [], grading.results)
     recorded = book.fact(RECORDED_FROM)
     if recorded and recorded["rules"] != sources(assignment, book)["rules"]:
         raise GramianError(
             "the questions, their points or the late policy have changed since the class was "
             f"graded; run `gramian regrade {assignment.folder}`, which lists what moves"
         )
-    return grade_class(grading).standings
+    return grade_class(grading)
 
 
 def export(
@@ -87,7 +87,8 @@ def export(
             )
         target = out or usual
         target.parent.mkdir(parents=True, exist_ok=True)
-        standings = _recorded(grading)
+        graded = _recorded(grading)
+        standings = graded.standings
         if not assignment.roster:
             # Then the class is whoever has sent something.
             assignment = replace(assignment, roster=[standing.student for standing in standings])
@@ -95,4 +96,5 @@ def export(
         with replacing_file(target) as draft:
             draft.touch(mode=0o600)
             notes: list[str] = chosen.write(job, draft)
-    return [*_summary(job, target), *notes]
+    moved = [f"Marked again first, which moved {change}" for change in graded.changes]
+    return [*moved, *_summary(job, target), *notes]

@@ -9,8 +9,9 @@ from ..errors import GramianError, suggest
 from ..gradebook.decisions import Decision, Link, Withdrawal, renamed
 from ..gradebook.flags import Flag, Note
 from ..gradebook.store import Gradebook, Receipt, filed
+from ..intake.submission import Submission
 from ..people.roster import Directory, Student
-from .order import latest, own_work, with_times
+from .order import latest, own_work, times_given_since, with_times
 from .ownership import Submitter
 
 
@@ -69,6 +70,15 @@ def _follow_links(
             decided[name] = sorted([*decisions, *inherited], key=lambda decision: decision.at)
 
 
+def _passed_over(rehearsal: Submission) -> Iterator[Note]:
+    """A note if a student's own latest upload is a solution or a blank handout."""
+    text = "The latest upload is {}, so this is the one before it."
+    if any(notebook.is_solution for notebook in rehearsal.notebooks):
+        yield Note(Flag.SOLUTION, text.format("a solution notebook"), review=True)
+    elif not any(notebook.simulated for notebook in rehearsal.notebooks):
+        yield Note(Flag.LATER_BLANK, text.format("a blank handout"), review=True)
+
+
 def _counting(receipts: list[Receipt], book: Gradebook) -> tuple[Receipt, Receipt, list[Note]]:
     """The submission that counts, and the latest. No rehearsal displaces a student's own work."""
     own, notes = own_work(receipts), []
@@ -78,15 +88,13 @@ def _counting(receipts: list[Receipt], book: Gradebook) -> tuple[Receipt, Receip
         text = f"The latest submission could not be read ({problem}), so this is the one before it."
         counting = latest(readable)
         notes.append(Note(Flag.LATER_UNREADABLE, text, review=True))
-    rehearsal = latest(receipts)
+    newest = latest(receipts)
     if (
-        rehearsal.rehearsal
+        newest.rehearsal
         and not last.rehearsal
-        and (rehearsal.envelope.serial or rehearsal.envelope.as_of)
+        and (newest.envelope.serial or newest.envelope.as_of)
     ):
-        text = "The latest upload is a solution notebook, so this is the one before it."
-        if any(notebook.is_solution for notebook in book.submission(rehearsal).notebooks):
-            notes.append(Note(Flag.SOLUTION, text, review=True))
+        notes += _passed_over(book.submission(newest))
     if counting.envelope.over_limit:
         text = (
             "This was sent after the last attempt allowed, and Gradescope kept the earlier score."
@@ -114,6 +122,10 @@ def _entry(
         return Entry(student, submitter, None, "", False, [], [], decisions)
     receipts = with_times(receipts, decisions)
     counting, last, notes = _counting(receipts, book)
+    if times_given_since(counting, decisions):
+        text = "It is not certain which of your submissions is the latest, so staff will look."
+        staff = "Earlier work was given a time after this came. Give this one its time too"
+        notes.append(Note(Flag.ORDER_UNKNOWN, text, f"{staff}, with regrade --times.", review=True))
     for link in links(decisions):
         if link.work == counting.work:
             staff = f'This came as "{link.sender}", and {link.by} said whose it is.'

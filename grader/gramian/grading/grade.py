@@ -10,12 +10,13 @@ from .. import platforms
 from ..assignment.edits import check_edits, remember_place
 from ..assignment.folder import GRADEBOOK, Assignment, open_assignment
 from ..choices import modules_in
+from ..errors import GramianError
 from ..files import replacing_file
 from ..gradebook.decisions import Extension
 from ..gradebook.store import Gradebook, Receipt
 from ..intake.batch import read_batch
-from ..intake.times import read_times
-from ..people.roster import Directory, Student
+from ..intake.times import is_worksheet, read_times
+from ..people.roster import Directory, Student, roster_path
 from ..running.backends import choose_backend
 from ..running.executors import Placement
 from .late import extensions
@@ -26,10 +27,10 @@ MAX_LISTED = 10
 
 
 @contextmanager
-def _gradebook(assignment: Assignment, *, start_over: bool) -> Iterator[Gradebook]:
-    """A new one takes the old one's place only once the batch has been graded."""
+def _gradebook(assignment: Assignment, aside: Path | None) -> Iterator[Gradebook]:
+    """The gradebook, or a new one. The old moves `aside` only once the batch has been graded."""
     path = assignment.folder / GRADEBOOK
-    if not (start_over and path.exists()):
+    if not aside:
         with Gradebook(path, create=True) as book:
             yield book
         return
@@ -40,7 +41,7 @@ def _gradebook(assignment: Assignment, *, start_over: bool) -> Iterator[Gradeboo
             for name, until in granted.items():
                 book.decide(Student(name), Extension(until))
             yield book
-        path.rename(f"{path}.{datetime.now():%Y-%m-%d-%H%M%S-%f}")
+        path.rename(aside)
 
 
 def _enter_times(path: Path, grading: Grading, arrived: Mapping[str, Receipt]) -> None:
@@ -49,6 +50,17 @@ def _enter_times(path: Path, grading: Grading, arrived: Mapping[str, Receipt]) -
     directory = Directory(assignment.roster or [entry.student for entry in entries.values()])
     times = read_times(path, directory, assignment.settings.late.zone)
     receive_times(times, entries, arrived, grading.book)
+
+
+def _enter_worksheet_times(grading: Grading, arrived: Mapping[str, Receipt]) -> None:
+    """Enter the times of a Moodle worksheet that is the roster, where they can cost something."""
+    assignment, late = grading.assignment, grading.assignment.settings.late
+    roster = roster_path(assignment.folder)
+    if late.penalises and roster.exists() and is_worksheet(roster):
+        times = read_times(roster, assignment.directory, late.zone)
+        untimed = {name for name, receipt in arrived.items() if not receipt.envelope.time}
+        wanted = {name: time for name, time in times.items() if name.casefold() in untimed}
+        receive_times(wanted, grading.entries(), arrived, grading.book)
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -89,17 +101,26 @@ def grade(
     where = Placement(jobs, choose_backend(confined=confined), scheduler, submissions)
     with open_assignment(folder, built=True) as assignment:
         check_edits(assignment)
+        if submissions.resolve() == folder.resolve():
+            raise GramianError(f"{submissions} is the assignment; give the submissions after it")
         readers = [platform.read for platform in modules_in(platforms)]
         batch = read_batch(submissions, assignment.directory, readers)
-        with _gradebook(assignment, start_over=start_over) as book:
+        aside = None
+        if start_over and (folder / GRADEBOOK).exists():
+            aside = folder / f"{GRADEBOOK}.{datetime.now():%Y-%m-%d-%H%M%S-%f}"
+        with _gradebook(assignment, aside) as book:
             book.keep_fact("cell_timeout", cell_timeout)
             book.keep_fact("ignored", batch.ignored)
             grading = Grading(assignment, book, where)
             arrived = receive(batch, assignment, book)
             if times:
                 _enter_times(times, grading, arrived)
+            else:
+                _enter_worksheet_times(grading, arrived)
             graded = grade_class(grading, rerun=True)
             remarks = tuple(_remarks(grading, arrived))
+        if aside:
+            remarks += (f"Earlier submissions and people's marks were set aside, in {aside}.",)
         remember_place(assignment)
         assignment.issued.commit()
     return replace(graded, remarks=remarks)

@@ -9,15 +9,29 @@ from ..gradebook.store import Receipt
 from ..intake.parcel import Envelope
 
 
-def with_times(receipts: Iterable[Receipt], decisions: Iterable[Decision]) -> list[Receipt]:
-    """A time from staff outranks the platform's."""
+def times_given_since(receipt: Receipt, decisions: Iterable[Decision]) -> list[datetime]:
+    """The times that staff have given to other work since this came, if this has none."""
+    envelope = receipt.envelope
+    if envelope.time or envelope.serial or envelope.as_of:
+        return []
+    others = (sent for sent in in_force(decisions, SentAt) if sent.work != receipt.work)
+    return [datetime.fromisoformat(sent.time) for sent in others if sent.at > receipt.received]
+
+
+def with_times(receipts: Iterable[Receipt], decisions: Sequence[Decision]) -> list[Receipt]:
+    """The receipts with staff's times, which outrank the platform's."""
     given = {sent.work: sent.time for sent in reversed(in_force(decisions, SentAt))}
-    return [
-        receipt._replace(envelope=replace(receipt.envelope, time=given[receipt.work]))
-        if receipt.work in given
-        else receipt
-        for receipt in receipts
-    ]
+
+    def timed(receipt: Receipt) -> Envelope:
+        if receipt.work in given:
+            return replace(receipt.envelope, time=given[receipt.work])
+        # It was sent before it was received, and so before any time that is later than that.
+        received = datetime.fromisoformat(receipt.received)
+        if any(time > received for time in times_given_since(receipt, decisions)):
+            return replace(receipt.envelope, as_of=receipt.received)
+        return receipt.envelope
+
+    return [receipt._replace(envelope=timed(receipt)) for receipt in receipts]
 
 
 def _is_later(one: Envelope, other: Envelope) -> bool:

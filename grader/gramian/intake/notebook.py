@@ -16,6 +16,7 @@ from ..variants.stamp import find_stamp
 from .archive import MB, UnreadableError
 from .prose import Passage, read_prose
 from .saved_run import SavedCell, read_saved_run
+from .untouched import is_untouched
 
 MAX_CELLS = 5_000
 MAX_CODE_BYTES = 20 * MB
@@ -46,6 +47,7 @@ class Notebook:
     written: dict[str, str] = field(default_factory=dict)
     typed: dict[str, str] = field(default_factory=dict)
     is_solution: bool = False
+    is_untouched: bool = False
     # What it shows of the student's own run, by cell, and the version of Python that saved it.
     saved: dict[int, SavedCell] = field(default_factory=dict)
     python: str = ""
@@ -126,13 +128,15 @@ def read_notebook(name: str, data: bytes) -> Notebook:
         code = [cell for cell in document["cells"] if _within(cell, "cell_type", str) == "code"]
         python = PYTHON.match(_within(about.get("language_info"), "version", str))
         found = _notebook(name, cells, ours.get("handout"), "simulated" in ours)
-        prose = read_prose(map(_passage, document["cells"][: 4 * MAX_CELLS]))
+        passages = list(map(_passage, document["cells"][: 4 * MAX_CELLS]))
+        prose = read_prose(passages)
         return replace(
             found,
             otter_name=text(_within(otters, "assignment_name", str), 120),
             written=prose.written,
             typed=prose.typed,
             is_solution=prose.is_solution,
+            is_untouched=is_untouched(passages),
             saved=read_saved_run(code, from_colab="colab" in about),
             python=python[0] if python else "",
         )

@@ -106,7 +106,8 @@ def by_name(entries: Iterable[FolderEntry], directory: Directory) -> Batch:
         if student := entry.sender(directory):
             sent[student].append(entry)
         elif (entry.inside or SUBMITTED.search(entry.name)) and entry.name not in OURS:
-            sent[Student(stem)].append(entry)
+            # With no roster the names are the ids, and a copy's is that of its original.
+            sent[Student(stem if directory.roster else ENDING.sub("", stem) or stem)].append(entry)
         else:
             ignored.append(entry.name)
     return Batch([Parcel([sender], files) for sender, files in sent.items()], ignored)

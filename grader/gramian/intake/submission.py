@@ -25,8 +25,9 @@ class Submission:
 
     @property
     def is_rehearsal(self) -> bool:
-        """Whether it holds only solutions or simulations, and so no student's work."""
-        return bool(self.notebooks) and all(n.is_solution or n.simulated for n in self.notebooks)
+        """Whether it holds only solutions, simulations or blank handouts, and so nobody's work."""
+        kinds = [n.is_solution or n.simulated or n.is_untouched for n in self.notebooks]
+        return bool(kinds) and all(kinds)
 
 
 def _why_foreign(notebook: Notebook, assignment: Assignment) -> str | None:

@@ -10,8 +10,9 @@ from ..errors import GramianError
 from ..people.roster import KNOWN, Directory, people
 from ..tables.reading import cell, read_table
 
+WORKSHEET = "lastmodifiedsubmission"
 HEADINGS = (
-    *("submissiontime", "lastmodifiedsubmission", "submittedat", "submitted", "submissiondate"),
+    *("submissiontime", WORKSHEET, "submittedat", "submitted", "submissiondate"),
     *("timestamp", "time", "datetime", "date"),
 )
 # Whatever a text leaves out comes from the default, so two of them show whether it is complete.
@@ -54,6 +55,11 @@ def _moment(written: str, zone: tzinfo | None) -> datetime:
     if moment.replace(fold=0).utcoffset() != moment.replace(fold=1).utcoffset():
         raise ValueError("is skipped or repeated when the clocks change, so it needs an offset")
     return moment.astimezone(timezone.utc)
+
+
+def is_worksheet(path: Path) -> bool:
+    """Whether a table is Moodle's grading worksheet, which has each submission's time."""
+    return read_table(path, KNOWN).column(WORKSHEET) is not None
 
 
 def read_times(path: Path, directory: Directory, zone: tzinfo | None = None) -> dict[str, datetime]:

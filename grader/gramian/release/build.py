@@ -107,7 +107,7 @@ def build(
 ) -> Built:
     aside = start_afresh(folder) if afresh else None
     with open_assignment(folder) as assignment:
-        check_edits(assignment, renamed, dropped)
+        check_edits(assignment, renamed, dropped, building=True)
         with replacing_folder(folder / RELEASE) as draft:
             built = (_handouts if assignment.source.has_handouts else _imported)(assignment, draft)
             remember_place(assignment)
