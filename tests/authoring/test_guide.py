@@ -87,7 +87,7 @@ def complaint(*arguments):
         (GIVENS, "force, stretch", "def draw", "returns a tuple"),
         (GIVENS, "__import__('pandas').DataFrame()", "def draw", "returns a DataFrame"),
         (": stretch}", ": __import__('pandas').DataFrame()}", "def draw", "holds a DataFrame"),
-        (": stretch}", ": float('nan')}", "def draw", "only finite numbers"),
+        (": stretch}", ": float('nan')}", "float(", 'the given "stretch" holds NaN'),
         ("(rng, strongest=60)", "()", "@exercise", "takes rng"),
         ("strongest=60", "strongest", "@exercise", "with defaults"),
         ('(draw=draw_spring, topic="mechanics")', "", "@exercise", "TypeError"),

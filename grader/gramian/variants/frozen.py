@@ -21,26 +21,39 @@ class Draw:
     layouts: dict[str, Plain]
 
 
+def _converted(value: object) -> Any:
+    if isinstance(value, np.ndarray):
+        return {"__array__": value.tolist()}
+    if isinstance(value, np.generic):
+        return value.item()
+    raise TypeError(f"it holds a {type(value).__name__}")
+
+
+def _require_finite(name: str, value: object) -> None:
+    """Raise if there is a NaN or an infinity anywhere in a given."""
+
+    def refuse(constant: str) -> None:
+        raise ValueError(f'the given "{name}" holds {constant}')
+
+    json.loads(json.dumps(value, default=_converted), parse_constant=refuse)
+
+
 def freeze(givens: Mapping[str, Any]) -> str:
     """The givens as JSON."""
-
-    def convert(value: object) -> Any:
-        if isinstance(value, np.ndarray):
-            return {"__array__": value.tolist()}
-        if isinstance(value, np.generic):
-            return value.item()
-        raise TypeError(f"it holds a {type(value).__name__}")
-
     if not isinstance(givens, Mapping):
         found = "nothing" if givens is None else f"a {type(givens).__name__}"
         raise GivensError(f"the draw must return a dictionary of givens, but returns {found}")
     try:
-        return json.dumps(dict(givens), default=convert, allow_nan=False, separators=(",", ":"))
+        frozen = json.dumps(dict(givens), default=_converted, separators=(",", ":"))
+        if "NaN" in frozen or "Infinity" in frozen:
+            for name, value in givens.items():
+                _require_finite(name, value)
     except (TypeError, ValueError) as error:
         raise GivensError(
             f"a draw gives only finite numbers, strings, lists, dictionaries and arrays ({error}); "
             "make anything else from those in the pose"
         ) from None
+    return frozen
 
 
 def thaw(givens: str) -> dict[str, Any]:
