@@ -122,7 +122,7 @@ def test_letters_survive_rewording_reordering_and_a_corrected_key():
 
     assert key([replace(CLAIMS[0], text="first"), *CLAIMS[1:]]) == key(CLAIMS[::-1]) == "A, C"
     assert key([*CLAIMS[:4], Claim("five", True)]) == "A, C, E"
-    with pytest.raises(ValueError, match="not the ones that were issued"):
+    with pytest.raises(ValueError, match='issued with "five"'):
         key(CLAIMS[:4])
 
 

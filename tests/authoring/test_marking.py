@@ -95,7 +95,7 @@ def test_letters_keep_their_options_when_the_key_or_the_wording_is_corrected():
     letters = {option.text: letter for letter, option in issued.options.items()}
     assert Choice("c", "", "two", others=["one", "three"]).laid_out(layout).key == letters["two"]
     assert Choice("c", "", "One!", others=["two", "3"]).laid_out(layout).key == letters["one"]
-    with pytest.raises(ValueError, match="not the ones that were issued"):
+    with pytest.raises(ValueError, match='issued with "three"'):
         Choice("c", "", "one", others=["two"]).laid_out(layout)
 
 

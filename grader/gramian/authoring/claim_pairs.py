@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from .kinds.claims import Claim
+from .kinds.claims import Claim, Opposite
 from .marks import Mistake
 from .typeset import fill
 
@@ -55,17 +56,26 @@ def draw_claims(rng: np.random.Generator, pairs: Iterable[str], count: int) -> d
     return dict(zip(chosen, draw_verdicts(rng, count), strict=True))
 
 
+def _filled(pair: ClaimPair, name: str, true: bool, values: Mapping[str, object]) -> Claim:
+    """One claim of a pair with the values in all its texts, and the way to the other."""
+    claim = pair.claim(name, true)
+    mistake = claim.mistake
+    if mistake:
+        mistake = replace(mistake, feedback=fill(mistake.feedback, **values))
+    wording = pair.false if true else pair.true
+    opposite = Opposite(wording, partial(_filled, pair, name, not true, values))
+    text, reason = fill(claim.text, **values), fill(claim.reason, **values)
+    return Claim(text, true, mistake, reason, opposite=opposite)
+
+
 def claims_from(
     pairs: Mapping[str, ClaimPair], shown: Mapping[str, bool], /, **values: object
 ) -> list[Claim]:
     """The claims that `draw_claims` chose, with the values in all their texts, as by `fill`."""
-    claims = []
-    for name, true in shown.items():
-        claim = pairs[name].claim(name, true)
-        mistake = claim.mistake
-        if mistake:
-            mistake = replace(mistake, feedback=fill(mistake.feedback, **values))
-        claims.append(
-            Claim(fill(claim.text, **values), true, mistake, fill(claim.reason, **values))
-        )
-    return claims
+    for name in shown:
+        if name not in pairs:
+            raise ValueError(
+                f'no pair is called "{name}", which was drawn; if you have renamed or removed it, '
+                "restore it under that name"
+            )
+    return [_filled(pairs[name], name, true, values) for name, true in shown.items()]

@@ -140,7 +140,8 @@ def _issue(
         else:
             draw, section, _ = draw_question(question, exercise, streams)
     except Exception as error:
-        hint = f" (to draw new values, set version = {question.version + 1})" if before else ""
+        redraw = f"set version = {question.version + 1} to draw new values"
+        hint = f" (only if no handout is out yet, you can instead {redraw})" if before else ""
         raise GramianError(
             f'exercise "{exercise.name}", variant of {student}: {exercise.blame(error)}{hint}'
         ) from error

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,13 @@ MISJUDGED = Mistake(
 LEFT_BLANK = Mistake("left a statement blank", "A blank counts as a wrong verdict.")
 
 
+class Opposite(NamedTuple):
+    """The other half of a pair: its wording as the author wrote it, and how to make its claim."""
+
+    wording: str
+    claim: Callable[[], "Claim"]
+
+
 @dataclass(frozen=True)
 class Claim:
     """A statement in Markdown. `mistake` is that of a student who judges it wrongly.
@@ -41,6 +49,30 @@ class Claim:
     true: bool
     mistake: Mistake | None = None
     reason: str = ""
+    # `claims_from` fills it in.
+    opposite: Opposite | None = field(default=None, kw_only=True, repr=False, compare=False)
+
+
+def _half_issued(claim: Claim, texts: set[str]) -> Claim:
+    """The claim, or the other half of its pair if that has one of the `texts`."""
+    if not claim.opposite:
+        return claim
+    opposite = claim.opposite.claim()
+    return opposite if opposite.text in texts else claim
+
+
+def _is_rewording(claim: Claim, text: str, true: bool | None = None, other: str = "") -> bool:
+    """Whether the claim can stand for a `text` that was issued and has gone.
+
+    `true` and `other` are its verdict and its opposite's wording then, if the layout has them.
+    """
+    if true is not None and true != bool(claim.true):
+        return lettering.is_typo(text, claim.text)
+    if not claim.opposite or claim.opposite.wording == other:
+        return True
+    opposite = claim.opposite.claim()
+    is_turned_round = opposite.opposite and opposite.opposite.wording == other
+    return not is_turned_round and not lettering.is_nearer(text, opposite.text, claim.text)
 
 
 def _credit(true: int, false: int, hits: int, false_alarms: int) -> float:
@@ -87,17 +119,29 @@ class Claims(Part):
     def written(self, verdicts: Verdicts) -> Plain:
         """The answer that gives these verdicts."""
 
-    def _declared(self) -> lettering.Declared:
-        declared = [(str(i), claim.text) for i, claim in enumerate(self.statements)]
+    def _declared(self, statements: Sequence[Claim]) -> lettering.Declared:
+        declared = [(str(i), claim.text) for i, claim in enumerate(statements)]
         lettering.check_options(self.name, declared, fewest=1)
         return declared
 
     def lay_out(self, stream: Callable[[], np.random.Generator]) -> Plain:
-        return lettering.shuffled(self._declared(), stream())
+        """Each statement's role, text and verdict, and the wording of its opposite."""
+        layout = lettering.shuffled(self._declared(self.statements), stream())
+        for entry in layout:
+            claim = self.statements[int(entry[0])]
+            entry += [bool(claim.true), claim.opposite.wording if claim.opposite else ""]
+        return layout
 
     def laid_out(self, layout: Plain) -> "Claims":
-        found = lettering.positions(self.name, self._declared(), layout)
-        claims = {letter: self.statements[i] for letter, i in found.items()}
+        """The layout decides which text a letter has, and today's statements whether it is true."""
+        texts = {text for _, text, *_ in layout}
+        gone = texts - {claim.text for claim in self.statements}
+        statements = [c if c.text in texts else _half_issued(c, gone) for c in self.statements]
+        found = lettering.positions(self.name, self._declared(statements), layout)
+        claims = {letter: statements[i] for letter, i in found.items()}
+        for claim, (_, text, *then) in zip(claims.values(), layout, strict=True):
+            if claim.text != text and not _is_rewording(claim, text, *then):
+                raise lettering.lost(self.name, text)
         return replace(self, claims=claims, why=self._worked_solution(claims))
 
     def _worked_solution(self, claims: Mapping[str, Claim]) -> str:
