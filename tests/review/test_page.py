@@ -2,11 +2,6 @@
 
 import http.client
 import re
-import shutil
-import signal
-import subprocess
-import sys
-from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -16,6 +11,7 @@ import pytest
 from classroom import Course
 from essay import answered, essay_course, state
 from gramian.review.showing import students_markdown
+from sitting import serving
 
 MARKUP = [
     "<script>document.title = 'ran'</script> <img src=x onerror=alert(1)>",
@@ -25,17 +21,6 @@ MARKUP = [
 ]
 
 
-@contextmanager
-def serving(course, *options):
-    command = [sys.executable, "-m", "gramian", "review", course.folder, "--by", "ana", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield server, server.stdout.readline().split()[1]
-        finally:
-            server.send_signal(signal.SIGTERM)
-            server.communicate(timeout=30)
-
-
 def ask(address, body=None, **headers):
     url = urlsplit(address)
     connection = http.client.HTTPConnection(url.netloc, timeout=30)
@@ -43,16 +28,6 @@ def ask(address, body=None, **headers):
     connection.request("POST" if body else "GET", url.path, body, headers)
     with connection.getresponse() as response:
         return response.status, response.read().decode(), dict(response.headers)
-
-
-@pytest.fixture
-def page():
-    if not shutil.which("chromium"):
-        pytest.skip("there is no chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
 
 
 @pytest.mark.parametrize("text", MARKUP)

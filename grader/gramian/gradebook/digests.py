@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 
 from ..answers.calls import Answer
 from ..intake.notebook import Notebook
+from ..intake.pictures import linked_pictures
 from ..intake.submission import Submission
 from ..running.protocol import Cell, Tests
 
@@ -21,18 +22,19 @@ def _digest(fields: object) -> str:
 
 
 def _files_used(notebook: Notebook) -> list[str]:
-    """The digests of its modules, and of the files that its code names."""
+    """The digests of its modules, of files that its code names, and of its linked pictures."""
     words = set(re.findall(r"""[^"'/\\\n]+""", notebook.code)) if notebook.files else set()
     words |= set(re.findall(r"[\w.-]+", notebook.code)) if notebook.files else set()
-    return sorted(
+    used = sorted(
         digest
         for name, digest in notebook.files.items()
         if name.endswith(".py") or PurePosixPath(name).name in words
     )
+    return used + linked_pictures("\n".join(notebook.written.values()), notebook)
 
 
 def of_work(submission: Submission) -> str:
-    """A student's code and words, whatever the files are called and whatever the cells printed."""
+    """A student's code, words and pictures, whatever the files are called and the cells printed."""
     notebooks = [
         [
             [cell.source for cell in notebook.cells],

@@ -5,11 +5,13 @@ import re
 from dataclasses import replace
 
 from ..answers.values import is_blank
+from ..authoring.kinds.written import Written
 from ..errors import GramianError, suggest
 from ..gradebook import digests
 from ..gradebook.decisions import PartMark, Reading, Ruling, Total, in_force
 from ..gradebook.flags import Flag, Note
 from ..gradebook.standing import Override, Status, figure
+from ..intake.pictures import linked_pictures
 from .causes import defines
 from .entries import Entry
 from .result import Marked, Result, status_of
@@ -33,6 +35,8 @@ def _seen(marked: Marked, result: Result, entry: Entry) -> tuple[str, str, str]:
     elif answer.calls or is_blank(answer.value):
         # A function, or an attempt that left no value, is marked for its code.
         code = [cell.source for cell in notebook.cells if defines(cell, marked.item.variable)]
+    elif isinstance(marked.item.part, Written):
+        code = linked_pictures(str(answer.value), notebook)
     return (
         digests.of_question(section.variant, section.givens),
         f"{entry.receipt.work[:16]}/{result.reading.notebook}",

@@ -48,6 +48,7 @@ class Notebook:
     typed: dict[str, str] = field(default_factory=dict)
     is_solution: bool = False
     is_untouched: bool = False
+    pictures: dict[str, str] = field(default_factory=dict)
     # What it shows of the student's own run, by cell, and the version of Python that saved it.
     saved: dict[int, SavedCell] = field(default_factory=dict)
     python: str = ""
@@ -77,9 +78,17 @@ def _within(value: Any, key: str, kind: type) -> Any:
     return found if isinstance(found, kind) else kind()
 
 
-def _source(cell: Any) -> str:
-    source: str = _within(cell, "source", str) or "".join(map(str, _within(cell, "source", list)))
-    return source
+def _multiline(value: Any, key: str) -> str:
+    """A string, which a notebook may store as a list of its lines."""
+    whole: str = _within(value, key, str) or "".join(map(str, _within(value, key, list)))
+    return whole
+
+
+def _attachments(cell: Any) -> list[str]:
+    bundles = (
+        each for each in _within(cell, "attachments", dict).values() if isinstance(each, dict)
+    )
+    return [text(_multiline(bundle, kind)) for bundle in bundles for kind in bundle]
 
 
 def _tags(cell: Any) -> list[str]:
@@ -93,7 +102,8 @@ def _answers(cell: Any) -> tuple[str, ...]:
 def _passage(cell: Any) -> Passage:
     is_code = _within(cell, "cell_type", str) == "code"
     locked = _within(cell, "metadata", dict).get("editable") is False
-    return Passage(text(_source(cell)).replace("\r\n", "\n"), is_code, locked, _answers(cell))
+    source = text(_multiline(cell, "source")).replace("\r\n", "\n")
+    return Passage(source, is_code, locked, _answers(cell), _attachments(cell))
 
 
 def _code_cells(listed: list[Any]) -> list[Cell]:
@@ -108,7 +118,7 @@ def _code_cells(listed: list[Any]) -> list[Cell]:
         elif is_ignored or "skip-execution" in tags:
             cells.append(Cell("", tests=tests, seeded=False))
         else:
-            cells.append(Cell(_source(cell), _answers(cell), tests))
+            cells.append(Cell(_multiline(cell, "source"), _answers(cell), tests))
     return cells
 
 
@@ -137,6 +147,7 @@ def read_notebook(name: str, data: bytes) -> Notebook:
             typed=prose.typed,
             is_solution=prose.is_solution,
             is_untouched=is_untouched(passages),
+            pictures=prose.pictures,
             saved=read_saved_run(code, from_colab="colab" in about),
             python=python[0] if python else "",
         )

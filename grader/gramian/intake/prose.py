@@ -3,17 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from hashlib import sha256
 from typing import NamedTuple
 
 from ..answers.values import PLACEHOLDER
+from .archive import MB
 
 MAX_LENGTH = 100_000
+MAX_PICTURE_BYTES = 20 * MB
 SOLUTIONS_BANNER = "**Solutions. For staff only.**"
 # The last line of a written part's prompt, in every handout that has been released.
 ASKS_FOR_WORDS = re.compile(r"\*Write your answer [^`\n]{0,80}`(\w+)`.{0,200}will mark it\.\*")
 # These tell the handout's own cells where an editor has dropped their metadata.
 HEADING = re.compile(r"#{2,3} (\d+\.\d* .*points?\)|Handing in)")
-PICTURE = re.compile(r"data:image/[^)\"'\s]*")
+PICTURE = re.compile(r"data:image/[^,)\"'\s]*,?([^)\"'\s]*)")
+LABEL = re.compile(r"\[picture [0-9a-f]{16}\]")
 
 
 class Passage(NamedTuple):
@@ -25,6 +29,8 @@ class Passage(NamedTuple):
     locked: bool
     # The parts whose answer cell it is.
     answers: tuple[str, ...]
+    # The pictures that Jupyter stores beside its source, in base64.
+    attachments: list[str]
 
 
 class Prose(NamedTuple):
@@ -33,6 +39,9 @@ class Prose(NamedTuple):
     # By part, the code under its prompt.
     typed: dict[str, str]
     is_solution: bool
+    # Each pasted picture in base64, by the label that stands for it in `written`. A label is made
+    # from the contents, so that text with another picture is other text. Past the limit it is "".
+    pictures: dict[str, str]
 
 
 def _joined(pieces: dict[str, list[str]]) -> dict[str, str]:
@@ -40,15 +49,41 @@ def _joined(pieces: dict[str, list[str]]) -> dict[str, str]:
     return {name: text[:MAX_LENGTH] for name, text in whole.items() if text}
 
 
+def _with_labels(cell: Passage, pasted: dict[str, str]) -> str:
+    """The cell's text with a label for each of its pictures, which are added to `pasted`."""
+
+    def label(encoded: str) -> str:
+        encoded = "".join(encoded.split())
+        name = f"[picture {sha256(encoded.encode()).hexdigest()[:16]}]"
+        pasted[name] = encoded
+        return name
+
+    source = PICTURE.sub(lambda found: label(found[1]), cell.source)
+    return "\n\n".join([source, *map(label, cell.attachments)])
+
+
+def _kept(pasted: dict[str, str], written: dict[str, str]) -> dict[str, str]:
+    """The pictures in the student's own text. Those under a question have first claim on room."""
+    texts = [written[part] for part in sorted(written, key=lambda part: not part)]
+    kept, room = {}, MAX_PICTURE_BYTES
+    for label in LABEL.findall("\n".join(texts)):
+        if label in pasted and label not in kept:
+            size = len(pasted[label]) * 3 // 4
+            kept[label] = pasted[label] if size <= room else ""
+            room -= size if kept[label] else 0
+    return kept
+
+
 def read_prose(cells: Iterable[Passage]) -> Prose:
     written, typed = defaultdict(list), defaultdict(list)
     part, is_solution = "", False
+    pasted: dict[str, str] = {}
     for cell in cells:
         if cell.is_code:
             if part and not cell.locked and not cell.source.startswith("grader.check"):
                 typed[part].append(cell.source)
             continue
-        source = PICTURE.sub("", cell.source).replace(PLACEHOLDER, "")
+        source = _with_labels(cell, pasted).replace(PLACEHOLDER, "")
         if source.strip() == SOLUTIONS_BANNER:
             is_solution = True
         elif cell.answers:
@@ -61,4 +96,5 @@ def read_prose(cells: Iterable[Passage]) -> Prose:
             part = ""
         else:
             written[part].append(source)
-    return Prose(_joined(written), _joined(typed), is_solution)
+    texts = _joined(written)
+    return Prose(texts, _joined(typed), is_solution, _kept(pasted, texts))

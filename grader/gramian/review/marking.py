@@ -15,6 +15,8 @@ from ..grading.entries import Entry
 from ..grading.mark import mark
 from ..grading.result import Result
 from ..grading.staff_marks import ON_A_PART, is_case
+from ..intake.notebook import Notebook
+from ..intake.pictures import linked_pictures, pasted_pictures
 
 MAX_REUSABLE = 9
 
@@ -58,6 +60,11 @@ class Marking:
 
     def result(self, number: int) -> Result:
         return mark(self.assignment, self._book, self.entries[number])
+
+    def pictures(self, text: str, notebook: Notebook) -> list[bytes]:
+        """The pictures that a written answer refers to."""
+        linked = map(self._book.file, linked_pictures(text, notebook))
+        return [*pasted_pictures(text, notebook), *linked]
 
     @property
     def awaiting(self) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ..authoring.kinds.written import Written
 from ..errors import GramianError
 from ..gradebook.decisions import Decision, PartMark, Reading, Ruling, Total, Withdrawal, in_force
 from ..gradebook.flags import Flag
@@ -12,7 +13,7 @@ from ..grading import staff_marks
 from ..grading.causes import defines
 from ..grading.result import Result
 from .marking import Marking, waits
-from .showing import side_by_side
+from .showing import picture_address, side_by_side
 
 
 def _address(number: int | None, part: str | None) -> str:
@@ -34,9 +35,13 @@ def _decision(marking: Marking, number: int, result: Result, part: str | None) -
 def _about_part(marking: Marking, number: int, result: Result, part: str) -> dict[str, Any]:
     [marked] = (marked for marked in result.parts if marked.item.name == part)
     cells = result.notebook.cells if result.notebook else []
+    pictures = []
+    if result.notebook and isinstance(marked.item.part, Written):
+        pictures = marking.pictures(str(marked.answer.value), result.notebook)
     return {
         "marked": marked,
         "sides": side_by_side(marked),
+        "pictures": list(map(picture_address, pictures)),
         "code": "\n\n".join(cell.source for cell in cells if defines(cell, marked.item.variable)),
         "reusable": marking.reusable(part),
         "earlier": [n for n in result.notes if (n.flag, n.about) == (Flag.ANSWER_CHANGED, part)],

@@ -1,5 +1,6 @@
 """A student's answer as staff see it. Nothing in it can run, link or load."""
 
+import base64
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -26,6 +27,13 @@ ATTRIBUTE = re.compile(
     "display|displaystyle|mathvariant|stretchy|fence|form|accent|[lr]space|minsize|maxsize"
     "|linethickness|columnalign|scriptlevel|movablelimits|notation|width"
 )
+# How each kind of picture starts. None of these can hold a script or a link.
+RASTERS = {
+    "png": rb"\x89PNG\r\n\x1a\n",
+    "jpeg": rb"\xff\xd8\xff",
+    "gif": rb"GIF8[79]a",
+    "webp": rb"(?s)RIFF....WEBP",
+}
 
 
 def _mathematics(latex: str, options: dict[str, Any]) -> str:
@@ -57,6 +65,12 @@ _WORDS.use(dollarmath_plugin, renderer=_mathematics, allow_labels=False, double_
 def students_markdown(text: str) -> Markup:
     rest = Markup("<pre>{}</pre>").format(text[MAX_RENDERED:]) if text[MAX_RENDERED:] else ""
     return Markup(_WORDS.render(text[:MAX_RENDERED])) + rest
+
+
+def picture_address(data: bytes) -> str | None:
+    """A data address, if it is a raster picture. Its contents decide that, and not its name."""
+    kind = next((kind for kind, start in RASTERS.items() if re.match(start, data)), None)
+    return kind and f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
 
 def _drawn(value: Plain) -> Markup:
