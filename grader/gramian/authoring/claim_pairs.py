@@ -30,13 +30,14 @@ class ClaimPair(NamedTuple):
 
     def claim(self, name: str, true: bool) -> Claim:
         """The true or the false claim of the pair that is called `name`."""
-        text = self.true if true else self.false
+        text, other = (self.true, self.false) if true else (self.false, self.true)
+        opposite = Opposite(other, partial(self.claim, name, not true))
         if not self.fallacy:
             mistake = self.mistake or Mistake(f"misjudged {name}", self.reason)
-            return Claim(text, true, mistake, self.reason)
+            return Claim(text, true, mistake, self.reason, opposite=opposite)
         if true:
-            return Claim(text, true, None, self.reason)
-        return Claim(text, true, self.fallacy, self.fallacy.feedback)
+            return Claim(text, true, None, self.reason, opposite=opposite)
+        return Claim(text, true, self.fallacy, self.fallacy.feedback, opposite=opposite)
 
 
 def draw_verdicts(rng: np.random.Generator, count: int) -> list[bool]:

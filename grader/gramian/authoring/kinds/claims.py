@@ -49,7 +49,7 @@ class Claim:
     true: bool
     mistake: Mistake | None = None
     reason: str = ""
-    # `claims_from` fills it in.
+    # A ClaimPair fills it in.
     opposite: Opposite | None = field(default=None, kw_only=True, repr=False, compare=False)
 
 
