@@ -6,16 +6,14 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from .. import platforms
 from ..assignment.edits import check_edits, remember_place
 from ..assignment.folder import GRADEBOOK, Assignment, open_assignment
-from ..choices import modules_in
 from ..errors import GramianError
 from ..files import replacing_file
 from ..gradebook.decisions import Extension
 from ..gradebook.store import Gradebook, Receipt
-from ..intake.batch import read_batch
 from ..intake.times import is_worksheet, read_times
+from ..media import medium_of
 from ..people.roster import Directory, Student, roster_path
 from ..running.backends import choose_backend
 from ..running.executors import Placement
@@ -103,8 +101,7 @@ def grade(
         check_edits(assignment)
         if submissions.resolve() == folder.resolve():
             raise GramianError(f"{submissions} is the assignment; give the submissions after it")
-        readers = [platform.read for platform in modules_in(platforms)]
-        batch = read_batch(submissions, assignment.directory, readers)
+        batch = medium_of(assignment).read_batch(submissions, assignment)
         aside = None
         if start_over and (folder / GRADEBOOK).exists():
             aside = folder / f"{GRADEBOOK}.{datetime.now():%Y-%m-%d-%H%M%S-%f}"

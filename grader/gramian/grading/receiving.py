@@ -9,7 +9,8 @@ from ..assignment.folder import Assignment
 from ..gradebook.decisions import Link, SentAt
 from ..gradebook.store import Gradebook, Receipt, filed
 from ..intake.parcel import Batch
-from ..intake.submission import Submission, read_submission
+from ..intake.submission import Submission
+from ..media import medium_of
 from ..people.roster import Student
 from ..variants.stamp import alias, read_stamp
 from .entries import Entry, links
@@ -57,9 +58,9 @@ def receive(batch: Batch, assignment: Assignment, book: Gradebook) -> dict[str, 
     earlier: dict[str, list[Receipt]] = defaultdict(list)
     for receipt in book.receipts():
         earlier[filed(receipt.sender, directory)].append(receipt)
-    arrived = {}
+    medium, arrived = medium_of(assignment), {}
     for parcel in batch.parcels:
-        submission = read_submission(parcel.files(), assignment, book.keep_file)
+        submission = medium.read_submission(parcel.files(), assignment, book.keep_file)
         for sender in parcel.senders:
             if unnamed.fullmatch(sender.id) and not directory.find(sender.id):
                 owner = _made_for(submission, assignment, claims)
