@@ -20,7 +20,8 @@ def _slug(text: str) -> str:
 def _choose(wanted: str, bank: Bank) -> tuple[str, list[str]]:
     """A title, and the names of its exercises. An exact name wins over a topic spelt alike."""
     if wanted not in bank:
-        for topic in (topics := sorted({e.topic for e in bank.values()} - {""})):
+        topics = sorted({exercise.topic for exercise in bank.values()} - {""})
+        for topic in topics:
             if _slug(topic) == _slug(wanted):
                 return topic, [name for name, e in bank.items() if e.topic == topic]
         spelt = {_slug(name): name for name in bank}

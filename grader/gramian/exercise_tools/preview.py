@@ -41,7 +41,7 @@ def _part(part: Part) -> dict[str, Any]:
 
 
 def _variant(question: Question, exercise: Exercise, number: int) -> dict[str, Any]:
-    """The one that `gramian verify` knows by the same number."""
+    """What the page shows of the variant that `gramian verify` knows by the same number."""
     try:
         _, section, _ = draw_question(question, exercise, partial(trial_stream, number))
         pairs = zip(section.items, section.parts, strict=True)

@@ -47,7 +47,7 @@ class Built:
 
 
 def _recipients(assignment: Assignment) -> list[Student]:
-    """The roster, then the spares. Claims count on the spares, so their number never changes."""
+    """The roster, then the spares. Their number never changes, or a student's spare would."""
     count = min(max(len(assignment.roster) // 10, FEWEST_SPARES), MOST_SPARES)
     spares = assignment.issued.spares() or [f"{SPARE}{number}" for number in range(count)]
     return [*assignment.roster, *map(Student, spares)]

@@ -13,7 +13,7 @@ from ..assignment.support import staff_files
 from ..authoring.bank import OWN, installed_banks
 
 
-def package_files(name: str) -> dict[str, bytes]:
+def _package_files(name: str) -> dict[str, bytes]:
     home = Path(str(import_module(name).__file__))
     paths = sorted(home.parent.rglob("*")) if home.stem == "__init__" else [home]
     root = home.parents[name.count(".") + (home.stem == "__init__")]
@@ -31,7 +31,7 @@ def _packages(banks: Iterable[str]) -> list[str]:
 
 
 def issued_copy(assignment: Assignment, *, with_students: bool) -> bytes:
-    """It holds every variant's givens, from which keys follow, but not the secret."""
+    """A copy of the record with every variant's givens, and so its keys, but not the secret."""
     with tempfile.TemporaryDirectory() as folder:
         assignment.issued.copy_for_grading(Path(folder, ISSUED), with_students=with_students)
         return Path(folder, ISSUED).read_bytes()
@@ -39,7 +39,7 @@ def issued_copy(assignment: Assignment, *, with_students: bool) -> bytes:
 
 def bundle(assignment: Assignment) -> dict[str, bytes]:
     source, settings, banks = assignment.source, assignment.settings, installed_banks()
-    files = {name: data for p in _packages(banks) for name, data in package_files(p).items()}
+    files = {name: data for p in _packages(banks) for name, data in _package_files(p).items()}
     own = {name: (assignment.folder / name).read_bytes() for name in settings.banks}
     if own:
         # All that an exercise of the instructor's may find beside its own file.

@@ -47,7 +47,7 @@ def otter_zip(
     bundle: Mapping[str, bytes],
     parts: Mapping[str, tuple[float, set[float]]],
 ) -> bytes:
-    """`parts` gives each part's points, and every partial credit that any variant can give."""
+    """The zip. `parts` has each part's points, and every partial credit of any variant."""
     settings, runner = assignment.settings, _stock("common/run_autograder")
     if not settings.gradescope.allow_otter:
         runner = render("decline_gradescope.sh", stock=runner)

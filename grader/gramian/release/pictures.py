@@ -9,10 +9,10 @@ from ..variants.paper import Paper
 
 # Papers are held back until they have this many pictures, which is worth a few forks.
 TOGETHER = 200
-Issue = tuple[Student, Paper]
+OwnedPaper = tuple[Student, Paper]
 
 
-def _draw(held: list[Issue]) -> None:
+def _draw(held: list[OwnedPaper]) -> None:
     wanted = [(who, s, p) for who, paper in held for s in paper.sections for p in s.pictures]
     if not wanted:
         return
@@ -25,27 +25,26 @@ def _draw(held: list[Issue]) -> None:
             where = f'exercise "{section.exercise.name}", variant of {student.id}'
             raise GramianError(f"{where}: {section.exercise.blame(error)}") from error
 
-    # Here, so that the forks find matplotlib loaded.
+    # The first is drawn here, so that the forks find matplotlib loaded.
     address(0)
-    for (*_, picture), drawn in zip(
-        wanted, on_every_core(address, range(len(wanted))), strict=True
-    ):
+    addresses = on_every_core(address, range(len(wanted)))
+    for (*_, picture), drawn in zip(wanted, addresses, strict=True):
         vars(picture)["address"] = drawn
 
 
-def _batches(issues: Iterable[Issue]) -> Iterator[list[Issue]]:
+def _batches(papers: Iterable[OwnedPaper]) -> Iterator[list[OwnedPaper]]:
     held, pictures = [], 0
-    for issue in issues:
-        held.append(issue)
-        pictures += sum(len(section.pictures) for section in issue[1].sections)
+    for student, paper in papers:
+        held.append((student, paper))
+        pictures += sum(len(section.pictures) for section in paper.sections)
         if not 0 < pictures < TOGETHER:
             yield held
             held, pictures = [], 0
     yield held
 
 
-def illustrated(issues: Iterable[Issue]) -> Iterator[Issue]:
-    """The same, in order, with their pictures drawn."""
-    for held in _batches(issues):
+def illustrated(papers: Iterable[OwnedPaper]) -> Iterator[OwnedPaper]:
+    """The papers in the same order, with their pictures drawn."""
+    for held in _batches(papers):
         _draw(held)
         yield from held

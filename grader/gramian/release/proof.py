@@ -18,9 +18,10 @@ from packaging.utils import canonicalize_name
 from ..answers.calls import Answer
 from ..assignment.folder import ISSUED, Assignment
 from ..assignment.settings import SETTINGS
-from ..authoring.bank import OWN, load_bank
+from ..authoring.bank import OWN, Bank, load_bank
 from ..authoring.marks import Outcome
 from ..errors import GramianError
+from ..files import write_files
 from ..variants.issued import Issued
 from ..variants.paper import pose_paper
 from ..variants.question import Question
@@ -79,11 +80,15 @@ def _watch(root: Path, folder: Path, found: Findings) -> None:
     builtins.__import__ = noting_import
 
 
+def _own(questions: list[Question], bank: Bank) -> list[Question]:
+    return [q for q in questions if bank[q.exercise].pose.__module__.startswith(OWN)]
+
+
 def _first_fault(bundle: Path, keys: Keys) -> str:
     plan = json.loads((bundle / "plan.json").read_bytes())
     bank = load_bank(plan["packages"], [bundle / "own" / name for name in plan["banks"]])
     questions = [Question(**question) for question in plan["questions"]]
-    own = [q for q in questions if bank[q.exercise].pose.__module__.startswith(OWN)]
+    own = _own(questions, bank)
     with Issued(bundle / ISSUED) as issued:
         for variant, answers in keys.items():
             for item in pose_paper(own, bank, issued, issued.latest(variant)).items:
@@ -97,7 +102,7 @@ def _first_fault(bundle: Path, keys: Keys) -> str:
 
 
 def main(name: str, folder: str) -> None:
-    """The fresh process. It reads keys from the folder `name`, and writes findings there."""
+    """Run in a fresh process: read keys from the folder `name`, and write findings there."""
     root, found = Path(name), Findings()
     keys = pickle.loads((root / "keys").read_bytes())
     _watch(root, Path(folder), found)
@@ -110,9 +115,7 @@ def main(name: str, folder: str) -> None:
 
 def _keys(assignment: Assignment) -> Keys:
     issued, bank = assignment.issued, assignment.source.bank
-    own = [
-        q for q in assignment.source.questions if bank[q.exercise].pose.__module__.startswith(OWN)
-    ]
+    own = _own(assignment.source.questions, bank)
     ids = [*(student.id for student in assignment.roster), *issued.spares()]
     keys: dict[str, dict[str, Answer]] = {v: {} for v in map(issued.variant_of, ids) if v}
     for variant in list(keys)[:MARKED]:
@@ -124,9 +127,7 @@ def _keys(assignment: Assignment) -> Keys:
 def _run(assignment: Assignment, bundle: Mapping[str, bytes]) -> Findings:
     with tempfile.TemporaryDirectory() as name:
         root = Path(name).resolve()
-        for path, data in bundle.items():
-            (root / "bundle" / path).parent.mkdir(parents=True, exist_ok=True)
-            (root / "bundle" / path).write_bytes(data)
+        write_files(root / "bundle", bundle)
         (root / "keys").write_bytes(pickle.dumps(_keys(assignment)))
         call = f"import sys, {__name__} as proof; proof.main(*sys.argv[1:])"
         command = [sys.executable, "-B", "-c", call, str(root), str(assignment.folder.resolve())]

@@ -36,7 +36,7 @@ def read_letter(value: Plain, letters: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Choice(Part):
-    """`answer` is the right option. `mistakes` and `others` are the wrong ones, named or not."""
+    """Multiple choice: `answer` is right, and `mistakes` and the unnamed `others` are wrong."""
 
     answer: str
     _: KW_ONLY
@@ -95,7 +95,7 @@ class Choice(Part):
         return self.options[read_letter(answer.value, "".join(self.options))].mark
 
     def discreetly(self, mistake: Mistake) -> Mistake:
-        """Feedback such as "only the sign is wrong" leaves one option standing."""
+        """One mistake for all, since "only the sign is wrong" would leave one option standing."""
         return MISCHOSEN
 
     def samples(self) -> Iterator[Sample]:

@@ -25,14 +25,15 @@ def read_shape(value: Plain) -> Shape:
     if typed.rstrip(".") in ("UNDEFINED", "NOT DEFINED", "NONE"):
         return None
     size = r"([1-9][0-9]{0,14})(?:\.0)?"
-    if not (pair := re.fullmatch(f"{size}(?: | ?(?:[X×*·]|-?BY-?) ?){size}", typed)):
+    pair = re.fullmatch(f"{size}(?: | ?(?:[X×*·]|-?BY-?) ?){size}", typed)
+    if not pair:
         raise WrongFormError('should be (rows, columns), both whole and positive, or "undefined"')
     return int(pair[1]), int(pair[2])
 
 
 @dataclass(frozen=True, eq=False)
 class Dimensions(Part):
-    """`answer` and each mistake are `(rows, columns)`, or None for undefined.
+    """A shape. `answer` and each mistake are `(rows, columns)`, or None for undefined.
 
     A mistake that gives the key, or the same as an earlier mistake, is left out of that variant.
     """
@@ -68,7 +69,7 @@ class Dimensions(Part):
 
     @property
     def chance(self) -> float:
-        """A guesser says "undefined", or pairs up 1 and the sizes that are in play."""
+        """What guessing earns, among "undefined" and pairs of 1 and the sizes in play."""
         sizes = {1, *(size for shape in self._marks for size in shape or ())}
         return sum(mark.credit or 0 for mark in self._marks.values()) / (len(sizes) ** 2 + 1)
 

@@ -60,7 +60,8 @@ def read_formula(value: Plain, names: Sequence[str], functions: Sequence[str]) -
         return name
 
     def read(node: ast.expr, depth: int) -> ast.expr:
-        if (depth := depth + 1) > deepest:
+        depth += 1
+        if depth > deepest:
             raise WrongFormError("is too deeply nested")
         match node:
             case ast.Constant(int() | float()):
@@ -111,7 +112,7 @@ def _agree(given: Values, keys: list[Key] | str) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Expression(Part):
-    """`answer`, `solutions` and each mistake are formulas, such as "inv(X.T @ X) @ X.T @ y".
+    """A formula such as "inv(X.T @ X) @ X.T @ y", as `answer`, `solutions` and mistakes all are.
 
     Each of the `trials` maps the same names to arrays or numbers, and formulas that agree on all of
     them are equal. So give them no special structure beyond what the question assumes. A mistake
@@ -152,7 +153,8 @@ class Expression(Part):
 
     @cached_property
     def keys(self) -> list[Array]:
-        if isinstance(values := self._declared(self.answer), str):
+        values = self._declared(self.answer)
+        if isinstance(values, str):
             raise ValueError(f'the answer to "{self.name}" is undefined. {values}')
         return values
 

@@ -54,14 +54,11 @@ def read_function(
     absolute: float,
     axes: list[list[str]],
 ) -> None:
-    """`axes` has the labels of what is expected, if they matter."""
+    """Raise unless the example gives `expected`. `axes` has its labels, if they matter."""
     if answer.value != FUNCTION or not answer.calls:
         raise WrongFormError(f"should be a function, but it is {describe(answer.value)}")
-    tried, key, where = (
-        answer.calls[0],
-        np.array(expected, dtype=float),
-        f"on the example ({example})",
-    )
+    tried, key = answer.calls[0], np.array(expected, dtype=float)
+    where = f"on the example ({example})"
     if tried.fault:
         raise WrongFormError(f"failed {where}. {tried.fault.message}")
     if tried.value is None:
@@ -86,7 +83,7 @@ def read_function(
 
 @dataclass(frozen=True, eq=False)
 class Function(Part):
-    """`answer` is the key. `example` is a public tuple of arguments; `inputs` are hidden ones.
+    """A function like `answer`. `example` is a public tuple of arguments; `inputs` are hidden.
 
     The first of the `solutions` names the arguments and goes into solution notebooks. Each mistake
     is a function that makes it.

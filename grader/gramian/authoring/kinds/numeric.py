@@ -28,7 +28,7 @@ Basis = Mapping[str, Array]
 
 @dataclass(frozen=True, eq=False)
 class Numeric(Part):
-    """`answer` and each mistake are a value, or a function that computes one.
+    """A number, vector or matrix. `answer` and each mistake are one, or a function that gives one.
 
     Such a function names its arguments after the problem's data and its earlier numeric parts.
     An `answer` that takes earlier parts is followed through from what the student gave for them.
@@ -64,7 +64,7 @@ class Numeric(Part):
         return value
 
     def _value_if_any(self, rule: Any, basis: Basis) -> Array:
-        """A student's earlier answer may be one that nothing follows from: a singular matrix."""
+        """The value, or NaN if none follows from an earlier answer such as a singular matrix."""
         try:
             with np.errstate(all="ignore"):
                 return self._value(rule, basis)
@@ -104,7 +104,7 @@ class Numeric(Part):
         return [*drawn, *(array for value in data for array in arrays_in(value))]
 
     def laid_out(self, layout: Plain) -> "Numeric":
-        """Where the worked solution shows a key that is round-off, it is made to show zero."""
+        """The part, whose worked solution shows zero for a key that is only round-off."""
         # A key that raises is reported when it is needed for a mark, on this part alone.
         with suppress(Exception):
             if r"\times 10^{-" in self.why and self.computed.any() and not self.key.any():
@@ -112,7 +112,7 @@ class Numeric(Part):
         return self
 
     def read(self, answer: Answer) -> Array | None:
-        """Its numbers, in the order of the key's labels. May raise MislabelledError."""
+        """The answer's numbers, in the order of the key's labels. May raise MislabelledError."""
         given = as_array(answer.value)
         if given is None or not answer.labels:
             return given
@@ -126,7 +126,7 @@ class Numeric(Part):
         return {}
 
     def value_with(self, mistake: Mistake) -> Array:
-        """Worked out on first use, since marking stops at the first mistake that fits."""
+        """A mistake's value. It is computed on first use, since marking seldom needs them all."""
         if mistake not in self._known:
             self._known[mistake] = self._value(self.mistakes[mistake], {})
         return self._known[mistake]
@@ -158,12 +158,12 @@ class Numeric(Part):
         return {mistake.credit for mistake in self.mistakes}
 
     def _routes_from(self, basis: Basis) -> list[Callable[..., Any]]:
-        """They agree on the keys of earlier parts, but need not on a student's own answers."""
+        """The routes that use earlier answers. They agree on keys, but need not on other values."""
         routes = (self.answer, *self.solutions) if basis else ()
         return [route for route in routes if basis.keys() & parameters(route)]
 
     def _following(self, typed: Basis) -> Mark:
-        """Work from keys that were rounded within their tolerance follows from no error."""
+        """The mark for work that follows from `typed`: correct, if those are only rounded keys."""
         parts = [part for part in self.builds_on if part.name in typed]
         if all(part.settled.accepts(typed[part.name], part.tolerance) for part in parts):
             return CORRECT
@@ -204,7 +204,7 @@ class Numeric(Part):
         return WRONG
 
     def is_attempted_by(self, value: Array) -> bool:
-        """False for a placeholder, and for a given vector or matrix that is merely repeated."""
+        """Whether the value is a serious attempt, and no placeholder or copy of a given array."""
         is_copy = value.size > 1 and repeats(value, self._givens)
         return is_plausible(value, self.key) and not is_copy
 
@@ -277,7 +277,7 @@ def argument(part: Part, name: str, basis: Basis) -> Any:
 
 
 def numeric_parts(part: Part, names: Sequence[str]) -> list[Numeric]:
-    return [found for name in names if isinstance(found := part.scope.get(name), Numeric)]
+    return [found for found in map(part.scope.get, names) if isinstance(found, Numeric)]
 
 
 def bases(parts: Sequence[Numeric], earlier: Earlier) -> tuple[Basis, Basis, Basis]:

@@ -32,7 +32,7 @@ UNSORTED = Mistake(
 
 @dataclass(frozen=True, eq=False)
 class Plot(Part):
-    """`scatter` is a pair of sequences, horizontal then vertical, to be shown as markers.
+    """A figure with markers at `scatter`, a pair of sequences, horizontal then vertical.
 
     `line`, if any, maps an array of horizontal positions to heights. Its further arguments name the
     problem's data and earlier numeric parts, which are followed through as in Numeric:
@@ -177,6 +177,6 @@ def _in_words(markers: Array, lines: Sequence[Array]) -> str:
         return " to ".join(f"$({tex(x, 4)}, {tex(y, 4)})$" for x, y in ends)
 
     count = len(np.unique(markers, axis=0))
-    said = [f"Markers at {count} place{'s' * (count > 1)}, from {span(markers)}."]
+    said = [f"Markers at {count} {'places' if count > 1 else 'place'}, from {span(markers)}."]
     said += [f"A line from {span(line)}." for line in lines[:3]]
     return " ".join([*said, *([f"In all, {len(lines)} lines."] if len(lines) > 3 else [])])

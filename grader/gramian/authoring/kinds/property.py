@@ -30,7 +30,7 @@ SMALL, SMALL_ENTRY = 0.1, 1e-4
 
 @dataclass(frozen=True, eq=False)
 class Condition:
-    """`measure(answer)` must be close to `target`. `text` says so, in Markdown, in feedback."""
+    """A demand that `measure(answer)` be close to `target`. `text` is its Markdown for feedback."""
 
     text: str
     measure: Callable[[Array], Any]
@@ -44,7 +44,7 @@ class Condition:
             return np.array(np.nan)
 
     def units(self, key: Array) -> Array:
-        """For each entry of the target: 1, or the size of the quantity if that is far below 1."""
+        """The unit of each entry of the target: 1, or the quantity's size if far below 1."""
         if np.min(np.abs(self.target)) >= SMALL:
             return np.ones(np.shape(self.target))
         rng, step = np.random.default_rng(0), np.abs(key).max() or 1
@@ -68,7 +68,7 @@ class Condition:
 
 @dataclass(frozen=True, eq=False)
 class Property(Numeric):
-    """`answer` is one right array, which fixes the shape. Any that meets `conditions` is right.
+    """Any array that meets `conditions`. `answer` is one such, and fixes the shape.
 
     Each mistake is a sample, and names every answer that fails exactly the conditions that it does.
     Otherwise as Numeric, so later parts can follow through from whichever answer a student gave.
@@ -103,7 +103,7 @@ class Property(Numeric):
 
     @property
     def digits(self) -> int:
-        """A condition may magnify any rounding."""
+        """Nearly all the digits, since a condition may magnify any rounding."""
         return 13
 
     def _unmet(self, given: Array) -> list[Condition]:
@@ -113,7 +113,8 @@ class Property(Numeric):
     @cached_property
     def _signatures(self) -> dict[Mistake, list[Condition]]:
         shape = self.key.shape
-        if odd := [m for m, v in self.mistaken.items() if squeezed(v.shape) != squeezed(shape)]:
+        odd = [m for m, value in self.mistaken.items() if squeezed(value.shape) != squeezed(shape)]
+        if odd:
             raise ValueError(f'on "{self.name}", "{odd[0].name}" must have the shape of the answer')
         return {m: self._unmet(value.reshape(shape)) for m, value in self.mistaken.items()}
 
@@ -126,7 +127,8 @@ class Property(Numeric):
             given = self._given(answer)
         except labels.MislabelledError as error:
             return Mark(Outcome.WRONG, detail=str(error))
-        if not (unmet := self._unmet(given)):
+        unmet = self._unmet(given)
+        if not unmet:
             return CORRECT
         for mistake, signature in self._signatures.items():
             # Zeros meet many a condition without any work, and must not earn a mistake's credit.

@@ -18,7 +18,7 @@ def read_letters(value: Plain, letters: str) -> set[str]:
 
 @dataclass(frozen=True, eq=False)
 class SelectAll(Claims):
-    """A variant is drawn again unless `statements` has both a true Claim and a false one."""
+    """Statements to pick the true ones from. A variant is drawn again if all or none are true."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

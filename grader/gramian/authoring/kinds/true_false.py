@@ -8,7 +8,7 @@ from .claims import Claims, Verdicts
 
 
 def read_truths(value: Plain, count: int, partly: bool) -> list[bool | None]:
-    """None stands for a verdict that is left blank, which only an answer read `partly` may have."""
+    """The verdicts, with None for a blank, which only an answer read `partly` may have."""
     short = {"TRUE": "T", "FALSE": "F", "1.0": "T", "0.0": "F", "": "_", "NONE": "_"}
     if isinstance(value, list):
         value = ["..." if is_blank(entry) or entry == "" else entry for entry in value]
@@ -25,7 +25,7 @@ def read_truths(value: Plain, count: int, partly: bool) -> list[bool | None]:
 
 @dataclass(frozen=True, eq=False)
 class TrueFalse(Claims):
-    """A variant is drawn again if its several `statements` are all true, or all false."""
+    """Statements to call true or false. Several that are all true, or all false, are redrawn."""
 
     @property
     def form(self) -> Form:

@@ -13,7 +13,7 @@ from ..typeset import show, verbatim
 
 @dataclass(frozen=True, eq=False)
 class Written(Part):
-    """`answer` is the model answer. Its attempts are Markdown, not code."""
+    """An answer in words. `answer` is the model one, so its attempts are Markdown, not code."""
 
     answer: str
 

@@ -8,13 +8,13 @@ from ...people.roster import Student
 from ...templating import renderer
 from ...variants.stamp import Stamp, alias
 from ...zips import zipped
-from .handout import COLLAPSED, LOCKED, UNNAMED, Notebook, code_cell, text_cell
+from .handout import COLLAPSED, LOCKED, UNNAMED, NotebookDocument, code_cell, text_cell
 
 render = renderer(__package__)
 
 
 class ClassHandout:
-    """Notebooks share most of their lines, so each line is stored once."""
+    """Every notebook of a class. They share most of their lines, so each line is stored once."""
 
     def __init__(self, settings: Settings, class_id: str) -> None:
         self.settings, self.class_id = settings, class_id
@@ -24,7 +24,7 @@ class ClassHandout:
         self.spares: list[int] = []
 
     def add(self, file: bytes, stamp: Stamp, student: Student | None) -> None:
-        """A notebook with no name in it yet, as a student's or else as the next spare."""
+        """Add a notebook with no name in it yet, as a student's or else as the next spare."""
         number = len(self.notebooks)
         # Cut after each line of a cell's source, at a character that JSON never leaves bare.
         lines = file.decode().replace("\\n", "\\n\0").split("\0")
@@ -46,5 +46,5 @@ class ClassHandout:
             ),
         ]
         data = {"students": self.students, "spares": self.spares, "notebooks": self.notebooks}
-        files = {"start.ipynb": Notebook(start, {}).as_file(), **support_files}
+        files = {"start.ipynb": NotebookDocument(start, {}).as_file(), **support_files}
         return zipped({**files, data_file: json.dumps(data | {"lines": list(self.lines)})})

@@ -23,7 +23,7 @@ from .wording import instructions, stub
 
 render = renderer(__package__)
 
-Cell = dict[str, Any]
+JsonCell = dict[str, Any]
 LOCKED = {"editable": False, "deletable": False}
 # What hides a cell's source in JupyterLab, Notebook 7 and VS Code, and in Colab.
 COLLAPSED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
@@ -32,12 +32,12 @@ MOST_DATA_SHOWN = 20_000
 UNNAMED = "YOUR-EMAIL-OR-ID"
 
 
-def text_cell(name: str, text: str) -> Cell:
+def text_cell(name: str, text: str) -> JsonCell:
     return {"cell_type": "markdown", "id": name[:64], "metadata": LOCKED, "source": text.strip()}
 
 
-def code_cell(name: str, code: str, **metadata: Any) -> Cell:
-    fields: Cell = {"execution_count": None, "outputs": [], "source": code}
+def code_cell(name: str, code: str, **metadata: Any) -> JsonCell:
+    fields: JsonCell = {"execution_count": None, "outputs": [], "source": code}
     return {"cell_type": "code", "id": name[:64], "metadata": metadata, **fields}
 
 
@@ -45,14 +45,14 @@ def points_in_words(points: float) -> str:
     return f"{round(points, 2):g} point{'' if points == 1 else 's'}"
 
 
-def as_markdown(text: str) -> str:
-    """Text that stays text: entities mean nothing to Markdown, HTML or MathJax."""
+def _escaped(text: str) -> str:
+    """The text with its signs as entities, which mean nothing to Markdown, HTML or MathJax."""
     escaped = re.sub(r"[<>&*_`\[\]\\#|!~]", lambda sign: f"&#{ord(sign[0])};", text)
     return escaped.replace("$", "<span>\\$</span>")
 
 
 def _restorations(paper: Paper) -> dict[str, list[str]]:
-    """For each part, its data that a student may have overwritten to try an earlier example."""
+    """The data to restore before each part, which trying an earlier example may overwrite."""
     found, tried = {}, set[str]()
     for section in paper.sections:
         for part in (part for part in section.parts if not isinstance(part, Written)):
@@ -63,7 +63,7 @@ def _restorations(paper: Paper) -> dict[str, list[str]]:
     return found
 
 
-def _question(number: int, section: Section, restored: dict[str, list[str]]) -> Iterator[Cell]:
+def _question(number: int, section: Section, restored: dict[str, list[str]]) -> Iterator[JsonCell]:
     name, alone = section.exercise.name, len(section.items) == 1
     total = points_in_words(sum(item.points for item in section.items))
     if section.question.before:
@@ -74,10 +74,9 @@ def _question(number: int, section: Section, restored: dict[str, list[str]]) -> 
     for position, (item, part) in enumerate(zip(section.items, section.parts, strict=True), 1):
         label = f"### {number}.{position} `{part.name}` ({points_in_words(item.points)})"
         prompt = f"{'' if alone else label}\n\n{part.prompt}\n\n{instructions(part)}"
-        if names := restored.get(part.name):
-            yield code_cell(
-                f"data-{part.name}", render("restore.py", names=names).strip(), **LOCKED
-            )
+        if part.name in restored:
+            code = render("restore.py", names=restored[part.name]).strip()
+            yield code_cell(f"data-{part.name}", code, **LOCKED)
         yield text_cell(f"prompt-{part.name}", prompt)
         tags = [f"answer:{part.name}"]
         if isinstance(part, Written):
@@ -87,7 +86,7 @@ def _question(number: int, section: Section, restored: dict[str, list[str]]) -> 
             yield code_cell(f"check-{part.name}", f'grader.check("{part.name}")', **LOCKED)
 
 
-def paper_cells(paper: Paper, checks: str, stamp: object) -> list[Cell]:
+def paper_cells(paper: Paper, checks: str, stamp: object) -> list[JsonCell]:
     """The two set-up cells, and every question."""
     given = {name: literal(value) for name, value in paper.given.items()}
     restored = _restorations(paper)
@@ -101,15 +100,17 @@ def paper_cells(paper: Paper, checks: str, stamp: object) -> list[Cell]:
     ]
 
 
-def part_answered(cell: Cell) -> str:
+def part_answered(cell: JsonCell) -> str:
     """The name of the part whose answer cell this is, or nothing."""
     return str(cell["metadata"].get("tags", [""])[0]).removeprefix("answer:")
 
 
 @dataclass(frozen=True)
-class Notebook:
-    cells: list[Cell]
-    # Ours, under "gramian".
+class NotebookDocument:
+    """A notebook that Gramian writes."""
+
+    cells: list[JsonCell]
+    # It goes under "gramian" in the file's metadata.
     metadata: dict[str, Any]
 
     def as_file(self) -> bytes:
@@ -124,31 +125,25 @@ class Notebook:
 
 
 def addressed(file: bytes, student: Student) -> bytes:
-    name = to_json(as_markdown(student.name or student.id))[1:-1]
+    """The notebook with the student's name filled in."""
+    name = to_json(_escaped(student.name or student.id))[1:-1]
     return file.replace(UNNAMED.encode(), name, 1)
 
 
-def handout_notebook(settings: Settings, paper: Paper, stamp: Stamp) -> Notebook:
+def handout_notebook(settings: Settings, paper: Paper, stamp: Stamp) -> NotebookDocument:
     total = points_in_words(sum(item.points for item in paper.items))
+    versions = versions_in_words(settings)
+    opening = render("opening.md", settings=settings, name=UNNAMED, total=total, versions=versions)
     cells = [
-        text_cell(
-            "opening",
-            render(
-                "opening.md",
-                settings=settings,
-                name=UNNAMED,
-                total=total,
-                versions=versions_in_words(settings),
-            ),
-        ),
+        text_cell("opening", opening),
         *paper_cells(paper, checks_cell(paper), stamp),
         text_cell("handing-in", render("closing.md", settings=settings)),
         code_cell("export", render("export.py"), **LOCKED),
     ]
-    return Notebook(cells, {"handout": str(stamp)})
+    return NotebookDocument(cells, {"handout": str(stamp)})
 
 
-def solved(handout: Notebook, paper: Paper) -> Notebook:
+def solved(handout: NotebookDocument, paper: Paper) -> NotebookDocument:
     parts = {part.name: part for part in paper.parts}
     cells = [text_cell("staff-only", SOLUTIONS_BANNER)]
     for cell in handout.cells:
@@ -156,4 +151,4 @@ def solved(handout: Notebook, paper: Paper) -> Notebook:
         if part and part.why:
             cells.append(text_cell(f"why-{part.name}", f"**Solution.** {part.why}"))
         cells.append(cell | {"source": next(part.attempts()).code} if part else cell)
-    return Notebook(cells, handout.metadata)
+    return NotebookDocument(cells, handout.metadata)

@@ -13,7 +13,7 @@ from ...templating import renderer
 from ...variants import practice
 from ...variants.frozen import Draw
 from ...variants.paper import Paper
-from .handout import Notebook, paper_cells, text_cell
+from .handout import NotebookDocument, paper_cells, text_cell
 from .public_checks import packed
 
 render = renderer(__package__)
@@ -41,16 +41,16 @@ def _sources(modules: Iterable[str]) -> dict[str, str]:
             continue
         seen.add(name)
         waiting.append(name.rpartition(".")[0])
-        if (module := sys.modules.get(name)) and module.__file__:
-            path = name.replace(".", "/") + (
-                "/__init__.py" if hasattr(module, "__path__") else ".py"
-            )
+        module = sys.modules.get(name)
+        if module and module.__file__:
+            ending = "/__init__.py" if hasattr(module, "__path__") else ".py"
+            path = name.replace(".", "/") + ending
             sources[path] = Path(module.__file__).read_text("utf-8")
             waiting += _imports(ast.parse(sources[path]), module.__package__ or "")
     return sources
 
 
-def practice_notebook(title: str, paper: Paper, draws: Mapping[str, Draw]) -> Notebook:
+def practice_notebook(title: str, paper: Paper, draws: Mapping[str, Draw]) -> NotebookDocument:
     modules = sorted({section.exercise.pose.__module__ for section in paper.sections})
     plan = {"modules": modules, "draws": {name: vars(draw) for name, draw in draws.items()}}
     # An exercise reaches these through the package's lazy names, where no import shows them.
@@ -59,4 +59,4 @@ def practice_notebook(title: str, paper: Paper, draws: Mapping[str, Draw]) -> No
     files |= {f"tests/{p.name}.py": render("practice_test.py", name=p.name) for p in paper.parts}
     checks = render("practice_checks.py", packed=packed(files | {"plan.json": json.dumps(plan)}))
     opening = text_cell("opening", render("practice.md", title=title, first=paper.parts[0].name))
-    return Notebook([opening, *paper_cells(paper, checks, "practice")], {})
+    return NotebookDocument([opening, *paper_cells(paper, checks, "practice")], {})

@@ -10,7 +10,7 @@ from ...errors import GramianError
 from ...intake.parcel import Upload
 from ...people.roster import Student
 from ...zips import zipped
-from .handout import Notebook, addressed, handout_notebook, part_answered
+from .handout import NotebookDocument, addressed, handout_notebook, part_answered
 from .wording import stub
 
 # In every class of this many, one sends nothing, one a classmate's notebook, one a damaged file.
@@ -36,11 +36,13 @@ def _answer(part: Part, skill: float, rng: random.Random) -> str:
 
 
 def _filled_in(assignment: Assignment, student: Student, rng: random.Random) -> bytes | None:
-    if not (variant := assignment.issued.variant_of(student.id)):
+    variant = assignment.issued.variant_of(student.id)
+    if not variant:
         return None
     paper = assignment.paper(assignment.issued.latest(variant))
-    if faults := [item for item in paper.items if item.fault]:
-        raise GramianError(f'"{faults[0].name}" cannot be posed: {faults[0].fault}')
+    for item in paper.items:
+        if item.fault:
+            raise GramianError(f'"{item.name}" cannot be posed: {item.fault}')
     handout = handout_notebook(assignment.settings, paper, assignment.stamp(paper.handout))
     skill = rng.betavariate(6, 2)
     answers = {part.name: _answer(part, skill, rng) for part in paper.parts}
@@ -48,7 +50,8 @@ def _filled_in(assignment: Assignment, student: Student, rng: random.Random) -> 
         cell | {"source": answers.get(part_answered(cell), cell["source"])}
         for cell in handout.cells
     ]
-    return addressed(Notebook(cells, handout.metadata | {"simulated": True}).as_file(), student)
+    filled_in = NotebookDocument(cells, handout.metadata | {"simulated": True})
+    return addressed(filled_in.as_file(), student)
 
 
 def simulated_uploads(assignment: Assignment, seed: int) -> Iterator[Upload]:
