@@ -4,6 +4,7 @@ Anything new takes `ClaimPair`, `draw_claims` and `claims_from` from `gramian`.
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from gramian import Claim, draw_verdicts
 from gramian import ClaimPair as Twins
@@ -21,10 +22,11 @@ def stated(
     """The claims, and a worked solution that quotes each with its verdict and its reason."""
     claims, lines = [], []
     for name, true in shown.items():
-        claim = pool[name].claim(name, true)
-        text = claim.text
+        pair = pool[name]
         for letter, value in values.items():
-            text = text.replace(f"<{letter}>", str(value))
-        claims.append(Claim(text, true, claim.mistake))
-        lines.append(f"- {text} **{verdicts[not true]}.** {claim.reason}")
+            texts = [text.replace(f"<{letter}>", str(value)) for text in (pair.true, pair.false)]
+            pair = pair._replace(true=texts[0], false=texts[1])
+        claim = pair.claim(name, true)
+        claims.append(replace(claim, reason=""))
+        lines.append(f"- {claim.text} **{verdicts[not true]}.** {claim.reason}")
     return claims, "\n".join(lines)

@@ -4,9 +4,12 @@ import io
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from gramian import Claim, Mistake, TrueFalse
 from gramian.authoring.bank import load_bank
+from gramian_exercises.twins import Twins, stated
 from posing import Variant
 
 BANK = "bundle/gramian_exercises/"
@@ -46,3 +49,14 @@ def test_a_copys_worked_solution_quotes_each_statement_once_with_its_verdict(tmp
     assert len(part.why.splitlines()) == len(part.claims) == 5
     for claim in part.claims.values():
         assert f"{claim.text} **{claim.true}.** " in part.why
+
+
+def test_a_copys_pair_put_right_way_round_is_marked_on_the_wording_issued():
+    def part(true, false):
+        claims, _ = stated({"sign": Twins(true, false, "")}, {"sign": True}, n=4)
+        return TrueFalse("q", "", claims)
+
+    layout = part("<n> < 0", "<n> > 0").lay_out(lambda: np.random.default_rng(0))
+    assert part("<n> > 0", "<n> < 0").laid_out(layout).claims == {
+        "A": Claim("4 < 0", False, Mistake("misjudged sign", ""))
+    }
