@@ -14,7 +14,7 @@ from ..authoring.typeset import recording
 from ..errors import GramianError, suggest
 from .frozen import Draw, freeze, thaw
 from .issued import Handout, Issued
-from .paper import Paper, Section, arrange, fingerprint
+from .paper import Paper, Section, arrange, fingerprint, prompt_digest
 from .question import Question
 from .repeatable import Posed, needs_second_process, require_repeatable
 from .rounding import verify_shown
@@ -35,11 +35,13 @@ def _verified(
     with recording() as typeset:
         problem = exercise.pose(**thaw(givens))
     layouts = dict(before.layouts) if before else {}
+    prompts = dict(before.prompts) if before else {}
     for part in problem.parts:
         if part.name not in layouts:
             layouts[part.name] = part.lay_out(partial(streams, part.name))
+            prompts[part.name] = prompt_digest(part)
     points = {part.name: part.points for part in problem.parts}
-    draw = Draw(givens, before.data if before else fingerprint(problem), points, layouts)
+    draw = Draw(givens, before.data if before else fingerprint(problem), points, layouts, prompts)
     section = arrange(question, exercise, problem, draw, fresh=before is None)
     verify_parts(section.parts, fresh=before is None)
     verify_solutions(section.given, section.parts)

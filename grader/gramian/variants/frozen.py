@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,8 @@ class Draw:
     data: str
     points: dict[str, float]
     layouts: dict[str, Plain]
+    # A digest of each part's prompt as first issued. The first release stored none.
+    prompts: dict[str, str] = field(default_factory=dict)
 
 
 def _converted(value: object) -> Any:

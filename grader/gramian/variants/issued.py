@@ -142,8 +142,7 @@ class Issued(Database):
         return found and Draw(**json.loads(found))
 
     def keep_draw(self, variant: str, key: str, draw: Draw) -> None:
-        fields = {name: getattr(draw, name) for name in ("givens", "data", "points", "layouts")}
-        self.run("REPLACE INTO draws VALUES (?, ?, ?)", variant, key, json.dumps(fields))
+        self.run("REPLACE INTO draws VALUES (?, ?, ?)", variant, key, json.dumps(vars(draw)))
 
     def pictures(self, variant: str, key: str) -> list[tuple[str, str]]:
         """The description and the address of each that a draw was last issued with."""

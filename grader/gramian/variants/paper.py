@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import permutations
 from typing import Any
 
 from ..answers.values import Bounds, plain
@@ -89,12 +90,30 @@ def fingerprint(problem: Problem) -> str:
     return hashlib.sha256(written.encode()).hexdigest()[:16]
 
 
+def prompt_digest(part: Part) -> str:
+    return hashlib.sha256(ascii(part.prompt).encode()).hexdigest()[:8]
+
+
+def _require_own_prompts(problem: Problem, issued: Mapping[str, str]) -> None:
+    """Raise if a prompt has moved from one issued part to another, as when names are swapped."""
+    today = {part.name: prompt_digest(part) for part in problem.parts if part.name in issued}
+    changed = [name for name in today if today[name] != issued[name]]
+    for name, other in permutations(changed, 2):
+        if today[name] == issued[other]:
+            raise ValueError(
+                f'"{name}" now has the prompt that was issued as "{other}", so answers would be '
+                "marked against the wrong key; restore each prompt's name"
+            )
+
+
 def arrange(
     question: Question, exercise: Exercise, problem: Problem, draw: Draw, *, fresh: bool = False
 ) -> Section:
     """A `fresh` draw has only just taken its fingerprint from this very problem."""
     if not fresh and fingerprint(problem) != draw.data:
         raise ValueError("the notebook's data is not what was issued")
+    if not fresh:
+        _require_own_prompts(problem, draw.prompts)
     points = question.points_for({part.name: part.points for part in problem.parts})
     items = [
         Item(part.name, points[part.name], part.laid_out(draw.layouts[part.name]))

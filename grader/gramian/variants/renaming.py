@@ -49,7 +49,9 @@ def rename_part(issued: Issued, exercise: str, old: str, new: str) -> None:
             draw = issued.draw(variant, key)
             assert draw
             points, layouts = _under(new, old, draw.points), _under(new, old, draw.layouts)
-            issued.keep_draw(variant, key, replace(draw, points=points, layouts=layouts))
+            prompts = _under(new, old, draw.prompts)
+            renamed = replace(draw, points=points, layouts=layouts, prompts=prompts)
+            issued.keep_draw(variant, key, renamed)
     for handout, questions, variables in _handouts(issued, exercise):
         parts = questions[exercise][1]
         if old in parts:
