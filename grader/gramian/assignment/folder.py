@@ -108,9 +108,14 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def set_aside(folder: Path, names: Iterable[str]) -> Path | None:
-    """Move these to a hidden folder, in order. Returns it, unless there was nothing to move."""
-    aside = folder / f".{datetime.now():%Y-%m-%d-%H%M%S-%f}.old"
+def new_aside(folder: Path) -> Path:
+    """The path of a hidden folder, not yet made, for what a command replaces."""
+    return folder / f".{datetime.now():%Y-%m-%d-%H%M%S-%f}.old"
+
+
+def set_aside(folder: Path, names: Iterable[str], aside: Path | None = None) -> Path | None:
+    """Move these to a hidden folder, in order. Returns it, unless it has nothing."""
+    aside = aside or new_aside(folder)
     for name in names:
         for path in filter(Path.exists, (folder / name, folder / f"{name}-journal")):
             aside.mkdir(exist_ok=True)

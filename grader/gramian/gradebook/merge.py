@@ -175,6 +175,29 @@ def _is_whole(kind: type[Database], path: Path) -> bool:
     return False
 
 
+def _in_words(handouts: int, submissions: int, decisions: int) -> str:
+    counts = {"handout": handouts, "submission": submissions, "decision": decisions}
+    return ", ".join(f"{n} {what}{'s' if n > 1 else ''}" for what, n in counts.items() if n)
+
+
+def _contents(folder: Path) -> list[set[Any]]:
+    """Its handouts, submissions and decisions, each by what no rename or merge changes."""
+    with Issued(folder / ISSUED) as issued:
+        handouts = set(issued.run("SELECT id FROM handouts"))
+    if not (folder / GRADEBOOK).exists():
+        return [handouts, set(), set()]
+    with Gradebook(folder / GRADEBOOK) as book:
+        submissions = book.run("SELECT sender, received FROM submissions")
+        decisions = book.run("SELECT student, json_extract(decision, '$.at') FROM decisions")
+    return [handouts, set(submissions), set(decisions)]
+
+
+def lacked(folder: Path, other: Path) -> str:
+    """In words, what the `other` record holds and the folder's does not."""
+    pairs = zip(_contents(other), _contents(folder), strict=True)
+    return _in_words(*(len(theirs - own) for theirs, own in pairs))
+
+
 class Kept(NamedTuple):
     # What was added to the pack's record, in words.
     added: str = ""
@@ -200,6 +223,4 @@ def merge(folder: Path, draft: Path) -> Kept:
             Gradebook(draft / GRADEBOOK, create=True) as book,
         ):
             submissions, decisions = _merge_gradebooks(book, ours, renames)
-    counts = {"handout": handouts, "submission": submissions, "decision": decisions}
-    added = ", ".join(f"{n} {what}{'s' if n > 1 else ''}" for what, n in counts.items() if n)
-    return Kept(added, is_ahead)
+    return Kept(_in_words(handouts, submissions, decisions), is_ahead)

@@ -3,13 +3,16 @@
 import shutil
 import tempfile
 import zipfile
+import zlib
 from pathlib import Path
 
 from ..assignment.folder import (
     GRADEBOOK,
     ISSUED,
     RELEASE,
+    Assignment,
     locked,
+    new_aside,
     open_assignment,
     private_names,
     set_aside,
@@ -19,7 +22,7 @@ from ..files import replacing_file, sync
 from ..people.roster import ROSTER, WORKBOOK
 from ..sources import read_source
 from ..variants.issued import Issued
-from .merge import Kept, merge
+from .merge import Kept, lacked, merge
 from .store import Gradebook
 
 LABEL = b"gramian pack, format 1"
@@ -34,6 +37,9 @@ def pack(folder: Path, target: Path | None = None) -> Path:
         if (folder / GRADEBOOK).exists():
             # Opening it rolls back what a killed command left, and shows whether it is whole.
             Gradebook(folder / GRADEBOOK).close()
+        if target.exists():
+            _refuse_to_lose(target, assignment)
+            _set_aside_inputs(target, assignment)
         private = [folder / name for name in private_names(assignment.source)]
         paths = [path for top in private for path in (top, *sorted(top.rglob("*")))]
         with replacing_file(target) as draft:
@@ -52,6 +58,38 @@ def _is_pack(path: Path) -> bool:
             return archive.comment == LABEL and ISSUED in archive.namelist() and size <= MAX_BYTES
     except zipfile.BadZipFile:
         return False
+
+
+def _refuse_to_lose(pack: Path, assignment: Assignment) -> None:
+    """Raise unless the folder has every handout, submission and decision that the pack has."""
+    folder = assignment.folder
+    with tempfile.TemporaryDirectory(".draft", ".pack", folder) as name:
+        try:
+            with zipfile.ZipFile(pack) as archive:
+                archive.extractall(name, {ISSUED, GRADEBOOK}.intersection(archive.namelist()))
+            with Issued(Path(name, ISSUED)) as theirs:
+                is_ours = theirs.class_id == assignment.issued.class_id
+            only_there = lacked(folder, Path(name))
+        except (zipfile.BadZipFile, zlib.error, GramianError):
+            raise GramianError(f"{pack} exists and cannot be read; choose another name") from None
+    if not is_ours:
+        raise GramianError(f"{pack} is another assignment's pack; choose another name")
+    if only_there:
+        raise GramianError(
+            f"{pack} holds {only_there} that {folder} lacks; first run "
+            f"`gramian unpack {folder} {pack}`, or choose another name"
+        )
+
+
+def _set_aside_inputs(pack: Path, assignment: Assignment) -> None:
+    """Keep the pack's roster and tests where they differ, since either side's may be the later."""
+    folder, inputs = assignment.folder, (ROSTER, WORKBOOK, *assignment.source.private)
+    aside = new_aside(folder)
+    with zipfile.ZipFile(pack) as archive:
+        for name in (name for name in archive.namelist() if name.partition("/")[0] in inputs):
+            own = folder / name
+            if not own.is_file() or zlib.crc32(own.read_bytes()) != archive.getinfo(name).CRC:
+                archive.extract(name, aside)
 
 
 def _extract(pack: Path, draft: Path, folder: Path, ours: str) -> None:
