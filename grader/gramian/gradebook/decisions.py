@@ -44,6 +44,8 @@ class PartMark(_Signed):
     question: str
     notebook: str
     answer: str
+    # The parts of a paper that no build issued, by which to know one that is new since.
+    parts: list[str] = field(default_factory=list, compare=False)
     kind: Literal["mark"] = "mark"
 
 

@@ -17,6 +17,7 @@ from ..gradebook.decisions import (
     Reading,
     Ruling,
     Withdrawal,
+    in_force,
 )
 from ..gradebook.store import Gradebook
 from ..people.roster import KNOWN, Directory
@@ -79,7 +80,10 @@ def clear(folder: Path, name: str, part: str | None, reason: str, by: str) -> Gr
     """Withdraw a part's mark, the total or, with no part, what was accepted."""
 
     def withdrawal(entry: Entry, result: Result) -> Decision:
-        subject = staff_marks.subject_named(part, result) if part else Ruling.subject
+        subject = part or Ruling.subject
+        # A part that has gone can still have a mark.
+        if part and not in_force(entry.decisions, PartMark, part):
+            subject = staff_marks.subject_named(part, result)
         decided = [d for d in entry.decisions if d.subject == subject]
         if not decided or isinstance(decided[-1], Withdrawal):
             raise GramianError(f"{entry.student.id} has no decision on {subject} to clear")

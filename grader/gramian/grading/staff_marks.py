@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..answers.values import is_blank
@@ -74,8 +75,28 @@ def is_case(note: Note) -> bool:
     return note.review and note.flag not in ON_A_PART
 
 
+def _unissued(result: Result) -> list[str]:
+    """The parts that no build has issued, and whose names can therefore change unchecked."""
+    return [marked.item.name for marked in result.parts if not marked.section.variant]
+
+
+def _perhaps_renamed(result: Result, entry: Entry) -> Iterator[Note]:
+    """A note on each part that is new since a person marked one that has gone."""
+    today = _unissued(result)
+    for old in sorted({decision.subject for decision in entry.decisions}.difference(today)):
+        for mark in in_force(entry.decisions, PartMark, old)[:1]:
+            for new in (name for name in today if name not in mark.parts):
+                text = f"Staff marked {old}, which may now be {new}. They will look at it again."
+                staff = (
+                    f"{mark.by} gave {figure(mark.score)} of {figure(mark.points)} to {old}, which "
+                    f"has gone and may now be {new}. Mark {new}, or clear the mark on {old}. "
+                    f"{mark.comment}"
+                )
+                yield Note(Flag.ANSWER_CHANGED, text, staff.strip(), review=True, about=new)
+
+
 def _with_marks(result: Result, entry: Entry) -> Result:
-    parts, notes = [], result.notes
+    parts, notes = [], [*result.notes, *_perhaps_renamed(result, entry)]
     for marked in result.parts:
         name = marked.item.name
         given = in_force(entry.decisions, PartMark, name)
@@ -164,7 +185,8 @@ def mark(
     _refuse_under_total(result)
     [marked] = (marked for marked in result.parts if marked.item.name == subject)
     points, seen = marked.item.points, _seen(marked, result, entry)
-    return PartMark(subject, _score(typed, subject, points), points, *seen, comment=comment, by=by)
+    score = _score(typed, subject, points)
+    return PartMark(subject, score, points, *seen, _unissued(result), comment=comment, by=by)
 
 
 def accept(entry: Entry, result: Result, reading: Reading | None, comment: str, by: str) -> Ruling:
