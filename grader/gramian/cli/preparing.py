@@ -55,6 +55,7 @@ def new(folder: Path, template: str | None, otter: Path | None) -> None:
 @click.option("--afresh", is_flag=True, help="Make a copied folder an assignment of its own.")
 def build(folder: Path, renamed: tuple[str, ...], dropped: tuple[str, ...], afresh: bool) -> None:
     """Draw and verify every student's notebook, into DIR/release."""
+    from ..assignment.afresh import how_to_undo
     from ..release.build import build
 
     if any(pair.count("=") != 1 for pair in renamed):
@@ -62,7 +63,7 @@ def build(folder: Path, renamed: tuple[str, ...], dropped: tuple[str, ...], afre
     names = dict(pair.split("=") for pair in renamed)
     built = build(folder, renamed=names, dropped=dropped, afresh=afresh)
     if built.set_aside:
-        click.echo(f"It has a new secret. What was issued and graded is in {built.set_aside}.")
+        click.echo(how_to_undo(built.set_aside))
     if built.imported:
         zipped = built.release / "staff" / "gradescope.zip"
         return click.echo(f"Upload {zipped} to Gradescope. It is worth {built.points:g} points.")

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
+from ..assignment.afresh import change_class, former_classes
 from ..assignment.folder import (
     GRADEBOOK,
     ISSUED,
@@ -19,7 +20,7 @@ from ..assignment.folder import (
 )
 from ..errors import GramianError
 from ..files import replacing_file, sync
-from ..people.roster import ROSTER, WORKBOOK
+from ..people.roster import ROSTER, WORKBOOK, roster_path
 from ..sources import read_source
 from ..variants.issued import Issued
 from .merge import Kept, lacked, merge
@@ -56,7 +57,7 @@ def _is_pack(path: Path) -> bool:
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
             return archive.comment == LABEL and ISSUED in archive.namelist() and size <= MAX_BYTES
-    except zipfile.BadZipFile:
+    except (zipfile.BadZipFile, IsADirectoryError):
         return False
 
 
@@ -92,38 +93,68 @@ def _set_aside_inputs(pack: Path, assignment: Assignment) -> None:
                 archive.extract(name, aside)
 
 
-def _extract(pack: Path, draft: Path, folder: Path, ours: str) -> None:
+def _is_set_aside(path: Path) -> bool:
+    return path.suffix == ".old" and (path / ISSUED).is_file()
+
+
+def _extract(pack: Path, draft: Path, folder: Path) -> str:
+    """Returns the class that it is for."""
+    if _is_set_aside(pack):
+        shutil.copytree(pack, draft, dirs_exist_ok=True)
+        if (draft / f"{GRADEBOOK}-journal").exists():
+            # Opening it rolls back what a killed command left.
+            Gradebook(draft / GRADEBOOK).close()
+        with Issued(draft / ISSUED) as issued:
+            return issued.class_id
     try:
         shutil.unpack_archive(pack, draft, "zip")
     except zipfile.BadZipFile as error:
         raise GramianError(f"{pack} is damaged: {error}") from None
     with Issued(draft / ISSUED) as issued:
-        if not issued.is_for(ours):
-            raise GramianError(
-                f'{pack} is for class "{issued.class_id}", but {folder} is for "{ours}"'
-            )
         # A clone can have any name, and is no copy.
         issued.keep_fact("folder", folder.resolve().name)
         issued.commit()
+        return issued.class_id
+
+
+def _refuse_other_class(folder: Path, pack: Path, ours: str, theirs: str, replace: bool) -> None:
+    """A folder can only go back to a class that it has been for, and only with `replace`."""
+    if theirs not in former_classes(folder):
+        raise GramianError(f'{pack} is for class "{theirs}", but {folder} is for "{ours}"')
+    if not replace:
+        raise GramianError(
+            f'{pack} is for class "{theirs}", as {folder} was until it got another secret; '
+            "to go back to that class, unpack with --replace"
+        )
 
 
 def unpack(folder: Path, pack: Path, *, replace: bool = False) -> list[str]:
     """Restore a pack, keeping the folder's own work and marks unless it is to `replace` them.
 
-    Returns what to tell the instructor.
+    A hidden folder that a command has set aside can stand for the pack. Returns what to tell the
+    instructor.
     """
-    if not _is_pack(pack):
+    if not (_is_set_aside(pack) or _is_pack(pack)):
         raise GramianError(f"{pack} is not a whole pack, as `gramian pack` writes them")
     with locked(folder), tempfile.TemporaryDirectory(".draft", ".unpack", folder) as name:
         draft, source = Path(name), read_source(folder)
-        _extract(pack, draft, folder, source.settings.class_id)
+        ours, theirs = source.settings.class_id, _extract(pack, draft, folder)
+        is_other_class = ours not in ("", theirs)
+        if is_other_class:
+            _refuse_other_class(folder, pack, ours, theirs, replace)
         kept = Kept() if replace else merge(folder, draft)
-        newer_here = (ROSTER, WORKBOOK, RELEASE) if kept.is_ahead else ()
-        restored = [name for name in private_names(source) if name not in newer_here]
+        staying = {name for name in source.private if not (draft / name).exists()}
+        staying |= {RELEASE} if kept.is_ahead else set()
+        if kept.is_ahead or not roster_path(draft).exists():
+            staying |= {ROSTER, WORKBOOK}
+        restored = [name for name in private_names(source) if name not in staying]
         for path in draft.rglob("*"):
             sync(path)
         # The secret leaves first and arrives last, so a folder that is half done is refused.
         aside = set_aside(folder, sorted(restored, key=lambda name: name != ISSUED))
+        if is_other_class:
+            aside = aside or new_aside(folder)
+            change_class(folder, theirs, aside)
         for name in sorted(restored, key=lambda name: name == ISSUED):
             if (draft / name).is_file():
                 (draft / name).chmod(0o600)
@@ -131,6 +162,8 @@ def unpack(folder: Path, pack: Path, *, replace: bool = False) -> list[str]:
                 (draft / name).rename(folder / name)
         sync(folder)
     said = [f"Restored {folder}." + (f" What was there before is in {aside}." if aside else "")]
+    if is_other_class:
+        said.append(f'Its class_id is "{theirs}" again.')
     if kept.is_ahead:
         said.append("This folder was built after the pack's, so its roster and release stay.")
     if kept.added:

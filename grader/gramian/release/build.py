@@ -7,9 +7,10 @@ from tempfile import TemporaryDirectory
 
 from tqdm import tqdm
 
-from ..assignment.afresh import start_afresh
+from ..assignment.afresh import how_to_undo, start_afresh
 from ..assignment.edits import check_edits, remember_place
 from ..assignment.folder import ISSUED, RELEASE, Assignment, open_assignment
+from ..errors import GramianError
 from ..files import replacing_folder, write_files
 from ..media import medium_of
 from ..people.identity import remember
@@ -106,6 +107,15 @@ def build(
     afresh: bool = False,
 ) -> Built:
     aside = start_afresh(folder) if afresh else None
+    try:
+        return replace(_build(folder, renamed, dropped), set_aside=aside)
+    except GramianError as error:
+        if aside:
+            raise GramianError(f"{error}\n{how_to_undo(aside)}") from error
+        raise
+
+
+def _build(folder: Path, renamed: Mapping[str, str] | None, dropped: Collection[str]) -> Built:
     with open_assignment(folder) as assignment:
         check_edits(assignment, renamed, dropped, building=True)
         with replacing_folder(folder / RELEASE) as draft:
@@ -113,4 +123,4 @@ def build(
             remember_place(assignment)
             # The record comes first, so that no notebook is ever out that cannot be graded.
             assignment.issued.commit()
-    return replace(built, set_aside=aside)
+    return built
