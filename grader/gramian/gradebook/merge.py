@@ -203,17 +203,22 @@ class Kept(NamedTuple):
     added: str = ""
     # Whether the folder's build follows the pack's, so that its roster and release are the newer.
     is_ahead: bool = False
+    # The ids that had been issued notebooks, on the side whose roster is the newer.
+    issued: frozenset[str] = frozenset()
 
 
 def merge(folder: Path, draft: Path) -> Kept:
     """Into the `draft`. The folder's own record is left alone."""
     is_ahead = False
+    issued = frozenset[str]()
     handouts = submissions = decisions = 0
     is_graded, renames = _is_whole(Gradebook, folder / GRADEBOOK), Renames([], [])
     if _is_whole(Issued, folder / ISSUED):
         with Issued(folder / ISSUED) as own, Issued(draft / ISSUED) as theirs:
             if own.class_id == theirs.class_id:
+                here, there = (side.run("SELECT id FROM students") for side in (own, theirs))
                 handouts, is_ahead = _merge_issued(theirs, own)
+                issued = frozenset(name for (name,) in (here if is_ahead else there))
                 renames = Renames.of(own, theirs)
             elif own.is_built or is_graded:
                 raise GramianError(f"{folder} has another class's work; use a clone, {REPLACE}")
@@ -223,4 +228,4 @@ def merge(folder: Path, draft: Path) -> Kept:
             Gradebook(draft / GRADEBOOK, create=True) as book,
         ):
             submissions, decisions = _merge_gradebooks(book, ours, renames)
-    return Kept(_in_words(handouts, submissions, decisions), is_ahead)
+    return Kept(_in_words(handouts, submissions, decisions), is_ahead, issued)

@@ -20,10 +20,11 @@ from ..assignment.folder import (
 )
 from ..errors import GramianError
 from ..files import replacing_file, sync
-from ..people.roster import ROSTER, WORKBOOK, roster_path
+from ..people.roster import ROSTER, WORKBOOK, Student, roster_path
 from ..sources import read_source
 from ..variants.issued import Issued
 from .merge import Kept, lacked, merge
+from .rosters import absent, enrolled, joined
 from .store import Gradebook
 
 LABEL = b"gramian pack, format 1"
@@ -128,6 +129,10 @@ def _refuse_other_class(folder: Path, pack: Path, ours: str, theirs: str, replac
         )
 
 
+def _ids(students: list[Student]) -> str:
+    return ", ".join(dict.fromkeys(student.id for student in students))
+
+
 def unpack(folder: Path, pack: Path, *, replace: bool = False) -> list[str]:
     """Restore a pack, keeping the folder's own work and marks unless it is to `replace` them.
 
@@ -145,7 +150,10 @@ def unpack(folder: Path, pack: Path, *, replace: bool = False) -> list[str]:
         kept = Kept() if replace else merge(folder, draft)
         staying = {name for name in source.private if not (draft / name).exists()}
         staying |= {RELEASE} if kept.is_ahead else set()
-        if kept.is_ahead or not roster_path(draft).exists():
+        listed = [*enrolled(folder), *enrolled(draft)]
+        base, other = (folder, draft) if kept.is_ahead else (draft, folder)
+        newcomers = [] if replace else joined(base, other, kept.issued, draft)
+        if not newcomers and (kept.is_ahead or not roster_path(draft).exists()):
             staying |= {ROSTER, WORKBOOK}
         restored = [name for name in private_names(source) if name not in staying]
         for path in draft.rglob("*"):
@@ -161,11 +169,16 @@ def unpack(folder: Path, pack: Path, *, replace: bool = False) -> list[str]:
             if (draft / name).exists():
                 (draft / name).rename(folder / name)
         sync(folder)
+        gone = absent(listed, folder)
     said = [f"Restored {folder}." + (f" What was there before is in {aside}." if aside else "")]
     if is_other_class:
         said.append(f'Its class_id is "{theirs}" again.')
     if kept.is_ahead:
         said.append("This folder was built after the pack's, so its roster and release stay.")
+    if newcomers:
+        said.append(f"Kept students whom only one roster had: {_ids(newcomers)}.")
+    if gone:
+        said.append(f"Not on the roster now: {_ids(gone)}. Add any who are still in the class.")
     if kept.added:
         said.append(f"Kept {kept.added} that the pack lacked. Next, run: gramian regrade {folder}")
     return said
