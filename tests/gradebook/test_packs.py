@@ -62,6 +62,15 @@ def test_another_assignments_pack_is_not_overwritten(ours, tmp_path):
         gramian.pack(ours.folder, file)
 
 
+def test_a_damaged_pack_is_not_overwritten(ours):
+    data = bytearray((file := gramian.pack(ours.folder)).read_bytes())
+    data[data.index(b"issued.sqlite") + 100] ^= 0xFF
+    file.write_bytes(data)
+    with pytest.raises(GramianError, match="exists and is damaged"):
+        gramian.pack(ours.folder)
+    assert file.read_bytes() == data
+
+
 def test_ones_own_pack_is_replaced_and_only_its_other_roster_is_set_aside(ours):
     before = gramian.pack(ours.folder).read_bytes()
     WORK["1 decision"](ours)

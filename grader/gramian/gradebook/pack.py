@@ -18,6 +18,7 @@ from ..assignment.folder import (
     private_names,
     set_aside,
 )
+from ..database import DamagedError
 from ..errors import GramianError
 from ..files import replacing_file, sync
 from ..people.roster import ROSTER, WORKBOOK, Student, roster_path
@@ -40,8 +41,11 @@ def pack(folder: Path, target: Path | None = None) -> Path:
             # Opening it rolls back what a killed command left, and shows whether it is whole.
             Gradebook(folder / GRADEBOOK).close()
         if target.exists():
-            _refuse_to_lose(target, assignment)
-            _set_aside_inputs(target, assignment)
+            try:
+                _refuse_to_lose(target, assignment)
+                _set_aside_inputs(target, assignment)
+            except (zipfile.BadZipFile, zlib.error, DamagedError):
+                raise GramianError(f"{target} exists and is damaged; choose another name") from None
         private = [folder / name for name in private_names(assignment.source)]
         paths = [path for top in private for path in (top, *sorted(top.rglob("*")))]
         with replacing_file(target) as draft:
@@ -66,16 +70,12 @@ def _refuse_to_lose(pack: Path, assignment: Assignment) -> None:
     """Raise unless the folder has every handout, submission and decision that the pack has."""
     folder = assignment.folder
     with tempfile.TemporaryDirectory(".draft", ".pack", folder) as name:
-        try:
-            with zipfile.ZipFile(pack) as archive:
-                archive.extractall(name, {ISSUED, GRADEBOOK}.intersection(archive.namelist()))
-            with Issued(Path(name, ISSUED)) as theirs:
-                is_ours = theirs.class_id == assignment.issued.class_id
-            only_there = lacked(folder, Path(name))
-        except (zipfile.BadZipFile, zlib.error, GramianError):
-            raise GramianError(f"{pack} exists and cannot be read; choose another name") from None
-    if not is_ours:
-        raise GramianError(f"{pack} is another assignment's pack; choose another name")
+        with zipfile.ZipFile(pack) as archive:
+            archive.extractall(name, {ISSUED, GRADEBOOK}.intersection(archive.namelist()))
+        with Issued(Path(name, ISSUED)) as theirs:
+            if theirs.class_id != assignment.issued.class_id:
+                raise GramianError(f"{pack} is another assignment's pack; choose another name")
+        only_there = lacked(folder, Path(name))
     if only_there:
         raise GramianError(
             f"{pack} holds {only_there} that {folder} lacks; first run "
