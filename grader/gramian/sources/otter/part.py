@@ -22,10 +22,6 @@ class OtterTest(Part):
         """Its name need not be a variable's."""
 
     @property
-    def instructions(self) -> str:
-        return ""
-
-    @property
     def credits(self) -> set[float]:
         return set()
 
