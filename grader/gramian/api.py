@@ -228,6 +228,6 @@ def pack(folder: Place, file: Place | None = None) -> Path:
     return packs.pack(Path(folder), _path(file))
 
 
-def unpack(folder: Place, file: Place, *, replace: bool = False) -> None:
-    """Restore a pack into a clone of the assignment, keeping what the clone has too."""
-    packs.unpack(Path(folder), Path(file), replace=replace)
+def unpack(folder: Place, file: Place, *, replace: bool = False) -> list[str]:
+    """Restore a pack into a clone of the assignment, keeping its work too. Says what was done."""
+    return packs.unpack(Path(folder), Path(file), replace=replace)

@@ -55,7 +55,7 @@ class Assignment:
 
     @cached_property
     def points(self) -> dict[str, float]:
-        """The points of every part that has been issued to anybody."""
+        """The points of each part, of every question that has been issued to anybody."""
         return {name: points for _, worth in self._worth for name, points in worth.items()}
 
     @cached_property

@@ -28,21 +28,13 @@ def listed(axis: tuple[str, ...]) -> str:
     return ", ".join(axis[:MOST_LISTED]) + (", …" if len(axis) > MOST_LISTED else "")
 
 
-def _in_code(axis: tuple[str, ...]) -> str:
+def in_code(axis: tuple[str, ...]) -> str:
     return "`" + " ".join(listed(axis).replace("`", "'").split()) + "`"
-
-
-def in_words(wanted: Labels) -> str:
-    """A sentence for the instructions. It sorts the labels, whose order may tell of the key."""
-    if not wanted:
-        return ""
-    axes = " by ".join(_in_code(tuple(sorted(axis))) for axis in wanted if axis)
-    return f" A Series or DataFrame is matched by its labels, in any order: {axes}."
 
 
 def shown(value: str, labels: Labels) -> str:
     """A value in Markdown, followed by its labels in their order."""
-    axes = " by ".join(_in_code(axis) for axis in meaningful(labels) if axis)
+    axes = " by ".join(in_code(axis) for axis in meaningful(labels) if axis)
     return f"{value}\n\nIn the order {axes}." if axes else value
 
 

@@ -25,19 +25,24 @@ class Medium(Protocol):
     ) -> Mapping[str, str]:
         """Fill `release` from every verified paper: the roster's in order, and then the spares.
 
-        Returns what staff should do next, each with the path of its file inside the release.
+        A paper is issued as it is taken, so take them all. A spare is a student who is not on the
+        roster. Returns what staff should do next, each with its file's path inside the release.
         """
 
     def simulated_uploads(self, assignment: Assignment, seed: int) -> Iterable[Upload]:
-        """What a class might hand in, with mistakes."""
+        """What a class might hand in. A part's `attempts` are code, and its `samples` values."""
 
     def read_batch(self, path: Path, assignment: Assignment) -> Batch:
-        """Who sent which of the files that staff have given to `gramian grade`."""
+        """Who sent which of the files given to `gramian grade`, in any platform's download."""
 
     def read_submission(
         self, files: Iterable[File], assignment: Assignment, keep: Keeper
     ) -> Submission:
-        """One sender's work. `keep` stores a file under its digest."""
+        """One sender's work, as a `Notebook` of Python cells, which will be run for its answers.
+
+        It has to carry the handout's stamp, and to say whether it was simulated. `keep` stores a
+        file under its digest.
+        """
 
 
 def medium_of(assignment: Assignment) -> Medium:

@@ -36,14 +36,18 @@ ANSWERS_NOTHING = "it answers none of the questions, and seems to be for another
 
 @dataclass(frozen=True)
 class Source(ABC):
-    """A source has to give `bank` and `questions`. The rest suits any that draws from exercises."""
+    """A source has to give `bank` and `questions`, and `own_files` if it reads any.
+
+    Parameters and givens are fixed once they are issued, so a key that staff may have to correct
+    belongs in the pose. To give each student some of the questions, put them in a pool.
+    """
 
     folder: Path
     settings: Settings
     # The importable packages and modules that hold exercises.
     packages: Sequence[str]
 
-    # Its own files and folders that stay out of git, and travel in a pack.
+    # Its folders that travel in a pack. To keep them out of git, list them in gitignore.txt too.
     private: ClassVar[tuple[str, ...]] = ()
     # Without handouts, everybody has the same paper, and grading needs no roster and no build.
     has_handouts: ClassVar[bool] = True
@@ -51,7 +55,7 @@ class Source(ABC):
     @cached_property
     @abstractmethod
     def bank(self) -> Bank:
-        """The exercises, by name."""
+        """The exercises, by name. Stock otter's zip needs each to stand at the top of a module."""
 
     @cached_property
     @abstractmethod
@@ -64,7 +68,7 @@ class Source(ABC):
         return pose_paper(self.questions, self.bank, issued, handout)
 
     def worth(self, issued: Issued) -> list[tuple[Question, dict[str, float]]]:
-        """Each question, with the points of every part of it that has been issued."""
+        """Each question, with the points of its parts as they were last issued."""
         return [(q, q.points_for(issued.usual_points(q.exercise))) for q in self.questions]
 
     @property

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...answers.forms import shape_in_words
-from ...answers.values import PLACEHOLDER
+from ...answers.values import PLACEHOLDER, Labels
 from ...authoring import labels
 from ...authoring.accuracy import digits_needed, tolerance_in_words
 from ...authoring.code import literal
@@ -25,6 +25,14 @@ from ...authoring.typeset import as_it_is, is_shown_whole
 
 # By number of dimensions.
 ARRAYS = "a number", "a vector (a list or an array)", "a matrix (an array or a list of rows)"
+
+
+def _by_labels(wanted: Labels) -> str:
+    """The sentence on labels. It sorts the labels, whose order may tell of the key."""
+    if not wanted:
+        return ""
+    axes = " by ".join(labels.in_code(tuple(sorted(axis))) for axis in wanted if axis)
+    return f" A Series or DataFrame is matched by its labels, in any order: {axes}."
 
 
 def _listed(spec: AnswerSpec) -> str:
@@ -57,7 +65,7 @@ def _numeric(name: str, spec: AnswerSpec) -> str:
             f" Right work from a serious attempt at {_earlier_parts(spec)} also earns full marks, "
             "unless it only gives zero or repeats a given."
         )
-    return f"*{text}{labels.in_words(spec.labels)}*"
+    return f"*{text}{_by_labels(spec.labels)}*"
 
 
 def _property(name: str, spec: AnswerSpec) -> str:
@@ -69,7 +77,7 @@ def _property(name: str, spec: AnswerSpec) -> str:
     )
     if spec.is_scaled:
         text += " For a quantity that is far below 1, its own size takes the place of 1."
-    return f"*{text}{labels.in_words(spec.labels)}*"
+    return f"*{text}{_by_labels(spec.labels)}*"
 
 
 def _expression(name: str, spec: AnswerSpec) -> str:
