@@ -10,7 +10,8 @@ from .model import error_vector
 def mse_gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> Array:
     """∇R(w) = −(2/n) Xᵀ(y − Xw)."""
     e = error_vector(X, y, w)
-    return as_matrix(X, "X").T @ e * (-2 / len(e))
+    gradient: Array = as_matrix(X, "X").T @ e * (-2 / len(e))
+    return gradient
 
 
 def descent_step(w: ArrayLike, gradient: ArrayLike, step_size: float) -> Array:

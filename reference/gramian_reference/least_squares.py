@@ -99,10 +99,12 @@ def minimum_norm_solution(X: ArrayLike, y: ArrayLike) -> Array:
 def projection(X: ArrayLike, y: ArrayLike) -> Array:
     """The vector in colsp(X) closest to y. X may be one vector, or have dependent columns."""
     basis = _column_space(as_matrix(X, "X"))
-    return basis @ (basis.T @ as_vector(y, "y", len(basis)))
+    p: Array = basis @ (basis.T @ as_vector(y, "y", len(basis)))
+    return p
 
 
 def projection_matrix(X: ArrayLike) -> Array:
     """The matrix P with Py = projection(X, y) for every y."""
     basis = _column_space(as_matrix(X, "X"))
-    return basis @ basis.T
+    P: Array = basis @ basis.T
+    return P

@@ -38,7 +38,8 @@ def polynomial_design_matrix(x: ArrayLike, degree: int) -> Array:
 def prediction_vector(X: ArrayLike, w: ArrayLike) -> Array:
     """p = Xw, which some courses call the hypothesis vector h."""
     matrix = as_matrix(X, "X")
-    return matrix @ as_vector(w, "w", matrix.shape[1])
+    p: Array = matrix @ as_vector(w, "w", matrix.shape[1])
+    return p
 
 
 def predict(w: ArrayLike, x: ArrayLike) -> float:

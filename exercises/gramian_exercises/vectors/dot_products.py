@@ -63,7 +63,7 @@ def _whole_lengths() -> dict[int, list[tuple[int, ...]]]:
 
 def _with_whole_length(rng: np.random.Generator) -> Any:
     """The length is drawn first, so that none is a better guess than another."""
-    candidates = _whole_lengths()[rng.choice(list(_whole_lengths()))]
+    candidates = _whole_lengths()[int(rng.choice(list(_whole_lengths())))]
     return rng.permutation(pick(rng, candidates)) * nonzero(rng, 1, 4)
 
 

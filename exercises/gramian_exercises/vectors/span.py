@@ -105,7 +105,8 @@ def span_membership(u: Array, v: Array, weights: Array, gap: int) -> Problem:
 
 def _normal(p: Array, q: Array) -> Any:
     """The shortest integer vector in the direction orthogonal to both."""
-    return np.cross(p, q) // np.gcd.reduce(np.cross(p, q))
+    normal: Any = np.cross(p, q)
+    return normal // np.gcd.reduce(normal)
 
 
 def draw_triple(rng: np.random.Generator) -> dict[str, Any]:

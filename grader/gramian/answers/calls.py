@@ -92,7 +92,7 @@ def _is_stub(value: object) -> bool:
         return code.co_names == ("NotImplementedError",)
     return all(
         step.opname in ("RESUME", "NOP", "RETURN_VALUE")
-        or (step.opname.endswith("_CONST") and step.argval in (None, ...))
+        or ("_CONST" in step.opname and step.argval in (None, ...))
         for step in dis.get_instructions(code)
     )
 

@@ -24,7 +24,7 @@ def check_options(name: str, declared: Declared, fewest: int) -> None:
 
 def shuffled(declared: Declared, rng: np.random.Generator) -> Plain:
     """A layout to store: the options in a random order."""
-    return [list(declared[i]) for i in rng.permutation(len(declared))]
+    return [list(declared[i]) for i in rng.permutation(len(declared)).tolist()]
 
 
 def is_nearer(text: str, rival: str, own: str) -> bool:

@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from importlib import import_module, machinery, util
 from numbers import Number
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from ..authoring.bank import OWN
@@ -86,7 +87,7 @@ class _Varying(ast.NodeTransformer):
 class _Loader(machinery.SourceFileLoader):
     """Loads an author's module with `_Varying` applied."""
 
-    def exec_module(self, module: Any) -> None:
+    def exec_module(self, module: ModuleType) -> None:
         tree = _Varying().visit(ast.parse(Path(self.path).read_bytes()))
         vars(module).update(set=_Set, frozenset=_FrozenSet)
         exec(compile(ast.fix_missing_locations(tree), self.path, "exec"), vars(module))
@@ -116,8 +117,9 @@ class _Finder:
 def _exercise(module: str, file: str, name: str) -> Exercise:
     """The exercise of that name, from its module as `_Loader` loads it."""
     if module not in sys.modules and (module.startswith(OWN) or "." not in module):
-        spec = util.spec_from_file_location(module, file, loader=_Loader(module, file))
-        assert spec and spec.loader
+        spec = util.spec_from_file_location(module, file)
+        assert spec
+        spec.loader = _Loader(module, file)
         sys.modules[module] = util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[module])
     defined = vars(import_module(module)).values()

@@ -23,7 +23,7 @@ from ...inside import session
 from ...inside.shell import Shell, start_shell
 from ..scratch import empty
 from . import kernel, workarounds
-from .sandbox import Sandbox
+from .sandbox import OPEN_FILES, Sandbox
 
 WARM_UP = Path(__file__).with_name("warm_up.ipy")
 
@@ -62,12 +62,13 @@ def _fork(work: Callable[[], object]) -> int:
     os._exit(0)
 
 
-def _close_all_but(descriptor: int) -> None:
+def _close_all_but(descriptor: int, highest: int) -> None:
+    """Close all up to `highest`. Some Pythons, such as conda's, try every number in a range."""
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
     os.closerange(3, descriptor)
-    os.closerange(descriptor + 1, 1 << 20)
+    os.closerange(descriptor + 1, highest + 1)
 
 
 def _wait_for_children() -> None:
@@ -97,12 +98,14 @@ def _serve_trial(shell: Shell, sandbox: Sandbox, control: socket.socket, channel
 
     def notebook() -> None:
         os.setsid()
+        # Whatever the sandbox opens is below its own limit.
+        highest = max(OPEN_FILES, *map(int, os.listdir("/proc/self/fd")))
         try:
             socket.send_fds(theirs, [b"in"], sandbox.enter())
         except Exception as error:
             theirs.send(str(error).encode())
             return
-        _close_all_but(channel)
+        _close_all_but(channel, highest)
         session.serve(shell, socket.socket(fileno=channel), sandbox.scratch)
 
     pid = _fork(notebook)
