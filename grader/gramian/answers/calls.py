@@ -16,12 +16,7 @@ from .values import BLANK, BOUNDS, Bounds, Labels, Plain, labels_of, plain, text
 # Taken now, since a slip such as `np.array = (1, 2)` replaces the real ones.
 _MAKERS = {
     "np": types.SimpleNamespace(array=np.array),
-    "pd": types.SimpleNamespace(
-        Series=pd.Series,
-        DataFrame=pd.DataFrame,
-        Index=pd.Index,
-        CategoricalDtype=pd.CategoricalDtype,
-    ),
+    "pd": types.SimpleNamespace(**vars(pd)),
 }
 
 

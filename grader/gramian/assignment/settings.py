@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import tomli
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from ..errors import GramianError, suggest
 from ..files import read_text
@@ -26,6 +26,21 @@ class Gradescope(BaseModel, extra="forbid", frozen=True):
     allow_otter: bool = False
 
 
+def _import_name(name: str) -> str:
+    """The name, if a package can be imported by it."""
+    if re.fullmatch(r"[A-Za-z_][\w.]*", name):
+        return name
+    from importlib_metadata import packages_distributions
+    from packaging.utils import canonicalize_name
+
+    wanted = canonicalize_name(re.split(r"[^\w.-]", name)[0])
+    provided = packages_distributions().items()
+    found = sorted(top for top, pips in provided if wanted in map(canonicalize_name, pips))
+    public = [top for top in found if not top.startswith("_")]
+    instead = f'write "{public[0]}"' if public else "install it, and write the name after `import`"
+    raise ValueError(f'"packages" takes the names that code imports, so for "{name}", {instead}')
+
+
 class Settings(BaseModel, extra="forbid", frozen=True):
     name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,59}$")]
     title: str = ""
@@ -33,7 +48,7 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     class_id: str = ""
     medium: str = "notebook"
     banks: list[str] = []
-    packages: list[Annotated[str, Field(pattern=r"^[A-Za-z_][\w.]*$")]] = []
+    packages: list[Annotated[str, AfterValidator(_import_name)]] = []
     files: list[str] = []
     staff_files: list[str] = []
     limits: Limits = Limits()

@@ -1,10 +1,12 @@
 """Finding exercises: in installed banks, and in an instructor's own files."""
 
 import hashlib
+import os
 import pkgutil
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib import import_module, metadata, util
 from pathlib import Path
 from types import ModuleType
@@ -25,7 +27,7 @@ def installed_banks() -> list[str]:
 def _run_file(path: Path) -> ModuleType:
     """An instructor's own file, run as a module."""
     name = OWN + hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]
-    spec = util.spec_from_file_location(name, path)
+    spec = util.spec_from_file_location(name, path.absolute())
     assert spec
     sys.modules[name] = module = util.module_from_spec(spec)
     try:
@@ -37,6 +39,21 @@ def _run_file(path: Path) -> ModuleType:
         cause = getattr(error, "msg", error)
         raise GramianError(f"{path.name}, line {line}: {type(error).__name__}: {cause}") from error
     return module
+
+
+@contextmanager
+def beside_its_file(exercise: Exercise) -> Iterator[None]:
+    """Work in the folder of an instructor's own exercise, so that it finds data by name."""
+    name = exercise.pose.__module__
+    if not name.startswith(OWN):
+        yield
+        return
+    before = Path.cwd()
+    os.chdir(Path(str(sys.modules[name].__file__)).parent)
+    try:
+        yield
+    finally:
+        os.chdir(before)
 
 
 def _package_modules(name: str) -> list[ModuleType]:

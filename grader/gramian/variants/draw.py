@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from ..authoring.bank import Bank
+from ..authoring.bank import Bank, beside_its_file
 from ..authoring.code import literal
 from ..authoring.exercise import Exercise, RedrawError
 from ..authoring.typeset import recording
@@ -56,7 +56,8 @@ def draw_question(
     rng = streams()
     for redraws in range(MAX_DRAWS):
         try:
-            givens = freeze(exercise.draw(rng, **question.parameters))
+            with beside_its_file(exercise):
+                givens = freeze(exercise.draw(rng, **question.parameters))
             return *_verified(question, exercise, givens, streams, None), redraws
         except RedrawError as error:
             last = error

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..answers.values import Plain
+from ..authoring.code import literal
 from ..authoring.exercise import GivensError
 
 
@@ -26,6 +28,8 @@ class Draw:
 def _converted(value: object) -> Any:
     if isinstance(value, np.ndarray):
         return {"__array__": value.tolist()}
+    if isinstance(value, pd.DataFrame | pd.Series):
+        return {"__table__": literal(value)}
     if isinstance(value, np.generic):
         return value.item()
     raise TypeError(f"it holds a {type(value).__name__}")
@@ -52,16 +56,18 @@ def freeze(givens: Mapping[str, Any]) -> str:
                 _require_finite(name, value)
     except (TypeError, ValueError) as error:
         raise GivensError(
-            f"a draw gives only finite numbers, strings, lists, dictionaries and arrays ({error}); "
-            "make anything else from those in the pose"
+            f"a draw gives only finite numbers, strings, lists, dictionaries, arrays, Series and "
+            f"DataFrames ({error}); make anything else from those in the pose"
         ) from None
     return frozen
 
 
 def thaw(givens: str) -> dict[str, Any]:
-    """The givens from their JSON. Arrays are arrays again, and tuples have become lists."""
+    """The givens from their JSON. Arrays and tables are so again, and tuples have become lists."""
 
     def revive(fields: dict[str, Any]) -> Any:
+        if "__table__" in fields:
+            return eval(fields["__table__"], {"np": np, "pd": pd})
         return np.array(fields["__array__"]) if "__array__" in fields else fields
 
     return dict(json.loads(givens, object_hook=revive))

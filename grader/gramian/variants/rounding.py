@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..answers.calls import Answer
 from ..answers.forms import Array
@@ -82,6 +83,8 @@ def _require_same_keys(
     exercise: Exercise, givens: str, parts: Sequence[Numeric], rounded: dict[float, float]
 ) -> None:
     def as_shown(value: Any) -> Any:
+        if isinstance(value, pd.Series):
+            return value.replace(rounded | {-exact: -read for exact, read in rounded.items()})
         entries = np.ravel(value).tolist()
         read = [rounded.get(v, -rounded[-v] if -v in rounded else v) for v in entries]
         return np.reshape(read, value.shape) if isinstance(value, np.ndarray) else read[0]

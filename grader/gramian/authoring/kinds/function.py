@@ -1,6 +1,8 @@
 """A part whose answer is a function, judged by what it returns on hidden inputs."""
 
 import copy
+import inspect
+import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
@@ -12,13 +14,15 @@ from ...answers.calls import Answer, Call, call
 from ...answers.forms import Array, Form, WrongFormError, as_array, is_close, read_array
 from ...answers.values import FUNCTION, TOO_LARGE, Labels, Plain, describe, labels_of, plain
 from .. import accuracy, labels
-from ..code import as_definition, literal, parameters, standalone
+from ..code import as_definition, briefly, literal, signature, size_in_words, standalone
 from ..givens import Givens
 from ..marks import CORRECT, WRONG, Mark, Mistake, Outcome
 from ..part import AnswerSpec, Attempt, Earlier, Part, Sample
 from ..scale import Key, settle
 from ..typeset import as_it_is, show, verbatim
 
+# Feedback describes an argument whose source is longer.
+LONGEST_ARGUMENT = 4000
 PRINTED = Mistake(
     "printed, not returned",
     "The result is printed, not returned, so whoever calls the function gets `None`. "
@@ -46,6 +50,12 @@ def _source(arguments: Sequence[Any]) -> str:
     return ", ".join(map(literal, arguments))
 
 
+def called_with(names: Sequence[str], values: Sequence[Any]) -> str:
+    """Markdown for the arguments of one call."""
+    written = (briefly(value, LONGEST_ARGUMENT) or f"<{size_in_words(value)}>" for value in values)
+    return verbatim("\n".join(map("{} = {}".format, names, written)))
+
+
 def read_function(
     answer: Answer,
     example: str,
@@ -58,7 +68,7 @@ def read_function(
     if answer.value != FUNCTION or not answer.calls:
         raise WrongFormError(f"should be a function, but it is {describe(answer.value)}")
     tried, key = answer.calls[0], np.array(expected, dtype=float)
-    where = f"on the example ({example})"
+    where = f"on the example ({example})" if len(example) <= 400 else "on the example"
     if tried.fault:
         raise WrongFormError(f"failed {where}. {tried.fault.message}")
     if tried.value is None:
@@ -76,7 +86,8 @@ def read_function(
         elif want and list(have) != [str(place) for place in range(len(have))]:
             raise WrongFormError(f"returned the labels {list(have)} {where}, not {want}")
     if not is_close(result, key, tolerance, absolute):
-        raise WrongFormError(f"returned {result.tolist()} {where}, not {expected}")
+        yours, ours = (textwrap.shorten(str(v), 400) for v in (result.tolist(), expected))
+        raise WrongFormError(f"returned {yours} {where}, not {ours}")
     if tried.changed_input:
         raise WrongFormError(f"changed its arguments {where}")
 
@@ -189,6 +200,11 @@ class Function(Part):
         return f"${as_it_is(self.keys[place])}$"
 
     @property
+    def signature(self) -> str:
+        """The source of its arguments."""
+        return signature(self._routes[0])
+
+    @property
     def example_result(self) -> tuple[str, Labels]:
         """The key's result on the example, in Markdown, and its labels."""
         return self._expected(0), self._labels[0]
@@ -201,7 +217,7 @@ class Function(Part):
             tolerance=self.tolerance,
             absolute=min(absolutes) if len(absolutes) == 1 else 0,
             is_scaled=len(absolutes) > 1,
-            variables=parameters(self._routes[0]),
+            variables=tuple(inspect.signature(self._routes[0]).parameters),
         )
 
     @property
@@ -305,10 +321,8 @@ class Function(Part):
         miss = self._first_miss(self._read(answer.calls))
         shown = min(miss or 0, len(answer.calls) - 1)
         call = answer.calls[shown]
-        names, values = parameters(self._routes[0]), self._cases[shown]
-        called = "\n".join(f"{n} = {literal(v)}" for n, v in zip(names, values, strict=True))
         return {
-            "Called with": verbatim(called),
+            "Called with": called_with(self.answer_spec.variables, self._cases[shown]),
             "Yours returned": "Nothing."
             if call.fault
             else labels.shown(show(call.value), call.labels),

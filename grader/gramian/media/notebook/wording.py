@@ -8,7 +8,7 @@ from ...answers.forms import shape_in_words
 from ...answers.values import PLACEHOLDER, Labels
 from ...authoring import labels
 from ...authoring.accuracy import digits_needed, tolerance_in_words
-from ...authoring.code import literal
+from ...authoring.code import briefly, size_in_words
 from ...authoring.kinds.choice import Choice
 from ...authoring.kinds.dimensions import Dimensions
 from ...authoring.kinds.expression import Expression
@@ -23,6 +23,8 @@ from ...authoring.lettering import lettered
 from ...authoring.part import AnswerSpec, Part
 from ...authoring.typeset import as_it_is, is_shown_whole
 
+# A prompt describes an argument whose source is longer.
+LONGEST_EXAMPLE = 600
 # By number of dimensions.
 ARRAYS = "a number", "a vector (a list or an array)", "a matrix (an array or a list of rows)"
 
@@ -96,7 +98,8 @@ def _argument(name: str, value: Any) -> str:
     is_numeric = isinstance(value, np.ndarray) and value.dtype.kind in "iuf" and value.ndim <= 2
     if is_numeric and value.size and is_shown_whole(value):
         return f"`{name}` $= {as_it_is(value)}$"
-    return f"`{name} = {literal(value)}`"
+    source = briefly(value, LONGEST_EXAMPLE)
+    return f"`{name} = {source}`" if source else f"`{name}` ({size_in_words(value)})"
 
 
 def _function(part: Function, spec: AnswerSpec) -> str:
@@ -180,7 +183,7 @@ def stub(part: Part) -> str:
         case Expression():
             return f'{part.name} = "..."'
         case Function():
-            return f"def {part.name}({', '.join(part.answer_spec.variables)}):\n    ..."
+            return f"def {part.name}({part.signature}):\n    ..."
         case Written():
             return PLACEHOLDER
     return f"{part.name} = ..."
