@@ -1,5 +1,7 @@
 """Evidence of copying: who is named, and who never is."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -10,6 +12,7 @@ from gramian.grading.describe import standing_of
 from gramian.grading.exhibits import exhibits
 from gramian.grading.result import Result
 from gramian.reports.copying import copying
+from gramian.reports.keys import issued_keys
 from marked_class import honest_slips, keys_of, marked, rounded
 
 OWN = """
@@ -29,7 +32,8 @@ def accused(assignment, answers, absent=()):
         Result(s, Status.MISSING, 0) if n in absent else marked(assignment, s, **answers.get(n, {}))
         for n, s in enumerate(roster)
     ]
-    found = copying({r.student: standing_of(r, assignment).exhibits for r in results})
+    shown = {r.student: standing_of(r, assignment).exhibits for r in results}
+    found = copying(shown, partial(issued_keys, assignment))
     return {(roster.index(case.student), roster.index(case.source)) for case in found}
 
 

@@ -15,7 +15,7 @@ from gramian.grading.describe import feedback_of, standing_of
 from gramian.media.notebook import wording
 from gramian.reports.feedback import feedback_page
 from gramian.reports.markup import markdown
-from gramian.reports.report import report_page
+from gramian.reports.results import write_report
 from marked_class import keys_of, marked, paper_of
 
 
@@ -134,11 +134,12 @@ def test_penalties_and_peoples_marks_are_shown_to_two_decimals(assignment):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-def test_both_pages_fit_a_phone_and_open_by_keyboard(assignment):
+def test_both_pages_fit_a_phone_and_open_by_keyboard(assignment, tmp_path):
     playwright = pytest.importorskip("playwright.sync_api")
     results = [result_of(assignment, **keys_of(assignment, assignment.roster[1]))]
     results += [marked(assignment, student) for student in assignment.roster[1:]]
-    report = report_page("T", [standing_of(r, assignment) for r in results], assignment.points, [])
+    write_report(tmp_path, assignment, [standing_of(r, assignment) for r in results], [])
+    report = (tmp_path / "report.html").read_text("utf-8")
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         for html, inside in (

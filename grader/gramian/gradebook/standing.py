@@ -72,8 +72,8 @@ class Exhibits:
     # The variant that they were marked on, and the one that was issued to them.
     marked_on: str = ""
     issued: str = ""
-    # For each of those two, the keys of its numeric parts.
-    keys: dict[str, dict[str, list[float]]] = field(default_factory=dict)
+    # Of the numeric parts that they were marked on.
+    keys: dict[str, list[float]] = field(default_factory=dict)
     # By part, its exercise and a wrong answer that nothing on their own paper explains.
     wrong: dict[str, tuple[str, list[float]]] = field(default_factory=dict)
 

@@ -15,8 +15,7 @@ from ..gradebook.standing import (
     QuestionStanding,
     Standing,
 )
-from ..variants.issued import EVERYBODYS, Issued
-from ..variants.paper import Paper
+from ..variants.issued import Issued
 from .chart import chart
 from .exhibits import exhibits
 from .result import Marked, Result
@@ -42,22 +41,25 @@ def part_standing(marked: Marked) -> PartStanding:
     )
 
 
-def _issued_paper(result: Result, assignment: Assignment) -> Paper | None:
-    """The student's own, unless it is the one that they were marked on."""
-    issued = assignment.issued
+def _points_issued(assignment: Assignment, variant: str) -> dict[str, float]:
+    """The points of a student's parts as they were issued, for which nothing need be posed."""
     if not assignment.source.has_handouts:
-        return None if result.parts else assignment.paper(EVERYBODYS)
-    variant = issued.variant_of(result.student.id)
-    if not variant or any(marked.section.variant == variant for marked in result.parts):
-        return None
-    return assignment.paper(issued.latest(variant))
+        return assignment.points
+    issued, points = assignment.issued, {}
+    asked = issued.latest(variant).questions if variant else {}
+    for question in assignment.source.questions:
+        entry = asked.get(question.exercise)
+        if entry and (draw := issued.draw(variant, entry[0])):
+            points |= question.points_for(draw.points)
+    return points
 
 
 def standing_of(result: Result, assignment: Assignment, work: str = "", sent: str = "") -> Standing:
-    questions, own = _by_question(result), _issued_paper(result, assignment)
+    questions, variant = _by_question(result), assignment.issued.variant_of(result.student.id) or ""
     parts = {marked.item.name: part_standing(marked) for marks in questions for marked in marks}
-    if own and not result.parts:
-        parts = {item.name: PartStanding(item.points) for item in own.items}
+    if not result.parts:
+        worth = _points_issued(assignment, variant)
+        parts = {name: PartStanding(points) for name, points in worth.items()}
     return Standing(
         result.student,
         result.status,
@@ -79,7 +81,7 @@ def standing_of(result: Result, assignment: Assignment, work: str = "", sent: st
         ],
         result.total,
         work,
-        exhibits(result, own),
+        exhibits(result, variant),
     )
 
 

@@ -135,8 +135,10 @@ def grade_class(
     run(grading, requests)
 
     with replacing_folder(results) if only is None else nullcontext(results) as folder:
-        work, cores = partial(assess, grading, folder), grading.where.cores
-        marked = on_every_core(work, entries, cores, WORTH_A_FORK)
+        # A student who sent nothing takes next to no time.
+        forks = sum(bool(entry.receipt) for entry in entries) // WORTH_A_FORK
+        cores = min(grading.where.cores, max(forks, 1))
+        marked = on_every_core(partial(assess, grading, folder), entries, cores, WORTH_A_FORK)
 
         fresh, changes = {}, list[Change]()
         for standing, feedback in tqdm(marked, "Marking", len(entries), leave=False, disable=None):

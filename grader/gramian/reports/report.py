@@ -8,7 +8,7 @@ from ..gradebook.flags import Flag
 from ..gradebook.standing import Standing, Status
 from .analysis import FEWEST, part_summaries
 from .attention import attention
-from .copying import copying
+from .copying import Evidence
 from .families import comparisons
 from .feedback import page_name
 from .markup import page
@@ -30,7 +30,11 @@ def _marked_out_of(row: Standing) -> float:
 
 
 def report_page(
-    title: str, rows: Sequence[Standing], points: Mapping[str, float], ignored: Sequence[str]
+    title: str,
+    rows: Sequence[Standing],
+    points: Mapping[str, float],
+    ignored: Sequence[str],
+    evidence: Sequence[Evidence] = (),
 ) -> str:
     sound = list(filter(_is_sound, rows))
     scored = [(row.score or 0, out_of) for row in sound if (out_of := _marked_out_of(row)) > 1e-9]
@@ -45,7 +49,7 @@ def report_page(
         title=title,
         rows=rows,
         attention=attention(rows),
-        evidence=copying({row.student: row.exhibits for row in rows}),
+        evidence=evidence,
         ignored=ignored,
         simulated=sum(row.has(Flag.SIMULATED) for row in rows),
         counts=Counter(row.status.value for row in rows),

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 from ..assignment.folder import Assignment
 from ..files import replacing_file
 from ..gradebook.changes import Change
 from ..gradebook.standing import Feedback, Standing
+from .copying import copying
 from .feedback import feedback_page, page_name
+from .keys import issued_keys
 from .report import report_page
 from .tables import as_csv, change_rows, grade_rows, mark_rows
 
@@ -35,7 +38,10 @@ def write_tables(folder: Path, assignment: Assignment, standings: Sequence[Stand
 def write_report(
     folder: Path, assignment: Assignment, standings: Sequence[Standing], ignored: Sequence[str]
 ) -> None:
-    report = report_page(assignment.settings.heading, standings, assignment.points, ignored)
+    exhibits = {row.student: row.exhibits for row in standings}
+    evidence = copying(exhibits, partial(issued_keys, assignment))
+    heading = assignment.settings.heading
+    report = report_page(heading, standings, assignment.points, ignored, evidence)
     _write(folder / "report.html", report)
 
 
