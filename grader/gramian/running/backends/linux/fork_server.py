@@ -77,6 +77,12 @@ def _wait_for_children() -> None:
             os.wait()
 
 
+def _reap_ended_children() -> None:
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+
+
 def _supervise(sandbox: Sandbox, listener: int, pid: int, control: socket.socket) -> str:
     """Decide a notebook's system calls until the grader speaks. Returns the limit met, if any."""
     waiting, limit = select.poll(), ""
@@ -171,6 +177,7 @@ def main(control_descriptor: str, folder: str) -> None:
     # pickle and unittest ask every module for names, and a notebook cannot load Gramian's.
     del vars(sys.modules["gramian"])["__getattr__"]
     for setup, descriptor in _requests(control):
+        _reap_ended_children()
         # Here, so that all the copies that need a library share its memory.
         libraries.prepare(setup["prepare"])
         # The collector would otherwise touch, and so copy, every page in each child.
