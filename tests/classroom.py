@@ -2,12 +2,16 @@
 
 import csv
 import html
+import io
 import json
 import re
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
+from gramian import cli
 from gramian.assignment.new import new_assignment
 from gramian.grading.grade import grade
 from gramian.release.build import build
@@ -19,6 +23,20 @@ def gramian(*arguments, **options):
     """Run the real command."""
     command = [sys.executable, "-m", "gramian", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=200, **options)
+
+
+def in_process(*arguments):
+    """Run the command as `gramian` does, without the second that a new Python takes."""
+    command, out, err, status = ["gramian", *map(str, arguments)], io.StringIO(), io.StringIO(), 0
+    with patch("sys.argv", command), redirect_stdout(out), redirect_stderr(err):
+        try:
+            cli.main()
+        except SystemExit as ending:
+            status = ending.code or 0
+    if isinstance(status, str):
+        print(status, file=err)
+        status = 1
+    return subprocess.CompletedProcess(command, status, out.getvalue(), err.getvalue())
 
 
 class Sheet:

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -10,6 +11,24 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# The folders whose tests are of what follows a build.
+AFTER_A_BUILD = {
+    *("exports", "gradebook", "gradescope", "grading", "intake", "people", "platforms"),
+    *("reports", "review", "running", "term"),
+}
+# A build's checks of itself, which issue nothing, and the zip that only stock otter reads.
+LEFT_OUT = (
+    "gramian.variants.draw.require_repeatable",
+    "gramian.release.gradescope_zip.prove",
+    "gramian.media.notebook.release.run_solutions",
+    "gramian.media.notebook.release.otter_zip",
+)
+
+
+def pytest_collection_finish():
+    """Collect garbage as seldom as the command does."""
+    gc.set_threshold(20_000)
+
 
 @pytest.fixture
 def course(tmp_path):
@@ -17,8 +36,17 @@ def course(tmp_path):
     return Course(tmp_path)
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True, scope="module")
 def warm():
-    """For tests that call the API, and so would start a fork server for each call."""
+    """Each build and each grading would otherwise start a fork server."""
     with warm_server():
+        yield
+
+
+@pytest.fixture(autouse=True, scope="module")
+def short_builds(request):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.path.parent.name in AFTER_A_BUILD:
+            for step in LEFT_OUT:
+                patch.setattr(step, lambda *_: b"")
         yield

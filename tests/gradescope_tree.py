@@ -7,6 +7,7 @@ import sys
 
 import jsonschema
 
+from gramian.gradescope import actions
 from gramian.running.clean_python import environment_variables
 
 VISIBILITY = {"enum": ["visible", "hidden", "after_published", "after_due_date"]}
@@ -53,19 +54,22 @@ class Tree:
         (self.root / "submission_metadata.json").write_text(
             json.dumps({"users": users, **metadata})
         )
-        subprocess.run(
-            self.command(),
-            cwd=self.root / "source/bundle",
-            env=environment_variables(),
-            check=True,
-            timeout=100,
-        )
+        self._grade()
         results = json.loads((self.root / "results/results.json").read_text())
         jsonschema.validate(results, SCHEMA)
         return results
 
-    def command(self):
-        return [sys.executable, "-m", "gramian.gradescope", "rehearse", self.root]
+    def _grade(self):
+        command = [sys.executable, "-m", "gramian.gradescope", "rehearse", self.root]
+        bundle = self.root / "source/bundle"
+        subprocess.run(command, cwd=bundle, env=environment_variables(), check=True, timeout=100)
+
+
+class InProcessTree(Tree):
+    """Graded by this process's Gramian, of which the zip's is a copy."""
+
+    def _grade(self):
+        actions.main("rehearse", str(self.root))
 
 
 def total(results):

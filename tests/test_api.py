@@ -13,7 +13,6 @@ from nbclient import NotebookClient
 import gramian
 from classroom import Course
 from imported import doctests, notebook, write_zip
-from warm_server import warm_server
 
 PAGE = (Path(__file__).parents[1] / "docs/api.md").read_text("utf-8")
 OWN = """
@@ -45,7 +44,6 @@ def test_the_page_gives_every_function_with_its_parameters():
     }
 
 
-@warm_server()
 def test_the_table_is_grades_csv_and_decisions_show_in_it(course):
     course.build().submit("s01", course.solution("s01").answer(best_mse="best_mse = -1"))
     course.submit("s02", course.solution("s03"))
@@ -62,7 +60,6 @@ def test_the_table_is_grades_csv_and_decisions_show_in_it(course):
     assert "2 final scores" in gramian.export(course.folder, "Canvas")[0]
 
 
-@warm_server()
 def test_a_key_that_is_edited_between_calls_counts_at_once(tmp_path):
     course = Course(tmp_path, 1).own_exercise(OWN, "doubled")
     gramian.build(course.folder)
@@ -73,7 +70,6 @@ def test_a_key_that_is_edited_between_calls_counts_at_once(tmp_path):
     assert gramian.verify(str(course.folder), variants=5).passed.to_dict() == {"doubled": True}
 
 
-@warm_server()
 def test_an_imported_class_needs_no_roster_to_be_extended_or_exported(tmp_path):
     source = write_zip(tmp_path / "a.zip", {"q1": doctests("q1", ">>> x\n1")}, pdf=True)
     with pytest.warns(UserWarning, match="PDF"):

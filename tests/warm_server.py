@@ -11,12 +11,9 @@ _kept = []
 
 
 class KeptBackend(LinuxBackend):
-    """A real back end, whose server is left running unless it has taken on larger libraries."""
+    """A real back end, whose server is left running."""
 
     def close(self):
-        if any(copy.libraries for copy in self._copies):
-            super().close()
-            return
         for copy in self._copies:
             copy.control.close()
         _kept.append(self._server)

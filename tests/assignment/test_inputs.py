@@ -2,7 +2,7 @@
 
 import pytest
 
-from classroom import gramian
+from classroom import in_process
 from gramian.errors import GramianError
 from gramian.people.roster import Student, read_roster
 from gramian.sources import read_source
@@ -78,7 +78,7 @@ def test_a_mistake_in_the_settings_is_placed(course, old, new, message):
 
 def test_the_command_tells_a_mistake_in_one_line_and_writes_nothing(course):
     course.edit("assignment.toml", "# points = { w_star", "points = { wstar")
-    done = gramian("build", course.folder)
+    done = in_process("build", course.folder)
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert 'did you mean "w_star"?' in done.stderr
     assert not (course.folder / "release").exists()

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from classroom import Course, gramian
+from classroom import Course, gramian, in_process
 from gramian.assignment.new import new_assignment
 from gramian.errors import GramianError
 from gramian.gradebook.pack import pack, unpack
@@ -24,11 +24,11 @@ def test_a_clone_is_refused_until_the_pack_restores_the_same_class(course, tmp_p
     assert git(course.folder, "ls-files").split() == [".gitignore", "assignment.toml"]
     clone = tmp_path / "ta"
     for command in (["build", clone], ["grade", clone, course.inbox]):
-        done = gramian(*command)
+        done = in_process(*command)
         assert done.returncode == 1
         assert "gramian unpack" in done.stderr
     assert gramian("unpack", clone, packed).returncode == 0
-    assert gramian("build", clone).returncode == 0
+    assert in_process("build", clone).returncode == 0
     for path in ("release/students/s02/hw1.ipynb", "results/grades.csv"):
         assert (clone / path).read_bytes() == (course.folder / path).read_bytes()
 

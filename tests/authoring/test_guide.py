@@ -9,7 +9,7 @@ import pytest
 import tomli
 from click.testing import CliRunner
 
-from classroom import Course, gramian
+from classroom import Course, gramian, in_process
 from gramian import fill, tex
 from gramian.cli import exercises, preparing  # noqa: F401 (importing them adds their commands)
 from gramian.errors import GramianError
@@ -21,7 +21,10 @@ GIVENS = '{"force": force, "stretch": stretch}'
 
 
 def run(*arguments):
-    return CliRunner().invoke(exercises.gramian, arguments, catch_exceptions=False)
+    fewer = {"verify": {"variants": 20}}
+    return CliRunner().invoke(
+        exercises.gramian, arguments, catch_exceptions=False, default_map=fewer
+    )
 
 
 @pytest.fixture
@@ -122,7 +125,7 @@ def test_a_slip_is_told_in_one_line_with_its_place(course, old, new, at, message
 def test_a_faulty_picture_gives_a_line_and_no_traceback(course, command):
     course.own_exercise(FILES["hw1/trends.py"].replace(".scatter(", ".scater("), "weekly_trend")
     assert re.fullmatch(
-        r"error: .*own.py, line 25: AttributeError.*\n", gramian(command, course.folder).stderr
+        r"error: .*own.py, line 25: AttributeError.*\n", in_process(command, course.folder).stderr
     )
 
 

@@ -4,7 +4,6 @@ import pytest
 
 import gramian
 from classroom import Course
-from warm_server import warm_server
 
 # Only a solution notebook runs a plot's solution.
 OWN = """
@@ -26,7 +25,6 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
-@warm_server()
 def test_it_fails_on_a_solution_notebook_that_build_refuses(tmp_path):
     course = Course(tmp_path).own_exercise(OWN.replace("scatter(x, y)", "scatter(y, x)"), "points")
     table = gramian.verify(str(course.folder), variants=3)
@@ -37,7 +35,6 @@ def test_it_fails_on_a_solution_notebook_that_build_refuses(tmp_path):
         course.build()
 
 
-@warm_server()
 def test_a_sound_assignment_passes_and_nothing_is_issued_or_written(tmp_path):
     course = Course(tmp_path)
     before, names = contents(course.folder), set(course.folder.iterdir())

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 import yaml
 
-from classroom import Course, gramian
+from classroom import Course, gramian, in_process
 from gramian.errors import GramianError
 from gramian.exports.write import export
 from gramian.release.simulate import simulate
@@ -80,7 +80,9 @@ def test_the_table_of_parts_lists_everybody_but_has_figures_only_where_final(gra
 def test_the_command_overwrites_nothing_but_its_own_file(graded):
     assert gramian("export", graded.folder, "--to", "parts").returncode == 0
     assert (graded.folder / "exports/hw1-parts.csv").stat().st_mode & 0o077 == 0
-    done = gramian("export", graded.folder, "--to", "parts", "--out", graded.folder / "roster.csv")
+    done = in_process(
+        "export", graded.folder, "--to", "parts", "--out", graded.folder / "roster.csv"
+    )
     assert (done.returncode, "exists already" in done.stderr) == (1, True)
 
 
@@ -123,14 +125,14 @@ def test_penalties_are_declared_and_can_be_left_to_the_lms(course):
     course.submit("quillada_LATE_501_1_hw1", course.solution("0042"))
     course.submit("leesam_LATE_503_2_hw1", course.solution("0044"))
     times = sheet(course, "id,time\n0042,2020-02-01T18:00Z\n")
-    assert gramian("grade", course.folder, course.inbox, "--times", times).returncode == 0
+    assert in_process("grade", course.folder, course.inbox, "--times", times).returncode == 0
     said, rows = exported(course, "canvas")
     assert ([row[-1] for row in rows[2:]], "are included, for 1" in said) == (["19.8"], True)
     said, rows = exported(course, "canvas", penalties=False)
     assert ([row[-1] for row in rows[2:]], "are not included" in said) == (["22", "22"], True)
     assert "penalty" not in exported(course, "feedback", penalties=False)[1]["0042.html"]
     assert "Keys and solutions are left out" not in exported(course, "feedback")[0]
-    assert gramian("extend", course.folder, "0045", "2999-01-01 12:00Z").returncode == 0
+    assert in_process("extend", course.folder, "0045", "2999-01-01 12:00Z").returncode == 0
     assert "Keys and solutions are left out" in exported(course, "feedback")[0]
 
 
@@ -140,7 +142,7 @@ def test_a_name_that_two_students_share_is_listed_and_counts_for_neither(course)
     grades = course.grade()
     assert [grades[name]["status"] for name in ("0044", "0045", "Sam Lee_7")] == ["missing", "missing", "review"]  # fmt: skip
     assert "0044 or 0045" in (course.folder / "results/report.html").read_text("utf-8")
-    gramian("override", course.folder, "Sam Lee_7", "--belongs-to", "0044", check=True)
+    in_process("override", course.folder, "Sam Lee_7", "--belongs-to", "0044").check_returncode()
     grades = course.grade()
     assert (grades["0044"]["score"], len(grades)) == ("11", 4)
 

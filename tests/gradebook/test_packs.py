@@ -13,8 +13,6 @@ from gramian import GramianError
 from gramian.gradebook.pack import unpack
 from gramian.people.roster import read_roster
 
-pytestmark = pytest.mark.usefixtures("warm")
-
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):

@@ -6,8 +6,8 @@ import zipfile
 import pytest
 import yaml
 
-from classroom import Course, gramian
-from gradescope_tree import Tree, at_once, total
+from classroom import Course, gramian, in_process
+from gradescope_tree import InProcessTree, Tree, at_once, total
 from gramian.reports.plain_text import plain_text
 from gramian.zips import zipped
 
@@ -38,7 +38,7 @@ def course(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def tree(course, tmp_path_factory):
-    return Tree(course, tmp_path_factory.mktemp("autograder"))
+    return InProcessTree(course, tmp_path_factory.mktemp("autograder"))
 
 
 def test_right_and_wrong_answers_look_the_same_until_grades_are_published(course, tree):
@@ -91,7 +91,7 @@ def test_immediate_feedback_withholds_keys_and_stops_at_the_limit(tmp_path):
     course = Course(tmp_path, ids=["s01"])
     course.add("assignment.toml", '[gradescope]\nfeedback = "immediate"\nattempts = 2\n').build()
     tree, earlier = (
-        Tree(course, tmp_path / "autograder"),
+        InProcessTree(course, tmp_path / "autograder"),
         [{"score": "0.0", "autograder_error": True}],
     )
     wrong = course.solution("s01").answer(w_star="w_star = np.polyfit(x, y, 1)", error_vector=LEAKY)
@@ -149,7 +149,7 @@ def test_a_rehearsal_shows_each_audience_its_part(course, tmp_path):
 def test_build_says_when_gradescope_could_match_nobody(tmp_path):
     course = Course(tmp_path)
     (course.folder / "roster.csv").write_text("id\nada\n")
-    assert "1 of 1 students have no email" in gramian("build", course.folder).stdout
+    assert "1 of 1 students have no email" in in_process("build", course.folder).stdout
 
 
 def test_mathematics_keeps_its_meaning_as_plain_text():

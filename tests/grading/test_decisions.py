@@ -2,18 +2,23 @@
 
 import pytest
 
-from classroom import gramian
-from essay import answered, essay_course, state
+from classroom import gramian, in_process
+from essay import answered, copy_of, essay_course, state
 from gramian.errors import GramianError
 from gramian.grading.grade import regrade
 from gramian.grading.override import accept, clear, override, override_table
 from gramian.reports.history import history
 
 
-@pytest.fixture
-def essays(tmp_path):
-    (course := essay_course(tmp_path)).grade()
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    (course := essay_course(tmp_path_factory.mktemp("graded"))).grade()
     return course
+
+
+@pytest.fixture
+def essays(graded, tmp_path):
+    return copy_of(graded, tmp_path)
 
 
 def test_a_mark_outlives_a_key_fix_and_keeps_its_share_of_new_points(essays):
@@ -24,7 +29,7 @@ def test_a_mark_outlives_a_key_fix_and_keeps_its_share_of_new_points(essays):
     assert "s01: 1/4 review -> 2.5/4" in done.stdout
     override(essays.folder, "s01", "triple", "0.5", "Close.", "ana")
     essays.edit("own.py", "4 * a", "3 * a")
-    listed = gramian("regrade", essays.folder).stdout
+    listed = in_process("regrade", essays.folder).stdout
     assert "s02: 1/4 review -> 2/4 review (triple 0 to 1, wrong, now correct)" in listed
     assert state(essays, "s01") == ("graded", "3")
     assert essays.grades()["s01"]["flags"] == "override:triple"

@@ -10,7 +10,6 @@ from essay import SOURCE, copy_of, state
 from gramian.grading import pipeline
 from gramian.grading.plan import Request
 
-pytestmark = pytest.mark.usefixtures("warm")
 REAL_JOB = Request.job
 
 

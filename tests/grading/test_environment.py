@@ -11,7 +11,7 @@ import pytest
 from nbclient import NotebookClient
 
 from classroom import Course, Sheet
-from gradescope_tree import Tree, at_once
+from gradescope_tree import InProcessTree, at_once
 from gramian.intake.notebook import read_notebook
 from imported import Imported, doctests, notebook, write_zip
 
@@ -157,7 +157,7 @@ def test_a_students_own_error_is_final(course, student):
 
 
 def test_gradescope_says_what_differed_at_once_and_not_what_it_cost(course, tmp_path):
-    tree, told = Tree(course, tmp_path), {}
+    tree, told = InProcessTree(course, tmp_path), {}
     for status, value in (("graded", "np.dot(w_star, [1, x_new])"), ("review", "0.5")):
         sheet = solution(course, "real").answer(prediction=f"prediction = {value}")
         sheet.insert(sheet.index("prediction") + 1, f"{FAILS}\nprediction += 0")
@@ -170,7 +170,7 @@ def test_gradescope_says_what_differed_at_once_and_not_what_it_cost(course, tmp_
 
 def test_what_only_hidden_inputs_met_is_not_shown_at_once(course, tmp_path):
     sheet = inside("len(y) == 3 or np.float")(solution(course, "real"))
-    results = Tree(course, tmp_path).submit({"hw1.ipynb": sheet.bytes()})
+    results = InProcessTree(course, tmp_path).submit({"hw1.ipynb": sheet.bytes()})
     assert results["extra_data"]["status"] == "review"
     assert "mean_squared_error" not in at_once(results)
 
@@ -222,7 +222,7 @@ def test_an_error_cannot_carry_a_hidden_case_into_what_is_shown_at_once(tmp_path
     course = Imported(tmp_path, write_zip(tmp_path / "a.zip", {"q1": test})).build()
     check = "grader.check('q1')"
     cells = "kept = []\nkeep = kept.append", check, "keep = open(f'/content/{kept}')", check
-    results = Tree(course, tmp_path / "tree").submit({"a.ipynb": notebook(*cells)})
+    results = InProcessTree(course, tmp_path / "tree").submit({"a.ipynb": notebook(*cells)})
     assert results["extra_data"]["flags"] == ["environment"]
     assert "Code cell 3 does not work in the grader: it uses a file" in at_once(results)
     assert "8642" not in at_once(results)

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from classroom import Course, gramian, lost
+from classroom import Course, gramian, in_process, lost
 from gramian.errors import GramianError
 from gramian.running import runner
 from gramian.running.backends import linux
@@ -65,7 +65,7 @@ def test_a_nameless_file_is_its_variants_and_an_unknown_name_is_reviewed(course)
         "s03": ("graded", "11"),
         "stranger": ("review", "11"),
     }
-    assert gramian("override", course.folder, stray.stem, "--belongs-to", "s02").returncode == 0
+    assert in_process("override", course.folder, stray.stem, "--belongs-to", "s02").returncode == 0
     assert summary(course.grade()) == dict.fromkeys(["s01", "s02", "s03"], ("graded", "11"))
 
 
@@ -98,7 +98,7 @@ def test_a_fixed_key_applies_without_running_notebooks_and_a_raising_one_is_no_z
     assert course.edit("own.py", "4 * a", "3 * a").grade()["s01"]["score"] == "2"
     assert ran == []
     course.edit("own.py", "3 * a", "a / 0")
-    assert gramian("grade", course.folder, course.inbox).returncode == 1
+    assert in_process("grade", course.folder, course.inbox).returncode == 1
     row = course.grades()["s01"]
     assert [row[column] for column in ("status", "score", "double", "triple")] == [
         "error",

@@ -10,7 +10,8 @@ from functools import partial
 import psutil
 import pytest
 
-from classroom import Course, gramian
+from classroom import Course, gramian, in_process
+from essay import copy_of
 from gramian.errors import GramianError
 from gramian.gradebook.pack import pack, unpack
 from gramian.grading.grade import regrade
@@ -55,18 +56,25 @@ def start(tmp_path, *arguments):
     )
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-@pytest.mark.parametrize("step", ["running", "marking"])
-def test_an_interrupted_grade_leaves_the_results_and_no_process(tmp_path, how, step):
-    course = Course(tmp_path, 2 * WORTH_A_FORK).own_exercise(SLOW_TO_MARK, "doubling").build()
+@pytest.fixture(scope="module")
+def slow_to_mark(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("slow"), 2 * WORTH_A_FORK)
+    course.own_exercise(SLOW_TO_MARK, "doubling").build()
     for number in range(1, 2 * WORTH_A_FORK + 1):
         course.submit(f"s{number:02}", course.solution(f"s{number:02}"))
     course.grade()
+    return course
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("step", ["running", "marking"])
+def test_an_interrupted_grade_leaves_the_results_and_no_process(slow_to_mark, tmp_path, how, step):
+    course = copy_of(slow_to_mark, tmp_path)
     before = snapshot(course.folder / "results")
     course.submit("s02", course.solution("s02").append(BUSY if step == "running" else "pass"))
     with start(tmp_path, "grade", course.folder, course.inbox, "--jobs", 2) as grader:
         wait_for(lambda: any(step in names for *_, names in os.walk(tmp_path / "scratch")))
-        assert "another gramian command" in gramian("build", course.folder).stderr
+        assert "another gramian command" in in_process("build", course.folder).stderr
         family = psutil.Process(grader.pid).children(recursive=True)
         if step == "marking":
             marker = int((tmp_path / "scratch/marking").read_text())

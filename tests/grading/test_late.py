@@ -4,8 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from classroom import gramian
-from gradescope_tree import Tree, at_once, total
+from classroom import gramian, in_process
+from gradescope_tree import InProcessTree, at_once, total
 from gramian.assignment.deadline import Late
 from gramian.assignment.folder import open_assignment
 from gramian.errors import GramianError
@@ -61,7 +61,7 @@ def test_the_penalty_follows_the_deadline_and_extensions_and_the_raw_score_stays
     for student in ("s01", "s02"):
         course.submit(student, course.solution(student))
     course.submit("s03", course.handout("s03"))
-    assert "No time is known for 3" in gramian("grade", course.folder, course.inbox).stdout
+    assert "No time is known for 3" in in_process("grade", course.folder, course.inbox).stdout
     rows = "s01,2027-02-02T04:30:00Z\ns02,2027-02-03 09:00\ns03,2027-02-03 09:00\n"
     (times := tmp_path / "times.csv").write_text(f"id,time\n{rows}")
     assert course.grade(times=times)["s02"]["flags"] == "late:20%"
@@ -110,7 +110,7 @@ def test_an_extension_keeps_the_assignment_open_even_after_starting_over(course)
 
 def test_gradescope_applies_the_same_policy_and_both_kinds_of_extension(course, tmp_path):
     extend(course.add("assignment.toml", POLICY).folder, "s02", "2027-02-05", "", "ana")
-    tree = Tree(course.build(), tmp_path / "autograder")
+    tree = InProcessTree(course.build(), tmp_path / "autograder")
 
     def submit(student, due):
         return tree.submit(

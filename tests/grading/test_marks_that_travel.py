@@ -8,8 +8,6 @@ import gramian
 from essay import answered, copy_of, essay_course
 from gramian import GramianError
 
-pytestmark = pytest.mark.usefixtures("warm")
-
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):

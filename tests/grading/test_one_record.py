@@ -10,8 +10,6 @@ from classroom import gramian as command
 from essay import answered, essay_course
 from gramian import GramianError
 
-pytestmark = pytest.mark.usefixtures("warm")
-
 
 @pytest.fixture
 def essays(tmp_path):

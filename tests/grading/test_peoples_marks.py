@@ -6,12 +6,11 @@ import pytest
 
 import gramian
 from classroom import Course
-from classroom import gramian as command
+from classroom import in_process as command
 from essay import SOURCE, answered, essay_course, state
 from gramian import GramianError
 from gramian.answers.values import PLACEHOLDER
 
-pytestmark = pytest.mark.usefixtures("warm")
 WORDS = 'They are "orthogonal"'
 AS_RELEASED = (
     "*Write your answer between the triple quotes of `reason`, and keep the `r` before them, which "

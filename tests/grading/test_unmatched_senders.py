@@ -6,7 +6,6 @@ import yaml
 
 import gramian
 from imported import Imported, doctests, notebook, write_zip
-from warm_server import warm_server
 
 HALF = notebook("a = 1")
 ROSTER = "id,name,email\n101,Ann Lee,ann@x.edu\n102,Bob Roe,bob@x.edu\n"
@@ -25,8 +24,7 @@ DOWNLOADS = {
 @pytest.fixture
 def course(tmp_path):
     tests = {"q1": doctests("q1", ">>> a\n1", ">>> b\n1")}
-    with warm_server():
-        yield Imported(tmp_path, write_zip(tmp_path / "a.zip", tests))
+    yield Imported(tmp_path, write_zip(tmp_path / "a.zip", tests))
 
 
 def put(course, files):
@@ -122,8 +120,7 @@ def test_tests_named_like_the_fixed_columns_leave_them_alone(tmp_path):
     tests = {name: doctests(name, f">>> {name}\n1") for name in ("score", "Status", "total")}
     course = Imported(tmp_path, write_zip(tmp_path / "a.zip", tests))
     course.submit(ann=notebook("total = Status = 1"))
-    with warm_server():
-        table = gramian.grade(course.folder, course.inbox)
+    table = gramian.grade(course.folder, course.inbox)
     assert list(table.columns[-3:]) == ["Status (part)", "score (part)", "total"]
     assert (table.score["ann"], course.grades()["ann"]["score"]) == (2, "2")
     gramian.export(course.folder, "parts", out=tmp_path / "parts.csv")

@@ -10,7 +10,6 @@ from essay import SOURCE, essay_course, state
 from gramian import GramianError
 
 LINE = '[[question]]\nexercise = "best_line"'
-pytestmark = pytest.mark.usefixtures("warm")
 
 
 def out_of(course, student):

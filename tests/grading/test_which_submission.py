@@ -10,7 +10,6 @@ import gramian
 from classroom import Course
 from essay import SOURCE, copy_of, state
 
-pytestmark = pytest.mark.usefixtures("warm")
 POLICY = '\n[late]\ndue = "2027-02-01 12:00Z"\npercent_per_day = 10\n'
 ROSTER = (
     "Student,ID,SIS User ID,SIS Login ID,Section\nAda Quill,501,s01,ada,A\nBo Roe,502,s02,bo,A\n"

@@ -10,12 +10,11 @@ from pathlib import Path
 import pytest
 
 from classroom import Course, Sheet
-from gradescope_tree import Tree, total
+from gradescope_tree import InProcessTree, total
 from gramian.gradebook.pack import unpack
 from gramian.people.roster import read_roster
 from gramian.release.build import build
 from kernel import execute
-from warm_server import warm_server
 
 FIT = "w_star = np.polyfit(x, y, 1)[::-1]"
 
@@ -115,8 +114,7 @@ def test_a_notebook_that_a_released_handout_gave_is_told_of_a_rebuild(tmp_path, 
     shutil.unpack_archive(handout, tmp_path / "home")
     monkeypatch.chdir(tmp_path / "home")
     fetch(student.id)
-    with warm_server():
-        build(folder)
+    build(folder)
     shutil.unpack_archive(handout, tmp_path / "home")
     assert "changed" in fetch(student.email)
     assert 'already: <a href="hw1-2.ipynb"' in fetch(student.id)
@@ -138,7 +136,7 @@ def test_a_spare_belongs_to_whoever_claimed_it_before_and_after_they_are_enrolle
 ):
     assert "typo" in fetch("Late@example.edu")
     spare = Sheet("hw1-spare.ipynb").answer(w_star=FIT)
-    tree = Tree(course, tmp_path / "autograder")
+    tree = InProcessTree(course, tmp_path / "autograder")
     for email, status in (("late@EXAMPLE.edu", "graded"), ("other@example.edu", "review")):
         results = tree.submit({"a.ipynb": spare.bytes()}, [{"email": email}])
         assert (results["extra_data"]["status"], total(results)) == (status, 2)

@@ -8,7 +8,6 @@ from click.testing import CliRunner
 import gramian
 from gramian import media
 from gramian.cli.preparing import build
-from warm_server import warm_server
 
 # A sheet of prompts for each student, who hands in its first line and then their code.
 SHEET = r"""
@@ -67,7 +66,6 @@ def sheet_medium(tmp_path, monkeypatch):
     sys.modules.pop("gramian.media.sheet", None)
 
 
-@warm_server()
 def test_one_new_module_is_built_simulated_and_graded(course, sheet_medium):
     said = (
         CliRunner()

@@ -4,7 +4,6 @@ import sys
 
 import gramian
 from gramian import platforms
-from warm_server import warm_server
 
 SLATE = """
 from ..intake.parcel import Batch, Parcel
@@ -25,7 +24,6 @@ def write(export, path):
 """
 
 
-@warm_server()
 def test_one_new_file_is_simulated_read_and_exported(course, tmp_path, monkeypatch):
     (tmp_path / "slate.py").write_text(SLATE)
     monkeypatch.setattr(platforms, "__path__", [*platforms.__path__, str(tmp_path)])

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 import gramian
-from warm_server import warm_server
 
 FORMATS = sorted(Path(__file__).parent.glob("format-*"))
 
@@ -48,8 +47,7 @@ class Restored:
 
 @pytest.fixture(params=FORMATS, ids=lambda path: path.name)
 def restore(request, tmp_path):
-    with warm_server():
-        yield lambda name: Restored(request.param, tmp_path, name)
+    yield lambda name: Restored(request.param, tmp_path, name)
 
 
 @pytest.mark.parametrize("name", ["hw1", "lab"])

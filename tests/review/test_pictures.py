@@ -13,7 +13,6 @@ from gramian.intake import prose
 from gramian.intake.notebook import read_notebook
 from sitting import serving
 
-pytestmark = pytest.mark.usefixtures("warm")
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 
 

@@ -11,10 +11,7 @@ from term.machine import Term, played
 TERMS, SEED = int(os.environ.get("TERMS", "4")), int(os.environ.get("SEED", "0"))
 
 
-def test_every_output_shows_what_each_student_should_have(warm, monkeypatch):
-    # These two checks of a build issue nothing, and each starts a Python of its own.
-    monkeypatch.setattr("gramian.release.gradescope_zip.prove", lambda *_: None)
-    monkeypatch.setattr("gramian.variants.draw.require_repeatable", lambda *_: None)
+def test_every_output_shows_what_each_student_should_have():
     settings = hypothesis.settings(
         max_examples=TERMS,
         stateful_step_count=40,

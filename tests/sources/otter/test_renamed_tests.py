@@ -6,8 +6,6 @@ import gramian
 from essay import copy_of, state
 from imported import Imported, doctests, notebook, write_zip
 
-pytestmark = pytest.mark.usefixtures("warm")
-
 
 def passing(name):
     return doctests(name, ">>> x\n1")
