@@ -45,7 +45,7 @@ def _points_issued(assignment: Assignment, variant: str) -> dict[str, float]:
     """The points of a student's parts as they were issued, for which nothing need be posed."""
     if not assignment.source.has_handouts:
         return assignment.points
-    issued, points = assignment.issued, {}
+    issued, points = assignment.issued, dict[str, float]()
     asked = issued.latest(variant).questions if variant else {}
     for question in assignment.source.questions:
         entry = asked.get(question.exercise)
