@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 FOR_EXERCISES = {
     "answers.calls": "Answer",
     "answers.forms": "WrongFormError",
+    "authoring.cells": "Code Text",
     "authoring.claim_pairs": "ClaimPair claims_from draw_claims draw_verdicts",
     "authoring.exercise": "Problem exercise require",
     "authoring.kinds.choice": "Choice",
@@ -60,6 +61,8 @@ if TYPE_CHECKING:
     from .api import simulate as simulate
     from .api import unpack as unpack
     from .api import verify as verify
+    from .authoring.cells import Code as Code
+    from .authoring.cells import Text as Text
     from .authoring.claim_pairs import ClaimPair as ClaimPair
     from .authoring.claim_pairs import claims_from as claims_from
     from .authoring.claim_pairs import draw_claims as draw_claims

@@ -58,7 +58,11 @@ def test_a_mistake_in_the_roster_is_placed(tmp_path, text, message):
         ('"vector_length"', '"vector_lenght"', 'line 13: no exercise .* mean "vector_length"'),
         ('exercise = "vector', 'exercize = "vector', 'line 13: unknown .* mean "exercise"'),
         ("[[question]]", "[[questions]]", 'line 9: unknown .* mean "question"'),
-        ('"vector_length"', '"best_line"', 'line 19: "best_line" is already a question'),
+        (
+            '"best_line"',
+            '"vector_length"\nuse = 1',
+            'line 20: use 1 of "vector_length" is already a question',
+        ),
         ('"vector_length"', "“vector_length”", "line 13: not valid TOML.*straight quotes"),
         ("# points = { w_star = 3 }", "points = -1", "line 20: points must be 0 or more"),
         ("# points = { w_star = 3 }", 'points = "many"', 'line 20: "points" is a number'),

@@ -479,7 +479,10 @@ def _categories(model: Any) -> dict[str, Any]:
 def _behaviour(model: Any) -> dict[str, Snapshot]:
     """What a fitted model makes of made-up rows, whose columns go by position and by name."""
     is_statsmodels = "statsmodels" in _library(model)
-    names = model.model.exog_names if is_statsmodels else getattr(model, "feature_names_in_", None)
+    names = getattr(model, "feature_names_in_", None)
+    if is_statsmodels:
+        # A formula and `add_constant` have different names for the column of ones.
+        names = ["const" if name == "Intercept" else name for name in model.model.exog_names]
     width = model.n_features_in_ if names is None else len(names)
     known = {} if is_statsmodels else _categories(model)
 

@@ -12,6 +12,7 @@ from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
 
+from ..authoring.repeats import use_of
 from ..errors import GramianError, suggest
 from ..variants.draw import draw_question
 from ..variants.frozen import thaw
@@ -19,6 +20,7 @@ from ..variants.question import Question
 from ..variants.renaming import rename_exercise, rename_part
 from ..variants.stress import trial_stream
 from .folder import GRADEBOOK, Assignment
+from .settings import SETTINGS
 
 
 class Swap(NamedTuple):
@@ -84,6 +86,19 @@ def _renamed_parts(
             likely = [*added, *added[-1:] * len(gone)]
             swaps += map(partial(Swap, within=question.exercise), gone, likely)
     return swaps
+
+
+def _require_same_uses(assignment: Assignment, gone: Collection[str], build: str) -> None:
+    """Raise if an exercise's last use has gone, since any may have, and the rest moved up."""
+    for name in sorted(gone):
+        exercise, use = use_of(name)
+        left = [q for q in assignment.source.questions if use_of(q.exercise)[0] == exercise]
+        if use > 1 and not all(question.use for question in left):
+            raise GramianError(
+                f'"{exercise}" is set fewer times than it was issued, and which use has gone is '
+                f"not known; in {SETTINGS}, give each that is left its number as issued, such as "
+                f"`use = 1`, and run `{build}`"
+            )
 
 
 def _tests_digest(assignment: Assignment) -> str:
@@ -166,6 +181,8 @@ def check_edits(
             f"its students' work; for a new assignment run `{build} --afresh`, or if it is the "
             f"same one, `{build} --renamed {copy.old}={copy.new}`"
         )
+    today = {question.exercise for question in assignment.source.questions}
+    _require_same_uses(assignment, before.keys() - today - set(dropped), build)
     swaps = [*_renamed_exercises(assignment, before), *_renamed_parts(assignment, before)]
     for old, new, within in (swap for swap in swaps if swap.old not in dropped):
         what = f'the part "{old}" of "{within}"' if within else f'the exercise "{old}"'

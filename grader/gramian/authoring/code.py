@@ -9,7 +9,7 @@ import math
 import re
 import textwrap
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Sized
+from collections.abc import Callable, Iterable, Mapping, Sized
 from functools import cache
 from itertools import chain
 from types import CodeType
@@ -18,6 +18,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+from .names import renamed_code
 
 WIDTH = 88
 # Longer lists are written as one string. Python and IPython take seconds over 100,000 literals.
@@ -299,8 +301,8 @@ def _body(filename: str, code: CodeType) -> tuple[str, str] | None:
     return steps, ending.removeprefix("return ")
 
 
-def as_cell(function: Callable[..., Any], name: str) -> str | None:
-    """The function's body with its result assigned to `name`.
+def as_cell(function: Callable[..., Any], name: str, renamed: Mapping[str, str]) -> str | None:
+    """The function's body with its variables `renamed`, and its result assigned to `name`.
 
     None unless it needs only its arguments, which have no defaults, and `np` and `pd`, and starts
     on a line of its own.
@@ -308,7 +310,7 @@ def as_cell(function: Callable[..., Any], name: str) -> str | None:
     if function.__defaults__ or function.__code__.co_kwonlyargcount:
         return None
     body = _body(function.__code__.co_filename, function.__code__)
-    return body and f"{body[0]}{name} = {body[1]}"
+    return body and renamed_code(f"{body[0]}{name} = {body[1]}", renamed)
 
 
 def signature(function: Callable[..., Any]) -> str:

@@ -9,6 +9,7 @@ from functools import update_wrapper
 from pathlib import Path
 from typing import Any
 
+from .cells import Cell
 from .givens import Givens, copied
 from .part import Part, check_name
 from .picture import Picture
@@ -32,6 +33,7 @@ def require(condition: object, reason: str = "a require() was not met") -> None:
 class Problem:
     """A story in Markdown, its parts, and the variables that the notebook defines for them.
 
+    `Text` and `Code` can stand among the parts. With no parts, it is only to be read.
     `family` names this variant's kind, in plain text, so that the class report can compare kinds.
     """
 
@@ -40,22 +42,30 @@ class Problem:
     given: Mapping[str, Any] = field(default_factory=dict)
     pictures: Sequence[Picture] = ()
     family: str = ""
+    # The cells that were among the parts, by the part that they precede. The last are under "".
+    between: Mapping[str, Sequence[Cell]] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         scope, parts = dict(self.given), []
+        between: dict[str, list[Cell]] = {}
         for name in scope:
             check_name(name)
         if not isinstance(self.parts, Iterable) or isinstance(self.parts, str):
             raise TypeError("a Problem takes its story, and then a list of parts")
-        for part in self.parts:
+        written: Sequence[Part | Cell] = self.parts
+        for part in written:
+            if isinstance(part, Cell):
+                between.setdefault("", []).append(part)
+                continue
             if not isinstance(part, Part):
                 raise TypeError(f"a part is a Numeric, a Choice or the like, not {part!r:.40}")
             if part.name in scope:
                 raise ValueError(f'the name "{part.name}" is used twice')
             parts.append(replace(part, scope=dict(scope)))
             scope[part.name] = parts[-1]
-        if not parts:
-            raise ValueError("a problem needs at least one part")
+            if "" in between:
+                between[part.name] = between.pop("")
+        object.__setattr__(self, "between", between)
         object.__setattr__(self, "parts", tuple(parts))
 
 

@@ -12,6 +12,7 @@ from ..answers.calls import Answer, Case
 from ..answers.forms import Form, WrongFormError
 from ..answers.values import TOO_LARGE, Labels, Plain, is_blank
 from .cases import CaseOutline
+from .code import as_cell, parameters
 from .givens import Givens
 from .marks import Mark, Mistake, Outcome
 
@@ -72,13 +73,31 @@ class Part(ABC):
     _: KW_ONLY
     why: str = ""
     points: float = 1.0
+    # Markdown that a student can unfold, and what the answer cell holds at first.
+    hint: str = ""
+    starter: str = ""
     # The problem's data and its earlier parts, by name. Problem fills it in.
     scope: Mapping[str, Any] = field(default_factory=dict, repr=False)
     # What the problem was posed from. The exercise fills it in.
     posed_from: Givens | None = field(default=None, repr=False)
+    # In an exercise's later use, the notebook's name for each of the author's.
+    renamed: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         check_name(self.name)
+
+    def takes(self, function: Callable[..., Any]) -> list[str]:
+        """The notebook's names for the data and the earlier parts that a function takes."""
+        return [self.renamed.get(name, name) for name in parameters(function)]
+
+    def cell_of(self, function: Callable[..., Any]) -> str | None:
+        """The function as this part's answer cell, on the terms of `as_cell`."""
+        return as_cell(function, self.name, self.renamed)
+
+    @property
+    def argument_names(self) -> Sequence[str]:
+        """A function's arguments or a formula's variables, which are not the notebook's."""
+        return ()
 
     def lay_out(self, stream: Callable[[], np.random.Generator]) -> Plain:
         """What this kind leaves to chance, such as an order of options. It is stored."""

@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..authoring.cells import Cell, Code, tidied
 from ..authoring.code import literal
 from ..authoring.exercise import Exercise
 from ..authoring.part import Part
-from ..authoring.typeset import data_in_view
+from ..authoring.typeset import data_in_view, verbatim
 from ..errors import GramianError
 from ..media.notebook.wording import instructions
 from ..reports.markup import page
@@ -33,11 +34,17 @@ def _part(part: Part) -> dict[str, Any]:
     return {
         "name": part.name,
         "prompt": f"{part.prompt}\n\n{instructions(part)}",
+        "hint": part.hint,
+        "starter": tidied(part.starter),
         "key": key_of(part),
         "why": part.why,
         "solution": next(part.attempts()).code,
         "mistakes": mistakes,
     }
+
+
+def _markdown(cells: Sequence[Cell]) -> str:
+    return "\n\n".join(verbatim(c.source) if isinstance(c, Code) else c.source for c in cells)
 
 
 def _variant(question: Question, exercise: Exercise, number: int) -> dict[str, Any]:
@@ -49,6 +56,7 @@ def _variant(question: Question, exercise: Exercise, number: int) -> dict[str, A
             "story": section.illustrated,
             "tables": data_in_view(section.given),
             "data": "\n".join(f"{name} = {literal(v)}" for name, v in section.given.items()),
+            "between": {place: _markdown(cells) for place, cells in section.between.items()},
             "parts": [_part(part) | {"points": item.points} for item, part in pairs],
         }
     except Exception as error:

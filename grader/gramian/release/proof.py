@@ -20,6 +20,7 @@ from ..assignment.folder import ISSUED, Assignment
 from ..assignment.settings import SETTINGS
 from ..authoring.bank import OWN, Bank, load_bank
 from ..authoring.marks import Outcome
+from ..authoring.repeats import with_repeats
 from ..errors import GramianError
 from ..files import write_files
 from ..variants.issued import Issued
@@ -88,6 +89,7 @@ def _first_fault(bundle: Path, keys: Keys) -> str:
     plan = json.loads((bundle / "plan.json").read_bytes())
     bank = load_bank(plan["packages"], [bundle / "own" / name for name in plan["banks"]])
     questions = [Question(**question) for question in plan["questions"]]
+    bank = with_repeats(bank, (question.exercise for question in questions))
     own = _own(questions, bank)
     with Issued(bundle / ISSUED) as issued:
         for variant, answers in keys.items():

@@ -73,8 +73,8 @@ def as_seen(section: Section, *, in_any_order: bool = False) -> object:
             layout: object = sorted(part.credit_by_wording)
         else:
             layout = part.answer_spec, part.instructions, attempts
-        seen.append((part.prompt, part.calls, layout))
-    return section.story, data, seen
+        seen.append((part.prompt, part.hint, part.starter, part.calls, layout))
+    return section.story, data, seen, section.between
 
 
 def check_thoroughly(question: Question, exercise: Exercise, streams: Streams) -> None:
@@ -88,7 +88,9 @@ def check_thoroughly(question: Question, exercise: Exercise, streams: Streams) -
 
 
 def _check_names(sections: Sequence[Section]) -> None:
-    """Raise if two exercises define one name, or if points are set for a part that is absent."""
+    """Raise if nothing is asked, two exercises define one name, or points are for no part."""
+    if not any(section.items for section in sections):
+        raise GramianError("assignment.toml: no question has a part to answer")
     owners: dict[str, str] = {}
     for section in sections:
         exercise, parts = section.exercise.name, [item.name for item in section.items]
@@ -99,6 +101,8 @@ def _check_names(sections: Sequence[Section]) -> None:
                     f'"{name}", so they cannot share a notebook'
                 )
         named = section.question.points
+        if named and not parts:
+            raise GramianError(f'assignment.toml, points of "{exercise}": it has no part to answer')
         for name in set(named if isinstance(named, dict) else ()) - set(parts):
             raise GramianError(
                 f'assignment.toml, points of "{exercise}": it has no part "{name}"'
@@ -119,7 +123,7 @@ def _picked(questions: Sequence[Question], issued: Issued, variant: str) -> Iter
         if not question.pool or question.exercise == picked[0]:
             yield question
         elif question.exercise in picked:
-            yield replace(question, before="")
+            yield replace(question, before="", code_before="")
 
 
 def _issue(

@@ -11,6 +11,7 @@ from ..answers.calls import Answer, observe
 from ..answers.forms import complaint
 from ..authoring.bank import load_bank
 from ..authoring.marks import Mark
+from ..authoring.repeats import with_repeats
 from .issued import Issued
 from .marking import mark_item
 from .paper import Paper, pose_paper
@@ -26,6 +27,7 @@ _complaints: dict[str, str | None] = {}
 def _paper(folder: Path, stamp: str) -> Paper:
     plan = json.loads((folder / "plan.json").read_bytes())
     bank = load_bank(plan["packages"], [folder / "own" / name for name in plan["banks"]])
+    bank = with_repeats(bank, (question["exercise"] for question in plan["questions"]))
     with Issued(folder / "issued.sqlite") as issued:
         found = read_stamp(stamp)
         if not found or not (handout := issued.handout(found.handout)):

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..answers.values import Bounds, plain
 from ..authoring.bank import Bank
+from ..authoring.cells import Cell
 from ..authoring.exercise import Exercise, Problem
 from ..authoring.part import Part
 from ..authoring.picture import Picture
@@ -47,6 +48,7 @@ class Section:
     # Its key in the record, and its givens as they are stored there.
     draw_key: str = ""
     givens: str = ""
+    between: Mapping[str, Sequence[Cell]] = field(default_factory=dict)
 
     @property
     def illustrated(self) -> str:
@@ -121,7 +123,7 @@ def arrange(
         if part.name in draw.layouts
     ]
     shown = problem.story, problem.given, problem.pictures
-    return Section(question, exercise, items, *shown, problem.family)
+    return Section(question, exercise, items, *shown, problem.family, between=problem.between)
 
 
 def _posed(question: Question, exercise: Exercise, draw: Draw) -> Section:

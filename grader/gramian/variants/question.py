@@ -18,6 +18,10 @@ class Question:
     before: str = ""
     pool: list[str] = field(default_factory=list)
     pick: int = 1
+    # Code for a cell that goes above the question.
+    code_before: str = ""
+    # Which use of its exercise this is. With 0, uses are numbered in order.
+    use: int = 0
 
     @property
     def draw_key(self) -> str:

@@ -46,12 +46,19 @@ def needs_second_process(exercise: Exercise) -> bool:
 def digests(section: Section) -> dict[str, str]:
     """A digest of each thing that a student is shown or marked on, under its name."""
     found: dict[str, object] = {
-        "the story": (section.story, [p.description for p in section.pictures])
+        "the story": (section.story, [p.description for p in section.pictures], section.between)
     }
     found |= {f'the data "{name}"': literal(value) for name, value in section.given.items()}
     for part in section.parts:
         key = next(part.samples()).answer
-        told = part.prompt, part.answer_spec, part.instructions, part.points
+        told = (
+            part.prompt,
+            part.answer_spec,
+            part.instructions,
+            part.points,
+            part.hint,
+            part.starter,
+        )
         found[f'the wording of "{part.name}"'] = told
         found[f'the inputs of "{part.name}"'] = part.calls
         found[f'the key of "{part.name}"'] = key.value, [made.value for made in key.calls]

@@ -1,6 +1,7 @@
 """Trying a posed problem on answers whose marks are known."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -64,6 +65,8 @@ def _verify_function_cells(part: Function) -> None:
 def verify_declaration(part: Part) -> None:
     """Raise on a fault in how a part is declared, which does not depend on the numbers drawn."""
     _verify_public_check(part)
+    if part.starter and part.name not in re.findall(r"\w+", part.starter):
+        raise ValueError(f'the starter code of "{part.name}" does not have that name in it')
     if part.mark(Answer(BLANK), {}).credit != 0:
         raise ValueError(f'on "{part.name}", a blank earns marks')
     if isinstance(part, Function):

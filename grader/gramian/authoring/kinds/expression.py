@@ -187,9 +187,13 @@ class Expression(Part):
         return {"reader": read_formula, "names": list(self.trials[0]), "functions": list(FUNCTIONS)}
 
     @property
+    def argument_names(self) -> Sequence[str]:
+        return list(self.trials[0])
+
+    @property
     def answer_spec(self) -> AnswerSpec:
         vectors = [name for name, value in self._variables[0].items() if value.ndim == 1]
-        return AnswerSpec(variables=list(self.trials[0]), vectors=vectors)
+        return AnswerSpec(variables=self.argument_names, vectors=vectors)
 
     @property
     def credits(self) -> set[float]:

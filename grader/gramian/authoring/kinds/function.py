@@ -200,6 +200,10 @@ class Function(Part):
         return f"${as_it_is(self.keys[place])}$"
 
     @property
+    def argument_names(self) -> Sequence[str]:
+        return tuple(inspect.signature(self._routes[0]).parameters)
+
+    @property
     def signature(self) -> str:
         """The source of its arguments."""
         return signature(self._routes[0])
@@ -217,7 +221,7 @@ class Function(Part):
             tolerance=self.tolerance,
             absolute=min(absolutes) if len(absolutes) == 1 else 0,
             is_scaled=len(absolutes) > 1,
-            variables=tuple(inspect.signature(self._routes[0]).parameters),
+            variables=self.argument_names,
         )
 
     @property
@@ -322,7 +326,7 @@ class Function(Part):
         shown = min(miss or 0, len(answer.calls) - 1)
         call = answer.calls[shown]
         return {
-            "Called with": called_with(self.answer_spec.variables, self._cases[shown]),
+            "Called with": called_with(self.argument_names, self._cases[shown]),
             "Yours returned": "Nothing."
             if call.fault
             else labels.shown(show(call.value), call.labels),

@@ -13,7 +13,7 @@ from ...answers.forms import Array, Form, as_array, is_close, read_array
 from ...answers.values import Labels, Plain, labels_of, plain
 from ...errors import suggest
 from .. import accuracy, labels
-from ..code import as_cell, literal, parameters, standalone
+from ..code import literal, standalone
 from ..follow_through import is_plausible, is_trivial, is_within_rounding, repeats
 from ..givens import arrays_in
 from ..marks import CORRECT, WRONG, Mark, Mistake, Outcome
@@ -51,7 +51,7 @@ class Numeric(Part):
 
     def _result(self, rule: Any, basis: Basis) -> Any:
         if callable(rule):
-            return rule(*(argument(self, name, basis) for name in parameters(rule)))
+            return rule(*(argument(self, name, basis) for name in self.takes(rule)))
         return rule
 
     def _value(self, rule: Any, basis: Basis) -> Array:
@@ -137,7 +137,7 @@ class Numeric(Part):
 
     @cached_property
     def builds_on(self) -> "list[Numeric]":
-        return numeric_parts(self, parameters(self.answer) if callable(self.answer) else ())
+        return numeric_parts(self, self.takes(self.answer) if callable(self.answer) else ())
 
     @property
     def form(self) -> Form:
@@ -160,7 +160,7 @@ class Numeric(Part):
     def _routes_from(self, basis: Basis) -> list[Callable[..., Any]]:
         """The routes that use earlier answers. They agree on keys, but need not on other values."""
         routes = (self.answer, *self.solutions) if basis else ()
-        return [route for route in routes if basis.keys() & parameters(route)]
+        return [route for route in routes if basis.keys() & self.takes(route)]
 
     def _following(self, typed: Basis) -> Mark:
         """The mark for work that follows from `typed`: correct, if those are only rounded keys."""
@@ -252,10 +252,10 @@ class Numeric(Part):
 
     def attempts(self) -> Iterator[Attempt]:
         for route in self.solutions:
-            yield Attempt(standalone(as_cell(route, self.name), self.name))
+            yield Attempt(standalone(self.cell_of(route), self.name))
         yield Attempt(self._typed(self.key))
         for mistake, rule in self.mistakes.items():
-            code = as_cell(rule, self.name) if callable(rule) else None
+            code = self.cell_of(rule) if callable(rule) else None
             yield Attempt(
                 code or self._typed(self.settled.beside(self.value_with(mistake)).value), mistake
             )

@@ -11,7 +11,7 @@ from ...answers.calls import Answer
 from ...answers.forms import Array, Form, WrongFormError, read_figure, without_round_off
 from ...answers.values import FIGURE, describe
 from .. import drawing
-from ..code import as_cell, literal, parameters, standalone
+from ..code import literal, standalone
 from ..drawing import Curve
 from ..marks import CORRECT, Mark, Mistake, Outcome
 from ..part import AnswerSpec, Attempt, Earlier, Part, Sample
@@ -60,12 +60,12 @@ class Plot(Part):
         return self._points(self.scatter)
 
     def _curve(self, rule: Callable[..., Any], basis: Basis) -> Curve:
-        values = [argument(self, name, basis) for name in parameters(rule)[1:]]
+        values = [argument(self, name, basis) for name in self.takes(rule)[1:]]
         return lambda at: np.asarray(rule(at.copy(), *values), dtype=float) + np.zeros(len(at))
 
     @cached_property
     def _builds_on(self) -> list[str]:
-        names = parameters(self.line)[1:] if self.line else ()
+        names = self.takes(self.line)[1:] if self.line else ()
         return [part.name for part in numeric_parts(self, names)]
 
     @property
@@ -151,7 +151,7 @@ class Plot(Part):
             return ", ".join(literal([float(f"{v:.9g}") for v in axis]) for axis in points.T)
 
         for route in self.solutions:
-            yield Attempt(standalone(as_cell(route, self.name), self.name))
+            yield Attempt(standalone(self.cell_of(route), self.name))
         for mistake, (points, line) in self._figures.items():
             steps = ["import matplotlib.pyplot as plt", "", f"{self.name}, axes = plt.subplots()"]
             steps += [f"axes.scatter({listed(points)})"]

@@ -17,6 +17,11 @@ class Written(Part):
 
     answer: str
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.starter:
+            raise ValueError(f'"{self.name}" is answered in words, so it cannot have starter code')
+
     @property
     def form(self) -> Form:
         return {"reader": read_text}

@@ -1,7 +1,7 @@
 """A paper as a notebook: the handout, and the same with solutions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from ...assignment.settings import Settings
+from ...authoring.cells import Cell, Code, tidied
 from ...authoring.code import literal
 from ...authoring.kinds.written import Written
 from ...authoring.typeset import data_in_view
@@ -63,27 +64,40 @@ def _restorations(paper: Paper) -> dict[str, list[str]]:
     return found
 
 
+def _between(cells: Sequence[Cell], place: str) -> Iterator[JsonCell]:
+    """An author's own cells. Students may experiment with the code."""
+    for number, cell in enumerate(cells):
+        name = f"cell-{number}-{place}"
+        yield (code_cell if isinstance(cell, Code) else text_cell)(name, cell.source)
+
+
 def _question(number: int, section: Section, restored: dict[str, list[str]]) -> Iterator[JsonCell]:
     name, alone = section.exercise.name, len(section.items) == 1
     total = points_in_words(sum(item.points for item in section.items))
     if section.question.before:
         yield text_cell(f"before-{name}", section.question.before)
-    heading = f"## {number}. {section.exercise.title} ({total})"
+    if section.question.code_before:
+        yield code_cell(f"code-{name}", tidied(section.question.code_before))
+    heading = f"## {number}. {section.exercise.title}" + (f" ({total})" if section.items else "")
     opening = "\n\n".join([heading, section.illustrated, data_in_view(section.given)])
     yield text_cell(f"question-{name}", opening)
     for position, (item, part) in enumerate(zip(section.items, section.parts, strict=True), 1):
         label = f"### {number}.{position} `{part.name}` ({points_in_words(item.points)})"
-        prompt = f"{'' if alone else label}\n\n{part.prompt}\n\n{instructions(part)}"
+        hint = render("hint.md", hint=part.hint) if part.hint else ""
+        asked = "\n\n".join(filter(None, [part.prompt, hint]))
+        prompt = f"{'' if alone else label}\n\n{asked}\n\n{instructions(part)}"
         if part.name in restored:
             code = render("restore.py", names=restored[part.name]).strip()
             yield code_cell(f"data-{part.name}", code, **LOCKED)
+        yield from _between(section.between.get(part.name, ()), f"before-{part.name}")
         yield text_cell(f"prompt-{part.name}", prompt)
         tags = [f"answer:{part.name}"]
         if isinstance(part, Written):
             yield text_cell(f"answer-{part.name}", stub(part)) | {"metadata": {"tags": tags}}
         else:
-            yield code_cell(f"answer-{part.name}", stub(part), tags=tags)
+            yield code_cell(f"answer-{part.name}", tidied(part.starter) or stub(part), tags=tags)
             yield code_cell(f"check-{part.name}", f'grader.check("{part.name}")', **LOCKED)
+    yield from _between(section.between.get("", ()), f"after-{name}")
 
 
 def paper_cells(paper: Paper, checks: str, stamp: object) -> list[JsonCell]:
