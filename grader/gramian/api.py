@@ -80,10 +80,16 @@ def preview(*targets: str, variants: int = 3, out: Place | None = None) -> Path:
     return previewing.preview(targets, variants, _path(out))
 
 
-def new(folder: Place, *, template: str | None = None, from_otter: Place | None = None) -> Path:
-    """Start an assignment. Whatever an otter zip asks for and will not get is a warning."""
-    imported = starting.new(Path(folder), template, _path(from_otter))
-    for note in imported.notes if imported else ():
+def new(
+    folder: Place,
+    *,
+    template: str | None = None,
+    from_otter: Place | None = None,
+    from_notebook: Place | None = None,
+) -> Path:
+    """Start an assignment. Whatever an import asks for and will not get is a warning."""
+    started = starting.new(Path(folder), template, _path(from_otter), _path(from_notebook))
+    for note in started[1:] if isinstance(started, list) else started.notes:
         warnings.warn(note, stacklevel=2)
     return Path(folder)
 
@@ -98,7 +104,10 @@ def build(
     """Draw and verify every student's notebook. Returns the release's folder."""
     if isinstance(renamed, str) or isinstance(dropped, str):
         raise GramianError('renamed takes {"OLD": "NEW"}, and dropped takes ["OLD"]')
-    return building.build(Path(folder), renamed=renamed, dropped=dropped, afresh=afresh).release
+    built = building.build(Path(folder), renamed=renamed, dropped=dropped, afresh=afresh)
+    for remark in built.remarks:
+        print(remark)
+    return built.release
 
 
 def simulate(folder: Place, out: Place, *, seed: int = 0, platform: str | None = None) -> Path:

@@ -60,6 +60,8 @@ class Answer:
     changed_later: bool = False
     cases: tuple[Case, ...] = ()
     labels: Labels = ()
+    # The same calls made of the solution, once it is given the student's own earlier answers.
+    followed: tuple[Call, ...] = ()
 
 
 class Listener(io.TextIOBase):
@@ -75,10 +77,10 @@ class Listener(io.TextIOBase):
 def look_up(namespace: Mapping[str, Any], name: str, bounds: Bounds = BOUNDS) -> Plain:
     """A notebook's variable as plain data, or BLANK if it is missing or still a stub."""
     value = namespace.get(name, ...)
-    return BLANK if _is_stub(value) else plain(value, bounds)
+    return BLANK if is_stub(value) else plain(value, bounds)
 
 
-def _is_stub(value: object) -> bool:
+def is_stub(value: object) -> bool:
     """Whether the value is a function that does nothing yet."""
     if not isinstance(value, types.FunctionType):
         return False

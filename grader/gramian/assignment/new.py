@@ -1,4 +1,4 @@
-"""`gramian new`: starting an assignment, from a bank's ready ones or from an otter zip."""
+"""`gramian new`: starting an assignment, from a ready one, an otter zip or a notebook."""
 
 import csv
 import io
@@ -68,26 +68,40 @@ def start(folder: Path, settings: Callable[..., str]) -> None:
         _write(folder / SETTINGS, settings(name=name, class_id=issued.class_id))
 
 
+def start_roster(folder: Path, students: int = 5) -> None:
+    """Write a sample roster, unless one is there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not roster_path(folder).exists():
+        _write(folder / ROSTER, sample_roster(students))
+
+
 def new_assignment(folder: Path, template: str = STARTER, students: int = 5) -> None:
-    """A roster that is already there is kept."""
+    """Start one of the ready assignments."""
     ready = ready_assignments()
     if template not in ready:
         raise GramianError(f'no ready assignment is called "{template}"{suggest(template, ready)}')
     refuse_if_started(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    if not roster_path(folder).exists():
-        _write(folder / ROSTER, sample_roster(students))
+    start_roster(folder, students)
     head = (files(__package__) / "head.toml").read_text("utf-8")
     start(folder, lambda **own: head.format(**own) + ready[template])
 
 
-def new(folder: Path, template: str | None = None, otter: Path | None = None) -> "Imported | None":
-    """Start an assignment. Returns what was imported, if there is an `otter` zip."""
-    if template and otter:
-        raise GramianError("give either a template or an otter zip")
+def new(
+    folder: Path,
+    template: str | None = None,
+    otter: Path | None = None,
+    notebook: Path | None = None,
+) -> "Imported | list[str]":
+    """Start an assignment. Returns what an `otter` zip gave, or else lines for the instructor."""
+    if len(list(filter(None, (template, otter, notebook)))) > 1:
+        raise GramianError("give only one of a template, an otter zip and a notebook")
     if otter:
         from ..sources.otter.importing import from_otter
 
         return from_otter(folder, otter)
+    if notebook:
+        from ..sources.notebook.importing import from_notebook
+
+        return from_notebook(folder, notebook)
     new_assignment(folder, template or STARTER)
-    return None
+    return []

@@ -4,10 +4,10 @@ import inspect
 import re
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import update_wrapper
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .cells import Cell
 from .givens import Givens, copied
@@ -29,6 +29,24 @@ def require(condition: object, reason: str = "a require() was not met") -> None:
         raise RedrawError(reason)
 
 
+class DocumentCell(NamedTuple):
+    """A cell of a document that brings its own, as the handout and as the solution have it."""
+
+    kind: str
+    source: str
+    solution: str
+    # The part whose answer goes in it.
+    part: str = ""
+    # Whether each student has the code of their own givens in its place.
+    draws: bool = False
+    attachments: Mapping[str, Any] = {}
+    # Its place in its author's own file.
+    number: int = 0
+
+    def holding(self, code: str) -> "DocumentCell":
+        return self._replace(source=code, solution=code)
+
+
 @dataclass(frozen=True)
 class Problem:
     """A story in Markdown, its parts, and the variables that the notebook defines for them.
@@ -44,6 +62,9 @@ class Problem:
     family: str = ""
     # The cells that were among the parts, by the part that they precede. The last are under "".
     between: Mapping[str, Sequence[Cell]] = field(default_factory=dict, init=False)
+    _: KW_ONLY
+    # Only a document has these. They stand in a handout in place of the story and the prompts.
+    document: Sequence[DocumentCell] = ()
 
     def __post_init__(self) -> None:
         scope, parts = dict(self.given), []
@@ -106,6 +127,8 @@ class Exercise:
     topic: str
     draw: Callable[..., Mapping[str, Any]]
     pose: Callable[..., Problem]
+    # Whether its source stores its draws beforehand, so that `draw` is never called.
+    is_drawn_apart: bool = False
 
     @property
     def parameters(self) -> dict[str, Any]:

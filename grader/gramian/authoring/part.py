@@ -131,6 +131,11 @@ class Part(ABC):
         return ()
 
     @property
+    def reads(self) -> Sequence[str]:
+        """The notebook's variables that it is marked on, other than the one of its own name."""
+        return ()
+
+    @property
     @abstractmethod
     def credits(self) -> set[float]:
         """Every share of the points, short of all, that an answer can earn."""

@@ -35,12 +35,18 @@ def _tell_imported(folder: Path, found: "Imported") -> None:
 @folder_argument
 @click.option("--template", metavar="NAME", help="A ready assignment.  [default: starter]")
 @click.option("--from-otter", "otter", type=PATH, metavar="ZIP", help="An otter autograder zip.")
-def new(folder: Path, template: str | None, otter: Path | None) -> None:
-    """Start an assignment, or import one from otter."""
+@click.option(
+    "--from-notebook", "notebook", type=PATH, metavar="FILE", help="An otter-assign master."
+)
+def new(folder: Path, template: str | None, otter: Path | None, notebook: Path | None) -> None:
+    """Start an assignment: a ready one, your own notebook, or one imported from otter."""
     from ..assignment.new import new
 
-    if imported := new(folder, template, otter):
-        return _tell_imported(folder, imported)
+    started = new(folder, template, otter, notebook)
+    if not isinstance(started, list):
+        return _tell_imported(folder, started)
+    for line in started:
+        click.echo(line)
     click.echo(f"Started {folder / 'assignment.toml'}. Put your class in {folder / 'roster.csv'},")
     click.echo("as your LMS saves it (or in roster.xlsx), then run:")
     return click.echo(f"  gramian build {folder}")
@@ -67,6 +73,8 @@ def build(folder: Path, renamed: tuple[str, ...], dropped: tuple[str, ...], afre
     if built.imported:
         zipped = built.release / "staff" / "gradescope.zip"
         return click.echo(f"Upload {zipped} to Gradescope. It is worth {built.points:g} points.")
+    for remark in built.remarks:
+        click.echo(remark)
     tell_built(built)
     if built.without_email:
         click.echo(

@@ -1,6 +1,6 @@
 """The third step of grading: a student's result, from their papers, runs and staff's decisions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -13,19 +13,30 @@ from ..gradebook.store import Gradebook, Run
 from ..intake.archive import File
 from ..intake.submission import Submission, read_submission
 from ..people.roster import Student
+from ..running.job import Observation
 from ..running.runner import Runner
+from ..variants.paper import Paper
 from .earlier_runs import lost_since
 from .entries import Entry
 from .late import Timing, extension_in, lateness, penalised
 from .notebook_marks import mark_notebook
 from .ownership import Submitter, pairings
-from .plan import Request, request, requests
+from .plan import Request, Runs, follow_up, follow_ups, request, requests
 from .result import Result
 from .staff_marks import ruling_on, with_decisions
 from .submission_marks import submission_result
 
-# The runs of a request's notebook, newest first. One of them answers it.
-Runs = Callable[[Request], list[Run]]
+
+def _followed(assignment: Assignment, paper: Paper, seen: Observation, runs: Runs) -> Observation:
+    """What a notebook was seen to hold, with the calls of any follow-up."""
+    wanted = follow_up(assignment, paper, seen)
+    if not wanted:
+        return seen
+    found, answers = next(filter(wanted.is_answered_by, runs(wanted))).seen, dict(seen.answers)
+    for item in (item for item in paper.items if item.name in wanted.parts):
+        calls = found.answers[item.name].calls
+        answers[item.variable] = replace(answers[item.variable], followed=calls)
+    return replace(seen, answers=answers)
 
 
 def mark_submission(
@@ -46,7 +57,7 @@ def mark_submission(
             mark_seen = partial(
                 mark_notebook, pairing.notebook, pairing.paper, asked, source=assignment.source
             )
-            marked = mark_seen(run.seen)
+            marked = mark_seen(_followed(assignment, pairing.paper, run.seen, runs))
             marks.append((pairing, marked.noted(*lost_since(marked, asked, run, every, mark_seen))))
         return submission_result(assignment, student, submission, marks, chosen)
     except GramianError:
@@ -67,13 +78,20 @@ def grade_one(
     """Plan, run and mark one submission that no gradebook is to keep."""
     sent: dict[str, bytes] = {}
     submission = read_submission(files, assignment, sent.__setitem__)
-    runs = {}
-    for wanted in requests(assignment, submitter, submission):
-        seen = runner.observe(wanted.job(assignment, sent.__getitem__))
-        runs[wanted.identity] = [Run(wanted.asked, "", seen)]
-    return mark_submission(
-        assignment, student, submitter, submission, lambda asked: runs[asked.identity]
-    )
+    made: dict[str, list[Run]] = {}
+
+    def run(planned: list[Request]) -> None:
+        for wanted in planned:
+            seen = runner.observe(wanted.job(assignment, sent.__getitem__))
+            made[wanted.identity] = [Run(wanted.asked, "", seen)]
+
+    def runs(asked: Request) -> list[Run]:
+        return made[asked.identity]
+
+    run(requests(assignment, submitter, submission))
+    if assignment.source.follows_up:
+        run(follow_ups(assignment, submitter, submission, runs))
+    return mark_submission(assignment, student, submitter, submission, runs)
 
 
 def _timing(entry: Entry) -> Timing:

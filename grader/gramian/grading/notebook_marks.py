@@ -22,7 +22,7 @@ from .plan import Request
 from .result import Marked
 from .written import written_answer
 
-CHECKED = re.compile(r"""\bgrader\.check\(\s*["'](\w+)""")
+CHECKED = re.compile(r"""\bgrader\.check\(\s*["']([\w.-]+)""")
 
 
 @dataclass(frozen=True)

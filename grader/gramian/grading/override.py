@@ -25,7 +25,7 @@ from ..tables.reading import cell, read_table
 from . import staff_marks
 from .entries import Entry, find_entry, links, read_entries
 from .mark import mark
-from .pipeline import Graded, Grading, grade_class, graded_class, run
+from .pipeline import Graded, Grading, grade_class, graded_class, run, run_follow_ups
 from .plan import plan
 from .result import Result
 
@@ -40,6 +40,7 @@ COLUMNS = {
 def _result(grading: Grading, entry: Entry) -> Result:
     """A student's result today, which may take a notebook's run if a part has been added."""
     run(grading, plan(grading.assignment, grading.book, [entry], None))
+    run_follow_ups(grading, [entry], None)
     return mark(grading.assignment, grading.book, entry)
 
 

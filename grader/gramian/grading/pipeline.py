@@ -1,7 +1,7 @@
 """Grading, step by step: plan, run, mark and record. Then `results` is written from the record."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -105,6 +105,12 @@ def run(grading: Grading, requests: Iterator[Request]) -> None:
         book.commit()
 
 
+def run_follow_ups(grading: Grading, entries: Iterable[Entry], today: Conditions | None) -> None:
+    """Plan and run once more, where the source follows up what notebooks were seen to hold."""
+    if grading.assignment.source.follows_up:
+        run(grading, plan(grading.assignment, grading.book, entries, today, following=True))
+
+
 def assess(grading: Grading, folder: Path, entry: Entry) -> tuple[Standing, str]:
     """Mark a student and write their page. Returns their standing, and their feedback as stored."""
     assignment, sent = grading.assignment, entry.receipt.envelope.time if entry.receipt else ""
@@ -128,11 +134,15 @@ def grade_class(
     # Until the results are in place, no export may take them to be the same as the record.
     book.keep_fact(RECORDED_FROM, None)
     book.commit()
+    if only is None:
+        assignment.source.prepare(assignment.issued)
+        assignment.issued.commit()
 
     shown = tqdm(entries, "Running", leave=False, disable=None)
     requests = plan(assignment, book, shown, today if rerun else None)
 
     run(grading, requests)
+    run_follow_ups(grading, entries, today if rerun else None)
 
     with replacing_folder(results) if only is None else nullcontext(results) as folder:
         # A student who sent nothing takes next to no time.

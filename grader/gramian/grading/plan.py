@@ -4,6 +4,7 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import find_spec
@@ -14,7 +15,7 @@ from ..gradebook import digests
 from ..gradebook.store import Gradebook, Run
 from ..intake.notebook import Notebook
 from ..intake.submission import Submission
-from ..running.job import Job
+from ..running.job import Job, Observation
 from ..running.limits import Limits
 from ..running.protocol import Cell, Tests
 from ..variants.paper import Paper
@@ -64,6 +65,10 @@ class Request:
             for name, digest in self.files.items()
         }
         return Job(self.cells, self.parts, self.given, files, self.tests, folder=self.folder)
+
+
+# The runs of a request's notebook, newest first. One of them answers it.
+Runs = Callable[[Request], list[Run]]
 
 
 def _files(notebook: Notebook, assignment: Assignment) -> dict[str, str]:
@@ -118,14 +123,45 @@ def requests(assignment: Assignment, submitter: Submitter, submission: Submissio
         return []
 
 
+def follow_up(assignment: Assignment, paper: Paper, seen: Observation) -> Request | None:
+    """What has to be run of the source's own code, for a notebook that was seen to hold this."""
+    job = assignment.source.follow_up(paper, seen.answers)
+    return Request(job.cells, job.parts, [], assignment.support_digests, "", None) if job else None
+
+
+def follow_ups(
+    assignment: Assignment, submitter: Submitter, submission: Submission, runs: Runs
+) -> list[Request]:
+    """What the notebooks' runs call for. After a fault there is nothing, and marking reports it."""
+    found = []
+    with suppress(Exception):
+        for _, notebook, paper, _ in pairings(assignment, submitter, submission):
+            asked = request(notebook, paper, assignment)
+            seen = next(filter(asked.is_answered_by, runs(asked))).seen
+            found.append(follow_up(assignment, paper, seen))
+    return list(filter(None, found))
+
+
 def plan(
-    assignment: Assignment, book: Gradebook, entries: Iterable[Entry], today: Conditions | None
+    assignment: Assignment,
+    book: Gradebook,
+    entries: Iterable[Entry],
+    today: Conditions | None,
+    *,
+    following: bool = False,
 ) -> Iterator[Request]:
-    """The requests that no stored run answers, each once. Without `today`, any run will do."""
+    """The requests that no stored run answers, each once. Without `today`, any run will do.
+
+    They are for the notebooks or, `following` their runs, for the follow-ups.
+    """
     planned = set()
     for entry in entries:
         sent = book.submission(entry.receipt) if entry.receipt else Submission()
-        for wanted in requests(assignment, entry.submitter, sent):
+        if following:
+            every = follow_ups(assignment, entry.submitter, sent, lambda r: book.runs(r.notebook))
+        else:
+            every = requests(assignment, entry.submitter, sent)
+        for wanted in every:
             if wanted.identity not in planned:
                 planned.add(wanted.identity)
                 run = next(filter(wanted.is_answered_by, book.runs(wanted.notebook)), None)

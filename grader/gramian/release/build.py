@@ -1,6 +1,6 @@
 """`gramian build`: draw and verify every variant, then write the release."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -41,6 +41,8 @@ class Built:
     medium: str = ""
     # What staff should do next, each with the path of its file inside the release.
     next_steps: Mapping[str, str] = field(default_factory=dict)
+    # What the source has to say of its questions.
+    remarks: Sequence[str] = ()
     # Imported from otter, so that there are no notebooks to make.
     imported: bool = False
     # Where starting afresh has moved all that was issued and graded before.
@@ -77,6 +79,7 @@ def _papers(assignment: Assignment) -> Iterator[tuple[Student, Paper]]:
 
 def _handouts(assignment: Assignment, draft: Path) -> Built:
     issued, roster = assignment.issued, assignment.roster
+    remarks = assignment.source.prepare(issued, [found.id for found in _recipients(assignment)])
     next_steps = medium_of(assignment).write_release(assignment, _papers(assignment), draft)
     remember(roster, issued)
     items = assignment.paper(issued.latest(issued.enrol(roster[0].id))).items
@@ -88,6 +91,7 @@ def _handouts(assignment: Assignment, draft: Path) -> Built:
         release=assignment.folder / RELEASE,
         medium=assignment.settings.medium,
         next_steps=next_steps,
+        remarks=remarks,
     )
 
 

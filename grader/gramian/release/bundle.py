@@ -49,6 +49,7 @@ def bundle(assignment: Assignment) -> dict[str, bytes]:
     plan = {
         "packages": sorted(module for module in used if not module.startswith(OWN)),
         "banks": settings.banks,
+        "outlines": source.outlines,
         "questions": list(map(asdict, source.questions)),
     }
     return files | {"plan.json": json.dumps(plan).encode()}

@@ -32,7 +32,7 @@ from .watch import TimeSpent, Watch
 
 MAX_TRIALS = 60
 PLACE = re.compile(
-    r"cell:(?P<cell>\d{1,6}):\d{1,9}:(?P<line>\d{1,9})|(call|look|case):\w+:\d+", re.ASCII
+    r"cell:(?P<cell>\d{1,6}):\d{1,9}:(?P<line>\d{1,9})|(call|look|case):[\w.-]+:\d+", re.ASCII
 )
 
 

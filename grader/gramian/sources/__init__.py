@@ -15,6 +15,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, ClassVar
 
+from ..answers.calls import Answer
 from ..assignment.scale import Scale
 from ..assignment.settings import SETTINGS, Settings, check_paths, reading_settings, validated
 from ..assignment.support import files_in, staff_files
@@ -22,7 +23,7 @@ from ..authoring.bank import Bank, installed_banks
 from ..choices import module_in, names_in
 from ..gradebook.flags import Note
 from ..intake.notebook import Notebook
-from ..running.job import Observation
+from ..running.job import Job, Observation
 from ..running.protocol import Tests
 from ..running.runner import Runner
 from ..variants.issued import Handout, Issued
@@ -51,6 +52,8 @@ class Source(ABC):
     private: ClassVar[tuple[str, ...]] = ()
     # Without handouts, everybody has the same paper, and grading needs no roster and no build.
     has_handouts: ClassVar[bool] = True
+    # Whether `follow_up` ever gives a job.
+    follows_up: ClassVar[bool] = False
 
     @cached_property
     @abstractmethod
@@ -63,6 +66,18 @@ class Source(ABC):
         """The exercises that are set, in order. A SettingError is reported with its line."""
 
     # Papers and points
+
+    def prepare(self, issued: Issued, students: Sequence[str] = ()) -> list[str]:
+        """Bring up to date what it stores with its draws, and store one for each of the `students`.
+
+        It comes before a build, which gives the students, and before marking. Returns remarks.
+        """
+        return []
+
+    @property
+    def outlines(self) -> Mapping[str, Any]:
+        """For stock otter's zip, the outline of each exercise that is a document, by name."""
+        return {}
 
     def paper(self, handout: Handout, issued: Issued) -> Paper:
         return pose_paper(self.questions, self.bank, issued, handout)
@@ -136,6 +151,13 @@ class Source(ABC):
 
     def load_tests(self, runner: Runner) -> None:  # noqa: B027 (most sources have none)
         """Raise unless that runner can load them."""
+
+    def follow_up(self, paper: Paper, answers: Mapping[str, Answer]) -> Job | None:
+        """A run of the source's own code, beside the support files, that these answers call for.
+
+        Its calls are given to each part as `Answer.followed`.
+        """
+        return None
 
     def notes(self, seen: Observation) -> Iterable[Note]:
         """What students or staff should hear of a run, beyond what any assignment reports."""

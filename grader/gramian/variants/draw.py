@@ -140,7 +140,7 @@ def _issue(
     before = issued.draw(variant, key)
     streams = partial(issued.stream, variant, key)
     try:
-        if thorough:
+        if thorough and not exercise.is_drawn_apart:
             check_thoroughly(question, exercise, streams)
         if before:
             draw, section = _verified(question, exercise, before.givens, streams, before)

@@ -12,6 +12,9 @@ from ..answers.values import Plain
 from ..authoring.code import literal
 from ..authoring.exercise import GivensError
 
+# Among the layouts of a document's parts, what is stored of the document as a whole.
+WHOLE = ""
+
 
 @dataclass(frozen=True)
 class Draw:

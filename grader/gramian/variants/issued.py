@@ -144,6 +144,12 @@ class Issued(Database):
     def keep_draw(self, variant: str, key: str, draw: Draw) -> None:
         self.run("REPLACE INTO draws VALUES (?, ?, ?)", variant, key, json.dumps(vars(draw)))
 
+    def draws_of(self, exercise: str, path: str) -> dict[tuple[str, str], Any]:
+        """What lies at a JSON path in each draw of an exercise, by its variant and its key."""
+        lookup = "SELECT variant, key, json_extract(draw, ?) FROM draws WHERE instr(key, ?) = 1"
+        rows = self.run(lookup, path, json.dumps([exercise])[:-1])
+        return {(variant, key): value for variant, key, value in rows}
+
     def pictures(self, variant: str, key: str) -> list[tuple[str, str]]:
         """The description and the address of each that a draw was last issued with."""
         lookup = "SELECT pictures FROM pictures WHERE variant = ? AND key = ?"

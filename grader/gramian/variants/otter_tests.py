@@ -9,7 +9,9 @@ from typing import Any
 
 from ..answers.calls import Answer, observe
 from ..answers.forms import complaint
+from ..answers.probes import is_probed, probe
 from ..authoring.bank import load_bank
+from ..authoring.document import outlined_exercise
 from ..authoring.marks import Mark
 from ..authoring.repeats import with_repeats
 from .issued import Issued
@@ -28,6 +30,7 @@ def _paper(folder: Path, stamp: str) -> Paper:
     plan = json.loads((folder / "plan.json").read_bytes())
     bank = load_bank(plan["packages"], [folder / "own" / name for name in plan["banks"]])
     bank = with_repeats(bank, (question["exercise"] for question in plan["questions"]))
+    bank |= {name: outlined_exercise(parts) for name, parts in plan["outlines"].items()}
     with Issued(folder / "issued.sqlite") as issued:
         found = read_stamp(stamp)
         if not found or not (handout := issued.handout(found.handout)):
@@ -49,7 +52,11 @@ def judge(folder: str, namespace: Mapping[str, Any], name: str) -> Mark:
     for section in paper.sections:
         for item in section.items:
             if item.name == name or (item.name not in _checked and item.variable in namespace):
-                answer = observe(namespace, item.variable, item.part.calls if item.part else ())
+                calls = item.part.calls if item.part else ()
+                if is_probed(calls):
+                    answer = probe(namespace, calls)
+                else:
+                    answer = observe(namespace, item.variable, calls)
                 _checked[item.name] = answer, mark_item(section, item, answer, _checked)
             if item.name == name:
                 _complaints[name] = complaint(name, answer, item.part.form) if item.part else None

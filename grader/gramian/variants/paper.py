@@ -10,10 +10,11 @@ from typing import Any
 from ..answers.values import Bounds, plain
 from ..authoring.bank import Bank
 from ..authoring.cells import Cell
-from ..authoring.exercise import Exercise, Problem
+from ..authoring.exercise import DocumentCell, Exercise, Problem
 from ..authoring.part import Part
 from ..authoring.picture import Picture
-from .frozen import Draw, thaw
+from ..authoring.quoting import quoted
+from .frozen import WHOLE, Draw, thaw
 from .issued import Handout, Issued
 from .question import Question
 
@@ -49,6 +50,7 @@ class Section:
     draw_key: str = ""
     givens: str = ""
     between: Mapping[str, Sequence[Cell]] = field(default_factory=dict)
+    document: Sequence[DocumentCell] = ()
 
     @property
     def illustrated(self) -> str:
@@ -108,6 +110,11 @@ def _require_own_prompts(problem: Problem, issued: Mapping[str, str]) -> None:
             )
 
 
+def _with_quotes(cell: DocumentCell, draw: Draw) -> DocumentCell:
+    quotes = draw.layouts[WHOLE].get("quotes", {}).get(str(cell.number))
+    return cell.holding(quoted(cell.source, quotes)) if quotes and not cell.part else cell
+
+
 def arrange(
     question: Question, exercise: Exercise, problem: Problem, draw: Draw, *, fresh: bool = False
 ) -> Section:
@@ -123,7 +130,9 @@ def arrange(
         if part.name in draw.layouts
     ]
     shown = problem.story, problem.given, problem.pictures
-    return Section(question, exercise, items, *shown, problem.family, between=problem.between)
+    document = [_with_quotes(cell, draw) for cell in problem.document]
+    own_cells: dict[str, Any] = {"between": problem.between, "document": document}
+    return Section(question, exercise, items, *shown, problem.family, **own_cells)
 
 
 def _posed(question: Question, exercise: Exercise, draw: Draw) -> Section:

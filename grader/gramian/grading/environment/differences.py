@@ -15,10 +15,10 @@ from ...authoring.marks import Outcome
 from ...intake.notebook import Notebook
 from ...intake.saved_run import SavedCell
 from ...running.job import Observation
+from ...statements import WORD, Statement
 from ..result import Marked
 from . import symptoms
 from .reach import CHECKED, Reach
-from .statements import WORD, Statement
 from .symptoms import Kind
 
 UNKNOWN = SavedCell()
@@ -104,7 +104,11 @@ class Comparison:
         for cell in self.errors:
             first = self._first_line_lost(cell)
             failed[cell] = min(first, failed.get(cell, first))
-        names = {part.item.variable: {part.item.variable} for part in self.parts}
+        names = {
+            p.item.variable: {p.item.variable, *p.item.part.reads}
+            for p in self.parts
+            if p.item.part
+        }
         names |= {n: set(WORD.findall(test.replace("\\n", " "))) for n, test in self.tests.items()}
         return Reach(self.notebook.cells, failed, names)
 
@@ -197,6 +201,7 @@ class Comparison:
 
     def _in_calls(self, part: Marked) -> Iterator[Difference]:
         name, calls = part.item.variable, part.answer.calls
+        what = "The test of" if part.item.part and part.item.part.reads else "The function"
         faults = [(number, call.fault) for number, call in enumerate(calls) if call.fault]
         for number, fault in faults[:1]:
             is_shown = (
@@ -206,7 +211,10 @@ class Comparison:
                 and not any(map(symptoms.has_endless_loop, self._definitions({name})))
             )
             if is_shown or (self._is_plainly_ours(fault) and not self._saw_at_check(part, fault)):
-                kind, place = symptoms.kind_of(fault), f"The function {name}"
+                kind, place = (
+                    symptoms.kind_of(fault),
+                    f"{what} {name}",
+                )
                 yield Difference(kind, place, fault.message, [part], is_shown, number > 0)
 
     def _in_cases(self, part: Marked) -> Iterator[Difference]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from ...running.protocol import Cell
-from .statements import DEFINITIONS, IMPORTS, Statement, statements
+from ...statements import DEFINITIONS, IMPORTS, Statement, statements
 
 CHECKED = re.compile(r"""\.check\(\s*(?:question *= *)?["']([^"'\n]+)""")
 # Past this a notebook is not parsed, and every answer may depend on every failure.

@@ -7,7 +7,7 @@ from enum import Enum
 
 from ...answers.calls import Fault
 from ...running.libraries import WELL_KNOWN
-from .statements import Statement
+from ...statements import Statement
 
 
 class Kind(Enum):

@@ -8,7 +8,8 @@ from ...people.roster import Student
 from ...templating import renderer
 from ...variants.stamp import Stamp, alias
 from ...zips import zipped
-from .handout import COLLAPSED, LOCKED, UNNAMED, NotebookDocument, code_cell, text_cell
+from .cells import COLLAPSED, LOCKED, code_cell, text_cell
+from .handout import UNNAMED, NotebookDocument
 
 render = renderer(__package__)
 

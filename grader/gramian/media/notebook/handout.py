@@ -1,9 +1,8 @@
 """A paper as a notebook: the handout, and the same with solutions."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 from pydantic_core import to_json
@@ -19,31 +18,23 @@ from ...release.pins import versions_in_words
 from ...templating import renderer
 from ...variants.paper import Paper, Section
 from ...variants.stamp import Stamp
+from .cells import (
+    COLLAPSED,
+    LOCKED,
+    MOST_DATA_SHOWN,
+    JsonCell,
+    code_cell,
+    points_in_words,
+    text_cell,
+)
+from .document import document_answers, document_cells
 from .public_checks import checks_cell
 from .wording import instructions, stub
 
 render = renderer(__package__)
 
-JsonCell = dict[str, Any]
-LOCKED = {"editable": False, "deletable": False}
-# What hides a cell's source in JupyterLab, Notebook 7 and VS Code, and in Colab.
-COLLAPSED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
-MOST_DATA_SHOWN = 20_000
 # It stands for the student's name, until `addressed` or the start notebook fills that in.
 UNNAMED = "YOUR-EMAIL-OR-ID"
-
-
-def text_cell(name: str, text: str) -> JsonCell:
-    return {"cell_type": "markdown", "id": name[:64], "metadata": LOCKED, "source": text.strip()}
-
-
-def code_cell(name: str, code: str, **metadata: Any) -> JsonCell:
-    fields: JsonCell = {"execution_count": None, "outputs": [], "source": code}
-    return {"cell_type": "code", "id": name[:64], "metadata": metadata, **fields}
-
-
-def points_in_words(points: float) -> str:
-    return f"{round(points, 2):g} point{'' if points == 1 else 's'}"
 
 
 def _escaped(text: str) -> str:
@@ -55,7 +46,7 @@ def _escaped(text: str) -> str:
 def _restorations(paper: Paper) -> dict[str, list[str]]:
     """The data to restore before each part, which trying an earlier example may overwrite."""
     found, tried = {}, set[str]()
-    for section in paper.sections:
+    for section in (section for section in paper.sections if not section.document):
         for part in (part for part in section.parts if not isinstance(part, Written)):
             own = set(re.findall(r"\w+", stub(part)))
             if names := sorted(tried.intersection(section.given) - own):
@@ -106,12 +97,20 @@ def paper_cells(paper: Paper, checks: str, stamp: object) -> list[JsonCell]:
     restored = _restorations(paper)
     kept = sorted({name for names in restored.values() for name in names})
     data = render("data.py", stamp=stamp, given=given, kept=kept)
-    questions = (_question(i, section, restored) for i, section in enumerate(paper.sections, 1))
-    return [
-        code_cell("checks", checks, **LOCKED, **COLLAPSED),
-        code_cell("data", data, **LOCKED, **(COLLAPSED if len(data) > MOST_DATA_SHOWN else {})),
-        *chain.from_iterable(questions),
-    ]
+    shown = COLLAPSED if len(data) > MOST_DATA_SHOWN else {}
+    cells = [code_cell("checks", checks, **LOCKED, **COLLAPSED)]
+    own_data = code_cell("data", data, **LOCKED, **shown)
+    if paper.sections[0].document:
+        # A document has its own data, and may use any name, so that of other questions follows it.
+        cells.append(
+            code_cell("stamp", render("data.py", stamp=stamp, given={}, kept=[]), **LOCKED)
+        )
+        cells += [*document_cells(paper.sections[0]), *([own_data] if given else [])]
+    else:
+        cells.append(own_data)
+    for number, section in enumerate((s for s in paper.sections if not s.document), 1):
+        cells += _question(number, section, restored)
+    return cells
 
 
 def part_answered(cell: JsonCell) -> str:
@@ -157,12 +156,22 @@ def handout_notebook(settings: Settings, paper: Paper, stamp: Stamp) -> Notebook
     return NotebookDocument(cells, {"handout": str(stamp)})
 
 
+def answered(handout: NotebookDocument, paper: Paper, answers: Mapping[str, str]) -> list[JsonCell]:
+    """The handout's cells, with an attempt in the answer cell of each part."""
+    sources = {f"answer-{name}"[:64]: answer for name, answer in answers.items()}
+    for section in paper.sections:
+        sources |= document_answers(section, answers) if section.document else {}
+    return [cell | {"source": sources.get(cell["id"], cell["source"])} for cell in handout.cells]
+
+
 def solved(handout: NotebookDocument, paper: Paper) -> NotebookDocument:
-    parts = {part.name: part for part in paper.parts}
+    reasons = {part.name: part.why for part in paper.parts}
+    solutions = {part.name: next(part.attempts()).code for part in paper.parts}
     cells = [text_cell("staff-only", SOLUTIONS_BANNER)]
-    for cell in handout.cells:
-        part = parts.get(part_answered(cell))
-        if part and part.why:
-            cells.append(text_cell(f"why-{part.name}", f"**Solution.** {part.why}"))
-        cells.append(cell | {"source": next(part.attempts()).code} if part else cell)
+    for cell in answered(handout, paper, solutions):
+        if why := reasons.pop(part_answered(cell), ""):
+            cells.append(
+                text_cell(f"why-{cell['id'].removeprefix('answer-')}", f"**Solution.** {why}")
+            )
+        cells.append(cell)
     return NotebookDocument(cells, handout.metadata)

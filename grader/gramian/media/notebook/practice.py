@@ -13,7 +13,8 @@ from ...templating import renderer
 from ...variants import practice
 from ...variants.frozen import Draw
 from ...variants.paper import Paper
-from .handout import NotebookDocument, paper_cells, text_cell
+from .cells import text_cell
+from .handout import NotebookDocument, paper_cells
 from .public_checks import packed
 
 render = renderer(__package__)

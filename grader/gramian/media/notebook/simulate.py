@@ -10,7 +10,7 @@ from ...errors import GramianError
 from ...intake.parcel import Upload
 from ...people.roster import Student
 from ...zips import zipped
-from .handout import NotebookDocument, addressed, handout_notebook, part_answered
+from .handout import NotebookDocument, addressed, answered, handout_notebook
 from .wording import stub
 
 # In every class of this many, one sends nothing, one a classmate's notebook, one a damaged file.
@@ -46,10 +46,7 @@ def _filled_in(assignment: Assignment, student: Student, rng: random.Random) -> 
     handout = handout_notebook(assignment.settings, paper, assignment.stamp(paper.handout))
     skill = rng.betavariate(6, 2)
     answers = {part.name: _answer(part, skill, rng) for part in paper.parts}
-    cells = [
-        cell | {"source": answers.get(part_answered(cell), cell["source"])}
-        for cell in handout.cells
-    ]
+    cells = answered(handout, paper, answers)
     filled_in = NotebookDocument(cells, handout.metadata | {"simulated": True})
     return addressed(filled_in.as_file(), student)
 

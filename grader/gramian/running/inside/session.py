@@ -30,6 +30,7 @@ from ...answers.calls import (
     globals_read,
     look_up,
 )
+from ...answers.probes import Probing, is_probed
 from ...answers.values import (
     FUNCTION,
     TOO_LARGE,
@@ -73,7 +74,7 @@ class NotedAnswer(NamedTuple):
     """A part's variable as it was at one moment."""
 
     value: Plain
-    # For a function: itself, and the notebook's variables at that moment.
+    # What is to be called, a function or a `Probing`, and the notebook's variables at that moment.
     function: Any = None
     surroundings: Any = None
     labels: Labels = ()
@@ -201,6 +202,9 @@ class Session:
 
     def _read(self, name: str) -> NotedAnswer:
         variables = self.shell.user_ns
+        if is_probed(self.parts[name]):
+            probing = Probing(self.parts[name][0], variables)
+            return NotedAnswer(probing.value, probing, probing.variables)
         value = look_up(variables, name, self.bounds)
         if value == FUNCTION:
             return NotedAnswer(value, variables[name], dict(variables))
@@ -242,8 +246,10 @@ class Session:
 
     def choose(self, name: str) -> Answer:
         """The value at the last check, else after the answer cell, else at the end."""
-        final = self._read_unless_skipped(name)
-        self.chosen[name] = seen = self.at_check.get(name) or self.in_cell.get(name) or final
+        noted = self.at_check.get(name) or self.in_cell.get(name)
+        # Names are used again from question to question, so their last values say nothing.
+        final = noted if noted and is_probed(self.parts[name]) else self._read_unless_skipped(name)
+        self.chosen[name] = seen = noted or final
         changed = seen.function is not final.function or repr(seen.value) != repr(final.value)
         return Answer(seen.value, changed_later=changed, labels=seen.labels)
 
@@ -268,7 +274,10 @@ class Session:
             if not self.enter(f"call:{name}:{number}"):
                 break
             try:
-                calls.append(call(seen.function, arguments(source), bounds))
+                if isinstance(seen.function, Probing):
+                    calls.append(Call(seen.function.run(source)))
+                else:
+                    calls.append(call(seen.function, arguments(source), bounds))
             except BaseException as error:
                 calls.append(Call(fault=self._fault(error)))
         answer = replace(answer, calls=tuple(calls), globals_read=globals_read(seen.function))

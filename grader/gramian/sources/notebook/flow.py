@@ -1,0 +1,171 @@
+"""What a master's names hold: the givens of each draw, and what each question sets and rests on."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...authoring.quoting import QUOTE
+from ...statements import DEFINITIONS, IMPORTS, Statement, statements
+from .master import Master, MasterCell, MasterQuestion
+
+# Among the origins of a name. No question can be called this.
+DRAWN = "# DRAW"
+IN_CODE = re.compile(r"`(\w+)[`(]")
+read_statements = lru_cache(4096)(statements)
+
+
+class QuestionNames(NamedTuple):
+    # All that its solution sets, and those of them that the student is asked for.
+    own: set[str]
+    asked: list[str]
+    # Those that are asked for, or that a later cell reads.
+    shown: list[str]
+    # The questions before it that it depends on, and DRAWN if it depends on a draw.
+    origins: set[str]
+    # The names that hold what those questions gave, and all that the notebook has set so far.
+    earlier: set[str]
+    variables: set[str]
+
+
+def _written(found: Iterable[Statement]) -> set[str]:
+    own = (s for s in found if not isinstance(s.node, IMPORTS))
+    return {name for statement in own for name in statement.binds | statement.changes} - {"*"}
+
+
+def _is_open(statement: Statement) -> bool:
+    inside = ast.walk(statement.node) if statement.node else ()
+    return not statement.node or any(getattr(node, "value", None) is ... for node in inside)
+
+
+def split_quote(quote: str) -> tuple[str, str] | None:
+    """A quote's expression and its format, as in an f-string. None if it is no expression."""
+    for expression, style in ((quote, ""), quote.rpartition(":")[::2]):
+        found = read_statements(expression.strip())
+        if len(found) == 1 and isinstance(found[0].node, ast.Expr) and found[0].reads:
+            return expression.strip(), style
+    return None
+
+
+def quotes_in(cell: MasterCell) -> list[str]:
+    found = [] if cell.is_code else QUOTE.findall(cell.source)
+    return [quote for quote in dict.fromkeys(found) if split_quote(quote)]
+
+
+def statements_of(cell: MasterCell) -> list[Statement]:
+    """What a cell runs: its code, or the expressions that its prose quotes."""
+    if cell.is_code:
+        return read_statements(cell.source)
+    return [
+        s for found in map(split_quote, quotes_in(cell)) if found for s in read_statements(found[0])
+    ]
+
+
+@dataclass
+class Flow:
+    """Follows a master from top to bottom."""
+
+    master: Master
+    questions: dict[str, QuestionNames] = field(default_factory=dict)
+    # By the number of each # DRAW cell.
+    givens: dict[int, list[str]] = field(default_factory=dict)
+    # The numbers of the cells that depend on a draw.
+    drawn_cells: set[int] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        every = [s for cell in self.master.cells for s in statements_of(cell)]
+        self.modules = {name for s in every if isinstance(s.node, IMPORTS) for name in s.binds}
+        self._origins: dict[str, set[str]] = {}
+        # A function reads the notebook's names when it is called.
+        self._inside: dict[str, set[str]] = {}
+        ends = {id(q.cells[-1]): q for q in self.master.questions}
+        for place, cell in enumerate(self.master.cells):
+            self._follow(cell)
+            if cell.draws:
+                self.givens[cell.raw.number] = self._givens(place)
+            if id(cell) in ends:
+                self.questions[cell.question] = self._names(ends[id(cell)], place)
+        for question in self.master.questions:
+            self._refuse_given_answers(question)
+
+    def _through_functions(self, names: set[str]) -> set[str]:
+        found, waiting = set(names), list(names)
+        while waiting:
+            more = self._inside.get(waiting.pop(), set()) - found
+            found |= more
+            waiting += more
+        return found
+
+    def _origins_of(self, names: set[str]) -> set[str]:
+        return {o for name in self._through_functions(names) for o in self._origins.get(name, ())}
+
+    def _follow(self, cell: MasterCell) -> None:
+        own = {DRAWN} if cell.draws else {cell.question} if cell.is_solution else set()
+        for statement in statements_of(cell):
+            origins = self._origins_of(statement.reads | statement.changes) | own
+            if DRAWN in origins:
+                self.drawn_cells.add(cell.raw.number)
+            for name in _written([statement]) - self.modules:
+                self._origins[name] = origins
+                is_function = isinstance(statement.node, DEFINITIONS)
+                self._inside[name] = statement.reads if is_function else set()
+
+    def _read_later(self, names: set[str], place: int) -> set[str]:
+        """Those of the names that a handout's cell after that place reads before it sets them."""
+        waiting, read = set(names), set()
+        for cell in (cell for cell in self.master.cells[place + 1 :] if not cell.draws):
+            for statement in statements_of(cell):
+                read |= waiting & self._through_functions(statement.reads)
+                # A loop's own variable is set before it is read.
+                if isinstance(statement.node, ast.For):
+                    read -= waiting & {
+                        n.id for n in ast.walk(statement.node.target) if isinstance(n, ast.Name)
+                    }
+                waiting -= statement.binds | read
+        return read
+
+    def _givens(self, place: int) -> list[str]:
+        found = statements_of(self.master.cells[place])
+        return sorted(self._read_later(_written(found) - self.modules, place))
+
+    def _names(self, question: MasterQuestion, place: int) -> QuestionNames:
+        cells = question.solution_cells
+        solved = [s for cell in cells for s in read_statements(cell.source)]
+        stubs = [s for cell in cells for s in read_statements(cell.stub)]
+        own = _written(solved) - self.modules
+        tested = {
+            n for t in question.tests for s in read_statements(t.written.code) for n in s.reads
+        }
+        bound = {name for statement in solved for name in statement.binds} & own
+        provided = {name for s in stubs if not _is_open(s) for name in s.binds}
+        left_open = {name for s in stubs if _is_open(s) for name in s.binds}
+        prose = "\n".join(cell.source for cell in question.cells if not cell.is_code)
+        used = self._read_later(own, place)
+        # A block of solution leaves no name open, but others show which of its names are meant.
+        meant = tested or {*IN_CODE.findall(prose), *used, *(n for s in stubs for n in s.reads)}
+        asked = (left_open & own) | ((bound - provided) & meant)
+        reads = tested.union(*(s.reads for cell in question.cells for s in statements_of(cell)))
+        origins = self._origins_of(reads | own) - {question.name, ""}
+        earlier = {n for n, of in self._origins.items() if of - {DRAWN, question.name}} - own
+        shown = sorted(asked | used | (own & tested))
+        return QuestionNames(own, sorted(asked), shown, origins, earlier, set(self._origins))
+
+    def _answers(self, question: MasterQuestion) -> Iterator[str]:
+        """The names asked for, less those that the solution only works on, as in `df = df[1:]`."""
+        solved = [s for cell in question.solution_cells for s in read_statements(cell.source)]
+        for name in self.questions[question.name].asked:
+            first = next(s for s in solved if name in s.reads | s.binds | s.changes)
+            if name not in first.reads:
+                yield name
+
+    def _refuse_given_answers(self, question: MasterQuestion) -> None:
+        for cell in (cell for cell in self.master.cells if cell.draws):
+            set_there = {name for statement in statements_of(cell) for name in statement.binds}
+            for name in sorted(set_there.intersection(self._answers(question))):
+                raise self.master.error(
+                    cell.raw.number,
+                    f'# DRAW sets "{name}", which is also an answer to {question.name}; '
+                    "give one of them another name",
+                )
