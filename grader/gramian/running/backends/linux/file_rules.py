@@ -32,17 +32,18 @@ def _python_folders() -> list[Path]:
     return [*inside, *map(Path, named)]
 
 
-def _around(path: Path, closed: set[Path]) -> Iterator[Path]:
-    """The pieces of `path` that hold nothing `closed`, since Landlock can only allow."""
-    if any(path.is_relative_to(secret) for secret in closed):
-        return
-    if not any(secret.is_relative_to(path) for secret in closed):
-        yield path
-        return
-    within = {secret for secret in closed if secret.is_relative_to(path)}
-    for entry in path.iterdir():
-        if not entry.is_symlink():
-            yield from _around(entry, within)
+def _around(root: Path, closed: set[Path]) -> Iterator[Path]:
+    """The pieces of `root` that hold none of the `closed` paths in it. Landlock can only allow."""
+    holding = {parent for secret in closed for parent in secret.parents}
+    waiting = [root]
+    while waiting:
+        path = waiting.pop()
+        if path in closed:
+            continue
+        if path in holding:
+            waiting += [entry for entry in path.iterdir() if not entry.is_symlink()]
+        else:
+            yield path
 
 
 def _readable(libraries: Sequence[str], private: Sequence[Path]) -> Iterator[tuple[Path, int]]:
