@@ -38,7 +38,13 @@ STUDENTS = re.compile(r"\b(NameError|EOFError|NotImplementedError)\b|'ellipsis'|
 REMOVED = re.compile(
     r"""was\ removed\ (in|from)|has\ been\ removed|only\ 0-dimensional\ arrays\ can\ be\ converted
     |module\ 'numpy'\ has\ no\ attribute\ '(trapz|in1d|row_stack|product|cumproduct|alltrue|sometrue
-        |msort|asscalar|alen|math|float|int|bool8|int0|complex|object|str)'
+        |msort|asscalar|alen|math|float|int|bool8|int0|complex|object|str|chararray)'
+    |Calling\ np.sum\(generator\)|3-dimensional\ vectors,\ but\ they\ are\ 2\ and\ 2
+    |(quantile|percentile)\(\)\ got\ an\ unexpected\ keyword\ argument\ 'interpolation'
+    |'pandas'\ has\ no\ attribute\ 'value_counts'
+    |'matplotlib.pyplot'\ has\ no\ attribute\ 'plot_date'
+    |boxplot\(\)\ got\ an\ unexpected\ keyword\ argument\ 'labels'
+    |LogisticRegression.__init__\(\)\ got\ an\ unexpected\ keyword\ argument\ 'penalty'
     |'(DataFrame|Series)'\ object\ has\ no\ attribute\ '(append|iteritems|applymap|mad|lookup|ix
         |is_monotonic|as_matrix|swapaxes|ravel|view|bool|first|last)'
     |'numpy.ndarray'\ object\ has\ no\ attribute\ '(ptp|itemset|tostring)'
@@ -58,6 +64,7 @@ NEW_SYNTAX = {
         r"|^\s*type +\w+.*=|^\s*(def|class) +\w+\["
     ),
     14: re.compile(r"""\bt["']|^\s*except +[\w.]+ *,"""),
+    15: re.compile(r"^\s*lazy +(import|from)\b|[\[({] *\*\*?\w.* for "),
 }
 # A chained assignment that starts with a column changed the table before pandas 3. One that starts
 # with a choice of rows never did.

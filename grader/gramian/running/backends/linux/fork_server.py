@@ -173,6 +173,7 @@ def main(control_descriptor: str, folder: str) -> None:
     shell = start_shell(str(home / "ipython"))
     workarounds.prefer_bash()
     workarounds.use_unnamed_semaphores()
+    workarounds.always_fork()
     _warm_up(shell)
     # pickle and unittest ask every module for names, and a notebook cannot load Gramian's.
     del vars(sys.modules["gramian"])["__getattr__"]

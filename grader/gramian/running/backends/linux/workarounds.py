@@ -42,4 +42,14 @@ def use_unnamed_semaphores() -> None:
         return real.SemLock._rebuild(address, kind, most, None)
 
     vars(synchronize)["_multiprocessing"] = types.SimpleNamespace(SemLock=semaphore)
+
+
+def always_fork() -> None:
+    """Start multiprocessing's workers by a fork, the one way that works here, whatever is asked.
+
+    Since Python 3.14 a notebook has to ask for it, if its workers are to find its functions.
+    """
     multiprocessing.set_start_method("fork", force=True)
+    vars(multiprocessing)["set_start_method"] = lambda method, force=False: None
+    contexts = vars(multiprocessing.context)["_concrete_contexts"]
+    contexts.update(dict.fromkeys(contexts, contexts["fork"]))
