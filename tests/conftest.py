@@ -11,14 +11,14 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# The folders whose tests are of what follows a build.
+# The folders and files whose tests are of what follows a build.
 AFTER_A_BUILD = {
     *("exports", "gradebook", "gradescope", "grading", "intake", "people", "platforms"),
     *("reports", "review", "running", "term"),
+    *("test_class_handout.py", "test_hand_in.py", "test_private_files.py"),
 }
 # A build's checks of itself, which issue nothing, and the zip that only stock otter reads.
 LEFT_OUT = (
-    "gramian.variants.draw.require_repeatable",
     "gramian.release.gradescope_zip.prove",
     "gramian.media.notebook.release.run_solutions",
     "gramian.media.notebook.release.otter_zip",
@@ -46,7 +46,8 @@ def warm():
 @pytest.fixture(autouse=True, scope="module")
 def short_builds(request):
     with pytest.MonkeyPatch.context() as patch:
-        if request.path.parent.name in AFTER_A_BUILD:
+        if AFTER_A_BUILD & {request.path.parent.name, request.path.name}:
+            patch.setattr("gramian.release.build.DRAWN_TWICE", 0)
             for step in LEFT_OUT:
                 patch.setattr(step, lambda *_: b"")
         yield

@@ -1,35 +1,38 @@
-"""One fork server for many commands, since starting Python would be most of a test's time."""
+"""Fork servers that outlast a command, since starting Python would be most of a test's time."""
 
 import atexit
 from contextlib import contextmanager
+from functools import cache
 from unittest.mock import patch
 
 from gramian.running.backends import linux
-from gramian.running.backends.linux import ForkServer, LinuxBackend
-
-_kept = []
+from gramian.running.backends.linux import ForkServer, _ServerCopy
 
 
-class KeptBackend(LinuxBackend):
-    """A real back end, whose server is left running."""
+class KeptServer(ForkServer):
+    """A real server, which runs until the tests end."""
+
+    def __init__(self):
+        super().__init__()
+        atexit.register(super().close)
 
     def close(self):
-        for copy in self._copies:
-            copy.control.close()
-        _kept.append(self._server)
+        pass
 
 
-def _server():
-    return _kept.pop() if _kept else ForkServer()
+@cache
+def _server(size):
+    return KeptServer()
 
 
-@atexit.register
-def _close():
-    for server in _kept:
-        server.close()
+def _copy(_, sandbox, libraries):
+    """Larger libraries have a server of their own, or every later fork would be slower."""
+    return _ServerCopy(
+        _server("large" if set(libraries) - {"otter"} else "small"), sandbox, libraries
+    )
 
 
 @contextmanager
 def warm_server():
-    with patch.multiple(linux, open_backend=KeptBackend, ForkServer=_server):
+    with patch.multiple(linux, ForkServer=lambda: _server("small"), _ServerCopy=_copy):
         yield

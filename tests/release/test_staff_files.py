@@ -85,6 +85,7 @@ def test_build_refuses_a_zip_that_would_fail(tmp_path, monkeypatch, rate, staff_
         tmp_path, rate.replace("FOLDER", str(tmp_path / "hw1")), staff_files=staff_files
     )
     monkeypatch.chdir(course.folder)
+    monkeypatch.setattr("gramian.variants.draw.require_repeatable", lambda _: None)
     with pytest.raises(GramianError, match=said):
         course.build()
     assert not (course.folder / "release").exists()

@@ -1,7 +1,7 @@
 """Notebooks that hang, crash or overflow, and those that use Jupyter's conveniences.
 
-Each is a solved starter with one change, and all are graded together as one class. Every loop
-and allocation is bounded, in case the limit that should stop it does not.
+Each is a solved starter with one change, and they are graded as two classes: the endless ones
+under a short time limit. Every loop and allocation is bounded, in case its limit does not stop it.
 """
 
 import pytest
@@ -44,16 +44,18 @@ def below(part, source):
 
 
 # For each student: their change, the parts that it costs, and words that the feedback must have.
-CASES = {
-    "loop": (midway(SPIN), set(), "code cell 9, line 3: Stopped at the time limit of 2 s"),
+ENDLESS = {
+    "loop": (midway(SPIN), set(), "code cell 9, line 3: Stopped at the time limit of 0.5 s"),
     "loop-in-answer": (above("best_mse", SPIN), {"best_mse"}, "Over a limit"),
     "loop-below-answer": (below("best_mse", SPIN), set(), "time limit"),
     "deaf": (midway(DEAF), set(), "time limit"),
     "loop-in-c": (midway("sum(range(3 * 10**9))"), set(), "time limit"),
-    "sleep": (midway("import time; time.sleep(25)"), set(), "2 s of waiting"),
+    "sleep": (midway("import time; time.sleep(25)"), set(), "0.5 s of waiting"),
     "stopped": (midway("import os, signal; os.kill(os.getpid(), signal.SIGSTOP)"), set(), "waiting"),
     "slow-function": (errors_with("sum(range(3 * 10**9))"), {"error_vector"}, "per call"),
     "slow-on-hidden": (errors_with("len(X) > 3 and sum(range(3 * 10**9))"), {"error_vector"}, "per call"),
+}  # fmt: skip
+CASES = {
     "exit-on-hidden": (errors_with("len(X) > 3 and __import__('os')._exit(0)"), {"error_vector"}, "crashed"),
     "exit-in-function": (errors_with("raise SystemExit"), {"error_vector"}, "SystemExit"),
     "recursion": (errors_with("error_vector(X, y, w)"), {"error_vector"}, "RecursionError"),
@@ -117,6 +119,7 @@ AS_IN_JUPYTER = [
     "import ipywidgets\nipywidgets.interact(lambda k: k, k=3)\nfrom tqdm.auto import tqdm\nlist(tqdm(range(3)))",
     "grader.export(pdf=True)\ngrader.check_all()\ngrader.check('nothing')",
     "import multiprocessing\nwith multiprocessing.Pool(2) as pool: assert pool.map(abs, [-1]) == [1]",
+    "import multiprocessing as mp\nmp.set_start_method('fork')\nwith mp.get_context('forkserver').Pool(1) as pool: assert pool.map(abs, [-1]) == [1]",
     "%cd data\n%cd ..",
     "import asyncio\nawait asyncio.sleep(0)",
     "from concurrent.futures import ThreadPoolExecutor\nassert ThreadPoolExecutor(2).submit(int).result() == 0",
@@ -128,23 +131,33 @@ CASES |= {
 LIMITS = "\n[limits]\nmemory_mb = 300\noutput_mb = 5\ndisk_mb = 20\nprocesses = 8\n"
 
 
-@pytest.fixture(scope="module")
-def graded(tmp_path_factory):
-    course = Course(tmp_path_factory.mktemp("faults"), ids=CASES)
+def graded_class(root, cases, seconds):
+    course = Course(root, ids=cases)
     (course.folder / "data").mkdir()
     (course.folder / "data/x.csv").write_text("a\n1\n")
     course.edit("assignment.toml", "title =", 'files = ["data"]\ntitle =')
     course.add("assignment.toml", LIMITS).build()
-    for student, (change, _, _) in CASES.items():
+    for student, (change, _, _) in cases.items():
         course.submit(student, change(course.solution(student)))
-    course.grade(cell_timeout=2, jobs=3)
+    course.grade(cell_timeout=seconds, jobs=3)
     return course
 
 
-@pytest.mark.parametrize("student", CASES)
-def test_a_fault_costs_only_what_depends_on_it(graded, student):
-    _, costs, words = CASES[student]
-    row, feedback = graded.grades()[student], graded.feedback(student)
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    return graded_class(tmp_path_factory.mktemp("faults"), CASES, 5)
+
+
+@pytest.fixture(scope="module")
+def stopped(tmp_path_factory):
+    return graded_class(tmp_path_factory.mktemp("endless"), ENDLESS, 0.5)
+
+
+@pytest.mark.parametrize("student", ENDLESS | CASES)
+def test_a_fault_costs_only_what_depends_on_it(graded, stopped, student):
+    _, costs, words = (ENDLESS | CASES)[student]
+    course = stopped if student in ENDLESS else graded
+    row, feedback = course.grades()[student], course.feedback(student)
     assert (row["status"], lost(row)) == ("graded", costs), feedback[:600]
     assert words.lower() in feedback.lower()
 

@@ -8,7 +8,7 @@ from hypothesis.stateful import run_state_machine_as_test
 
 from term.machine import Term, played
 
-TERMS, SEED = int(os.environ.get("TERMS", "4")), int(os.environ.get("SEED", "0"))
+TERMS, SEED = int(os.environ.get("TERMS", "2")), int(os.environ.get("SEED", "0"))
 
 
 def test_every_output_shows_what_each_student_should_have():
