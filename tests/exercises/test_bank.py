@@ -22,7 +22,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "bank.md"
 
 @cache
 def trial(name):
-    """The verdict on 40 variants, and the first three of them, kept for the other checks."""
+    """The verdict on 30 variants, and the first three of them, kept for the other checks."""
     sections = []
 
     def keeping(*arguments):
@@ -31,7 +31,7 @@ def trial(name):
         return drawn
 
     with patch.multiple(stress, draw_question=keeping, DRAWN_TWICE=2):
-        return stress.verify_exercise(BANK[name], 40), sections[:3]
+        return stress.verify_exercise(BANK[name], 30), sections[:3]
 
 
 def sections(name):

@@ -9,7 +9,9 @@ from gramian.assignment.new import ready_assignments
 
 
 @pytest.mark.parametrize("template", sorted(ready_assignments()))
-def test_solutions_earn_full_marks_and_blank_handouts_nothing(tmp_path, template):
+def test_solutions_earn_full_marks_and_blank_handouts_nothing(tmp_path, monkeypatch, template):
+    # test_bank.py draws every exercise twice.
+    monkeypatch.setattr("gramian.release.build.DRAWN_TWICE", 0)
     course = Course(tmp_path, 2, template).build()
     course.submit("s01", course.solution("s01"))
     course.submit("s02", course.handout("s02"))
