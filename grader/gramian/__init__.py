@@ -14,6 +14,7 @@ FOR_EXERCISES = {
     "authoring.cells": "Code Text",
     "authoring.claim_pairs": "ClaimPair claims_from draw_claims draw_verdicts",
     "authoring.exercise": "Problem exercise require",
+    "authoring.kinds.behaviour": "Behaviour ValueFunction",
     "authoring.kinds.choice": "Choice",
     "authoring.kinds.claims": "Claim",
     "authoring.kinds.dimensions": "Dimensions",
@@ -24,6 +25,7 @@ FOR_EXERCISES = {
     "authoring.kinds.property": "Condition Property",
     "authoring.kinds.select_all": "SelectAll",
     "authoring.kinds.true_false": "TrueFalse",
+    "authoring.kinds.value": "Value",
     "authoring.kinds.written": "Written",
     "authoring.marks": "Mark Mistake Outcome",
     "authoring.part": "Attempt Part Sample",
@@ -70,6 +72,8 @@ if TYPE_CHECKING:
     from .authoring.exercise import Problem as Problem
     from .authoring.exercise import exercise as exercise
     from .authoring.exercise import require as require
+    from .authoring.kinds.behaviour import Behaviour as Behaviour
+    from .authoring.kinds.behaviour import ValueFunction as ValueFunction
     from .authoring.kinds.choice import Choice as Choice
     from .authoring.kinds.claims import Claim as Claim
     from .authoring.kinds.dimensions import Dimensions as Dimensions
@@ -81,6 +85,7 @@ if TYPE_CHECKING:
     from .authoring.kinds.property import Property as Property
     from .authoring.kinds.select_all import SelectAll as SelectAll
     from .authoring.kinds.true_false import TrueFalse as TrueFalse
+    from .authoring.kinds.value import Value as Value
     from .authoring.kinds.written import Written as Written
     from .authoring.marks import Mark as Mark
     from .authoring.marks import Mistake as Mistake

@@ -194,7 +194,8 @@ def complaint(name: str, answer: Answer, form: Form) -> str | None:
     options = dict(form)
     try:
         if reader := options.pop("reader", None):
-            reader(answer if "example" in form else answer.value, **options)
+            is_tried = options.pop("probes", None) or "example" in form
+            reader(answer if is_tried else answer.value, **options)
     except WrongFormError as error:
         return f"{name} {error}."
     return None

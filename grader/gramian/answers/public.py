@@ -14,6 +14,12 @@ TESTS = str(Path(__file__).parent.parent / "tests")
 
 
 def check_form(namespace: Mapping[str, Any], name: str, form: Form) -> None:
-    answer = observe(namespace, name, [form["example"]] if "example" in form else [])
+    if "probes" in form:
+        # Only a handout that has such a check carries this module.
+        from .probes import probe
+
+        answer = probe(namespace, form["probes"])
+    else:
+        answer = observe(namespace, name, [form["example"]] if "example" in form else [])
     if problem := complaint(name, answer, form):
         raise AssertionError(problem)

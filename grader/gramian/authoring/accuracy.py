@@ -33,8 +33,11 @@ def as_numbers(value: Any) -> Array:
     # A cast alone would drop an imaginary part, and fail on a sparse matrix.
     try:
         return np.asarray(plain(value, UNBOUNDED), dtype=float)
-    except TypeError:
-        raise ValueError(f"a key or a mistake holds only real numbers, not {value!r:.40}") from None
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"a key or a mistake holds only real numbers, not {value!r:.40}; for other data, "
+            "use a Value or a ValueFunction"
+        ) from None
 
 
 def as_key(value: Any, name: str) -> Array:

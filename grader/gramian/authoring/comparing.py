@@ -24,7 +24,7 @@ NOUNS = {
     "number": "a number",
     "text": "text",
     "time": "a date or a time",
-    "sequence": "a list or an array",
+    "sequence": "a list, a tuple or an array",
     "set": "a set",
     "dict": "a dict",
     "series": "a Series",

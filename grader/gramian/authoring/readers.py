@@ -10,11 +10,11 @@ from functools import lru_cache
 from types import CodeType, ModuleType
 from typing import Any
 
-from ..answers import forms, values
+from ..answers import forms, snapshots, values
 from .code import find_definition
 
 LIBRARIES = {*sys.stdlib_module_names, "numpy", "pandas"}
-SHARED = {"forms": forms, "values": values}
+SHARED = {"forms": forms, "values": values, "snapshots": snapshots}
 
 
 def _steps(code: CodeType) -> Iterator[dis.Instruction]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..answers.calls import Answer, observe
 from ..authoring.bank import load_bank
+from ..authoring.kinds.value import DIFFERENCE, Value
 from ..authoring.marks import Mark, Outcome
 from ..authoring.part import Part
 from ..authoring.typeset import verbatim
@@ -19,14 +20,18 @@ from .paper import Section, arrange
 from .question import Question
 
 # The headings of a part's comparison under which its key appears.
-KEY_HEADINGS = ("Expected", "One right answer", "Model answer")
+KEY_HEADINGS = ("Expected", "One right answer", "Model answer", DIFFERENCE)
 SETTLED = (Outcome.CORRECT, Outcome.FOLLOWS, Outcome.AWAITING)
+
+
+def _is_called(part: Part) -> bool:
+    return bool(part.calls) and not isinstance(part, Value)
 
 
 def key_of(part: Part) -> dict[str, str]:
     """Markdown under its heading. A function has none, since its solution is its key."""
     right = next(sample for sample in part.samples() if sample.right)
-    compared = {} if part.calls else part.compare(right.answer)
+    compared = {} if _is_called(part) else part.compare(right.answer)
     return {heading: text for heading, text in compared.items() if heading in KEY_HEADINGS}
 
 
@@ -34,7 +39,9 @@ def evidence(part: Part, answer: Answer) -> dict[str, str]:
     """The comparison without the key. One right result does not give a function away."""
     compared = part.compare(answer).items()
     return {
-        heading: text for heading, text in compared if part.calls or heading not in KEY_HEADINGS
+        heading: text
+        for heading, text in compared
+        if _is_called(part) or heading not in KEY_HEADINGS
     }
 
 

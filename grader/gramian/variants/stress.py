@@ -12,6 +12,7 @@ import numpy as np
 
 from ..answers.values import text
 from ..authoring.exercise import Exercise
+from ..authoring.kinds.value import Value
 from ..authoring.part import Part
 from ..errors import GramianError
 from .draw import POSED_AGAIN, as_seen, check_thoroughly, draw_question
@@ -76,8 +77,10 @@ def trial_stream(number: int, *names: str) -> np.random.Generator:
 def _guesses(name: str, parts: Sequence[Part], variants: int) -> list[Guess]:
     """The guesses to try on a part: each of its commonest keys, and each wording of an option."""
     chance = fmean(part.chance for part in parts)
-    keys = [next(part.samples()).answer for part in parts if not part.calls]
-    written = [repr(key.value) for key in keys]
+    keys = [
+        next(part.samples()).answer for part in parts if not part.calls or isinstance(part, Value)
+    ]
+    written = [key.calls[0].value if key.calls else repr(key.value) for key in keys]
     answers = dict(zip(written, keys, strict=True))
     earnings = [
         (key, fmean(part.mark(answers[key], {}).credit or 0 for part in parts))

@@ -18,6 +18,7 @@ from ..authoring.accuracy import UNBOUNDED
 from ..authoring.code import literal
 from ..authoring.exercise import RedrawError, require
 from ..authoring.kinds.function import Function
+from ..authoring.kinds.inspected import Inspected
 from ..authoring.kinds.numeric import Numeric
 from ..authoring.marks import Mark, Outcome
 from ..authoring.part import Part, Sample
@@ -79,17 +80,17 @@ def _compiled(cell: str) -> CodeType:
 
 
 def verify_solutions(given: Mapping[str, Any], parts: Sequence[Part]) -> None:
-    """Run the numeric solution cells in order on the notebook's data, and mark them in order.
+    """Run the solution cells in order on the notebook's data, and mark them in order.
 
-    Only cells that compute a number take anything from those above.
+    Only cells that compute a value take anything from those above.
     """
-    numeric = [part for part in parts if isinstance(part, Numeric)]
-    if not any(part.solutions for part in numeric):
+    computed = [part for part in parts if isinstance(part, Numeric | Inspected)]
+    if not any(part.solutions or isinstance(part, Inspected) for part in computed):
         return
     libraries = {"np": np, "pd": pd}
     namespace = libraries | {name: eval(literal(v), dict(libraries)) for name, v in given.items()}
     earlier: dict[str, tuple[Answer, Mark]] = {}
-    for part in numeric:
+    for part in computed:
         where = f'on "{part.name}", the cell of the solution notebook'
         code = next(part.attempts()).code
         try:
@@ -97,7 +98,10 @@ def verify_solutions(given: Mapping[str, Any], parts: Sequence[Part]) -> None:
         except Exception as error:
             raise ValueError(f"{where} raises {error_message(error)}") from error
         value = namespace[part.name]
-        answer = Answer(plain(value, UNBOUNDED), labels=labels_of(value))
+        if isinstance(part, Inspected):
+            answer = part.seen(value)
+        else:
+            answer = Answer(plain(value, UNBOUNDED), labels=labels_of(value))
         mark = part.mark(answer, earlier)
         if mark.outcome is not Outcome.CORRECT:
             raise ValueError(f"{where} is not marked correct after those above ({_reason(mark)})")

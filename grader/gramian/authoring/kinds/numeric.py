@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from ..part import AnswerSpec, Attempt, Earlier, Part, Sample
 from ..scale import Key, settle
 from ..sketch import Sketch
 from ..typeset import as_it_is, show, tex
+from .inspected import Inspected, attempts_before, handed_on
 
 # The values that a student may have worked from, in place of the keys of earlier parts.
 Basis = Mapping[str, Array]
@@ -44,6 +45,7 @@ class Numeric(Part):
     tolerance: float = accuracy.TOLERANCE
     absolute_tolerance: float | None = None
     sketch: Sketch | None = None
+    is_followed: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -150,7 +152,7 @@ class Numeric(Part):
             labels=self._labels,
             tolerance=self.tolerance,
             absolute=self.settled.absolute,
-            builds_on=[part.name for part in self.builds_on],
+            builds_on=followed(self, self.answer),
         )
 
     @property
@@ -192,6 +194,11 @@ class Numeric(Part):
             # Before the mistakes: where rounding could explain it, the doubt is the student's.
             if inexact and is_within_rounding(given, recompute, unrounded, inexact, self.tolerance):
                 return self._following(typed)
+        own = attempts_before(self, self.answer, earlier) if callable(self.answer) else {}
+        # A student's own table can make the author's code raise anything.
+        with suppress(Exception):
+            if own and np.any(given) and matches(self._value(self.answer, {**typed, **own})):
+                return Mark(Outcome.FOLLOWS, 1.0, f"This is right for your {' and '.join(own)}.")
         for mistake in self.mistakes:
             if matches(self.value_with(mistake)):
                 return Mark.of(mistake)
@@ -273,11 +280,19 @@ def argument(part: Part, name: str, basis: Basis) -> Any:
     if name not in part.scope:
         raise ValueError(f'"{part.name}" asks for "{name}"{suggest(name, part.scope)}')
     found = part.scope[name]
+    if isinstance(found, Inspected):
+        return handed_on(found, basis)
     return basis.get(name, found.key).copy()[()] if isinstance(found, Numeric) else found
 
 
 def numeric_parts(part: Part, names: Sequence[str]) -> list[Numeric]:
     return [found for found in map(part.scope.get, names) if isinstance(found, Numeric)]
+
+
+def followed(part: Part, rule: Any) -> list[str]:
+    """The earlier parts that a key takes, and from which a student's own work is followed."""
+    found = map(part.scope.get, part.takes(rule) if callable(rule) else ())
+    return [p.name for p in found if isinstance(p, Numeric | Inspected) and p.is_followed]
 
 
 def bases(parts: Sequence[Numeric], earlier: Earlier) -> tuple[Basis, Basis, Basis]:

@@ -5,28 +5,39 @@ from typing import Any
 import numpy as np
 
 from ...answers.forms import shape_in_words
+from ...answers.snapshots import kind
 from ...answers.values import PLACEHOLDER, Labels
 from ...authoring import labels
 from ...authoring.accuracy import digits_needed, tolerance_in_words
 from ...authoring.code import briefly, size_in_words
+from ...authoring.comparing import described, shown
+from ...authoring.kinds.behaviour import Behaviour, Tried, ValueFunction
 from ...authoring.kinds.choice import Choice
 from ...authoring.kinds.dimensions import Dimensions
 from ...authoring.kinds.expression import Expression
 from ...authoring.kinds.function import Function
+from ...authoring.kinds.inspected import Inspected
 from ...authoring.kinds.numeric import Numeric
 from ...authoring.kinds.plot import Plot
 from ...authoring.kinds.property import Property
 from ...authoring.kinds.select_all import SelectAll
 from ...authoring.kinds.true_false import TrueFalse
+from ...authoring.kinds.value import Value
 from ...authoring.kinds.written import Written
 from ...authoring.lettering import lettered
 from ...authoring.part import AnswerSpec, Part
-from ...authoring.typeset import as_it_is, is_shown_whole
+from ...authoring.typeset import as_it_is, is_shown_whole, verbatim
 
 # A prompt describes an argument whose source is longer.
 LONGEST_EXAMPLE = 600
 # By number of dimensions.
 ARRAYS = "a number", "a vector (a list or an array)", "a matrix (an array or a list of rows)"
+MATCHES = {
+    "labels": " Rows are matched by their labels, in any order.",
+    "order": " The order of the rows matters, and their labels do not.",
+    "labels and order": " Both the order of the rows and their labels matter.",
+    "any order": " Neither the order of the rows nor their labels matter.",
+}
 
 
 def _by_labels(wanted: Labels) -> str:
@@ -116,6 +127,35 @@ def _function(part: Function, spec: AnswerSpec) -> str:
     )
 
 
+def _compared(part: Inspected, spec: AnswerSpec) -> str:
+    """The sentences on how data is compared with the key."""
+    of = kind(part.keys[0])
+    text = MATCHES[part.match] if of in ("series", "table") else ""
+    if of == "table":
+        text += " Columns are matched by name, in any order."
+    if of == "sequence":
+        text = " The order does not matter." if part.match == "any order" else " The order matters."
+    within = tolerance_in_words(spec.tolerance, spec.absolute)
+    text += " Text must be exact" + ("." if of == "text" else f", and numbers {within}.")
+    if spec.builds_on:
+        earlier = _earlier_parts(spec)
+        text += f" Right work from a serious attempt at {earlier} also earns full marks."
+    return text
+
+
+def _tried(part: Tried, spec: AnswerSpec) -> str:
+    given = ", ".join(map(_argument, part.argument_names, part.example))
+    example = f"For example, given {given}, it returns:\n\n{shown(part.keys[0])}\n\n"
+    if isinstance(part, Behaviour):
+        # What a fitted model predicts would give its parameters away.
+        example = example if isinstance(part.answer, type) and given else ""
+        opening = f"`{part.name}` is marked by what this function returns when it is given it:"
+        use = f"{opening}\n\n{verbatim(part.use_source)}\n\n"
+        return f"{use}{example}*It is tried on hidden inputs.{_compared(part, spec)}*"
+    rules = "It is marked on other inputs, and must not change its arguments."
+    return f"{example}*{rules}{_compared(part, spec)}*"
+
+
 def _plot(part: Plot, spec: AnswerSpec) -> str:
     text = (
         f"Set `{part.name}` to one matplotlib or plotly figure, such as the `fig` of "
@@ -165,6 +205,11 @@ def instructions(part: Part) -> str:
             return _expression(name, spec)
         case Function():
             return _function(part, spec)
+        case Value():
+            wanted = described(part.keys[0]).replace("a table", "a DataFrame")
+            return f"*Set `{name}` to {wanted}.{_compared(part, spec)}*"
+        case Tried():
+            return _tried(part, spec)
         case Plot():
             return _plot(part, spec)
         case Written():
@@ -182,7 +227,7 @@ def stub(part: Part) -> str:
             return f"{part.name} = [{', '.join('...' for _ in part.claims)}]"
         case Expression():
             return f'{part.name} = "..."'
-        case Function():
+        case Function() | ValueFunction():
             return f"def {part.name}({part.signature}):\n    ..."
         case Written():
             return PLACEHOLDER
