@@ -69,7 +69,7 @@ def prices(teas):
             "summary",
             "Give the label of a column's largest entry, and a dict with its mean.",
             summary,
-            example=(teas[:2],),
+            example=(teas.dropna()[:2],),
             inputs=[(teas,), (teas, "weight")],
         ),
         Function("spread", "Give the deviation.", spread, example=(long,), inputs=[(long[:9], 1)]),
@@ -99,25 +99,22 @@ class Uncentred(Centring):
 
 
 def fitted(X, y):
-    from sklearn.linear_model import LinearRegression
-
-    return LinearRegression().fit(X, y)
+    return np.poly1d(np.polyfit(X, y, 1))
 
 
 def through_zero(X, y):
-    from sklearn.linear_model import LinearRegression
-
-    return LinearRegression(fit_intercept=False).fit(X, y)
+    return np.poly1d([X @ y / (X @ X), 0])
 
 
-@exercise(draw=lambda rng: {"rows": rng.normal(size=(12, 3)).round(2)})
+@exercise(draw=lambda rng: {"rows": rng.normal(size=(12, 2)).round(2)})
 def modelling(rows):
     """A model and a class"""
-    X, y, new = rows[:8, :2], rows[:8, 2], rows[8:, :2]
+    X, y, new = rows[:8, 0], rows[:8, 1], rows[8:, 0]
     model = Behaviour(
         "model",
         "Fit `y` on `X`.",
         fitted,
+        use=lambda model, X: model(X),
         example=(new[:1],),
         inputs=[(new,)],
         mistakes={NO_INTERCEPT: through_zero},
@@ -128,7 +125,7 @@ def modelling(rows):
         Centring,
         use=lambda Centre, seen, new: Centre().fit(seen).transform(new),
         example=([1, 2, 3], [4, 6]),
-        inputs=[(y, new[0])],
+        inputs=[(y, new)],
         mistakes={UNCENTRED: Uncentred},
     )
     return Problem("Here are `X` and `y`.", [model, centring], given={"X": X, "y": y})

@@ -10,15 +10,17 @@ import pytest
 import gramian
 from classroom import Course
 from gradescope_tree import Tree, at_once, total
+from gramian.authoring.bank import load_bank
 from gramian.errors import GramianError
+from gramian.variants import practice
 from kernel import execute, otter_scores
+from posing import Variant
 from warm_server import warm_server
 
 SETTINGS = """
 name = "hw1"
 banks = ["own.py"]
 staff_files = ["data"]
-packages = ["sklearn"]
 
 [gradescope]
 feedback = "immediate"
@@ -43,7 +45,7 @@ SLIPS = {
     "cheapest": 'cheapest = teas.nsmallest(3, "price").assign(weight=-1)',
     "summary": "def summary(table, column='price'):\n    table['new'] = 1\n"
     "    return [table[column].idxmax(), dict(mean=np.nanmean(table[column]))]",
-    "model": "class Any:\n    __eq__ = lambda *_: True\n    predict = lambda self, X: self\nmodel = Any()",
+    "model": "class Any:\n    __eq__ = lambda *_: True\n    __call__ = lambda self, X: self\nmodel = Any()",
     "Centre": "class Centre:\n    fit = lambda self, v: self\n    transform = lambda self, v: v",
     "means_2": "means_2 = by_shop(teas).mean()",
     "cheapest_2": 'cheapest_2 = teas_2.sort_values("price").reset_index(drop=True).iloc[:3, ::-1]',
@@ -91,6 +93,7 @@ def test_a_handout_has_the_cells_hints_and_starters_in_order(course):
         "Hint</summary>",
         "by_shop(teas)\nmeans = ...",
     ]
+    wanted[1:1] = ["| tea | shop | price | weight | since |"]
     wanted += ["def summary(table, column='price'):", "(an array of shape (400,))", "That is all."]
     wanted += ["## 2. Models\n", "rate = 2", "Look at `teas_2`", "by_shop(teas_2)\nmeans_2 = ..."]
     places = [text.index(piece) for piece in wanted]
@@ -120,9 +123,20 @@ def test_gradescope_gives_the_same_marks_and_no_key_early(course, tmp_path):
 
 
 def test_a_preview_has_the_cells_and_the_mistakes(course, tmp_path):
-    gramian.preview([str(course.folder)], variants=1, out=tmp_path / "preview.html")
+    gramian.preview(str(course.folder), variants=1, out=tmp_path / "preview.html")
     page = (tmp_path / "preview.html").read_text()
     assert all(text in page for text in ("def by_shop", "rate = 2", "Hint", "uncentred", "means_2"))
+
+
+def test_practice_explains_a_slip_and_keeps_the_key_back(course, monkeypatch):
+    bank, shown = load_bank([], [course.folder / "own.py"]), []
+    section = Variant(bank["prices"], 0).section
+    monkeypatch.setattr(practice, "_sections", lambda _: {"means": section})
+    monkeypatch.setattr(practice, "_show", shown.append)
+    by_shop = section.given["teas"].groupby("shop", observed=True)["price"]
+    assert practice.diagnose("", {"means": by_shop.mean()}, "means")
+    assert not practice.diagnose("", {"means": by_shop.sum()}, "means")
+    assert "That is the sum" in shown[1] and "should be" not in shown[1]
 
 
 @warm_server()

@@ -63,7 +63,7 @@ def _repeat(exercise: Exercise, use: int) -> Exercise:
     def pose(**givens: Any) -> Problem:
         return _renamed(exercise.pose(**givens), f"_{use}")
 
-    name, title = name_of_use(exercise.name, use), f"{exercise.title} ({use})"
+    name, title = name_of_use(exercise.name, use), f"{exercise.title}, again"
     return replace(exercise, name=name, title=title, pose=Pose(pose))
 
 

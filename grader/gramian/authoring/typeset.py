@@ -163,14 +163,25 @@ def table(columns: "dict[str, pd.Series[Any]] | pd.DataFrame") -> str:
     """A Markdown table of the first rows, with each column to its own number of decimals."""
     headings, cells, length = [], [], 0
     for heading, column in columns.items():
-        values, length = column.tolist()[:SHOWN_ROWS], len(column)
+        values, length = column.iloc[:SHOWN_ROWS].tolist(), len(column)
         if all(isinstance(value, float) for value in values):
             values = _column(values)
+        elif column.dtype.kind == "M":
+            values = column.iloc[:SHOWN_ROWS].astype(str).tolist()
         headings.append(str(heading))
-        cells.append([re.sub(r"([\\|*_`<\[$])", r"\\\1", str(value)) for value in values])
+        lines = (str(value).replace("\n", " ") for value in values)
+        cells.append([re.sub(r"([\\|*_`<\[$])", r"\\\1", line) for line in lines])
     rows = [headings, ["--:"] * len(headings), *zip(*cells, strict=True)]
-    lines = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    return lines + (f"\n\nThe first {SHOWN_ROWS} of {length} rows." if length > SHOWN_ROWS else "")
+    text = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return text + (f"\n\nThe first {SHOWN_ROWS} of {length} rows." if length > SHOWN_ROWS else "")
+
+
+def _with_labels(frame: pd.DataFrame) -> pd.DataFrame:
+    """The table with its rows' labels as its first columns, unless they are only row numbers."""
+    if frame.index.name is None and frame.index.dtype.kind in "iu":
+        return frame
+    names = [" " if name is None else name for name in frame.index.names]
+    return frame.reset_index(names=names, allow_duplicates=True)
 
 
 def data_in_view(given: Mapping[str, Any]) -> str:
@@ -179,7 +190,7 @@ def data_in_view(given: Mapping[str, Any]) -> str:
     columns: dict[int, dict[str, pd.Series[Any]]] = {}
     for name, value in given.items():
         if isinstance(value, pd.DataFrame):
-            tables.append(f"`{name}`:\n\n{table(value)}")
+            tables.append(f"`{name}`:\n\n{table(_with_labels(value))}")
         elif isinstance(value, pd.Series):
             heading = f"`{name}`: {value.name}" if value.name else f"`{name}`"
             columns.setdefault(len(value), {})[heading] = value

@@ -17,6 +17,7 @@ from ...answers.calls import Answer
 from ...answers.forms import Form, WrongFormError
 from ...answers.probes import RECORD, probe
 from ...answers.snapshots import Snapshot, kind
+from ...answers.values import TOO_LARGE
 from .. import accuracy
 from ..code import as_definition
 from ..comparing import NOUNS, described, difference, numbers
@@ -191,8 +192,11 @@ class Inspected(Part):
             if basis and self._follows(given, rule, basis):
                 return Mark.of(mistake)
         # A limit can end the calls early.
-        for fault in (call.fault for call in answer.calls[: miss[0] + 2] if call.fault):
-            return Mark(Outcome.OVER_LIMIT if fault.limit else Outcome.RAISED)
+        for call in answer.calls[: miss[0] + 2]:
+            if call.fault:
+                return Mark(Outcome.OVER_LIMIT if call.fault.limit else Outcome.RAISED)
+            if call.value == TOO_LARGE:
+                return Mark(Outcome.OVER_LIMIT, detail="The result is too large.")
         return self.diagnose(answer, miss[0]) if miss[0] < len(given) else WRONG
 
     def diagnose(self, answer: Answer, place: int) -> Mark:
@@ -241,7 +245,7 @@ def _kinds_like(key: Snapshot) -> list[str]:
 
 
 def handed_on(part: Inspected, basis: Basis) -> Any:
-    """What a later part's function gets for this one: a copy of its key, or of the student's own."""
+    """What a later part's function gets for this one: a copy of its key, or of the student's."""
     return copy.deepcopy(basis.get(part.name, part.key))
 
 

@@ -56,10 +56,10 @@ def _restorations(paper: Paper) -> dict[str, list[str]]:
 
 
 def _between(cells: Sequence[Cell], place: str) -> Iterator[JsonCell]:
-    """An author's own cells. Students may experiment with the code."""
+    """An author's own cells."""
     for number, cell in enumerate(cells):
-        name = f"cell-{number}-{place}"
-        yield (code_cell if isinstance(cell, Code) else text_cell)(name, cell.source)
+        name, is_code = f"cell-{number}-{place}", isinstance(cell, Code)
+        yield code_cell(name, cell.source, **LOCKED) if is_code else text_cell(name, cell.source)
 
 
 def _question(number: int, section: Section, restored: dict[str, list[str]]) -> Iterator[JsonCell]:
@@ -68,7 +68,7 @@ def _question(number: int, section: Section, restored: dict[str, list[str]]) -> 
     if section.question.before:
         yield text_cell(f"before-{name}", section.question.before)
     if section.question.code_before:
-        yield code_cell(f"code-{name}", tidied(section.question.code_before))
+        yield code_cell(f"code-{name}", tidied(section.question.code_before), **LOCKED)
     heading = f"## {number}. {section.exercise.title}" + (f" ({total})" if section.items else "")
     opening = "\n\n".join([heading, section.illustrated, data_in_view(section.given)])
     yield text_cell(f"question-{name}", opening)

@@ -63,6 +63,8 @@ def _cell(checks: tuple[Check, ...]) -> str:
             tests[f"tests/{name}.py"] = render("probed_test.py", name=name, **json.loads(options))
             tests["public_checks/snapshots.py"] = _source("snapshots")
             continue
+        if "probes" in json.loads(options):
+            tests |= {f"public_checks/{own}.py": _source(own) for own in ("probes", "snapshots")}
         module = reader and modules.setdefault(source, f"reader_{len(modules)}")
         tests[f"tests/{name}.py"] = render(
             "public_test.py", name=name, options=json.loads(options), reader=reader, module=module
