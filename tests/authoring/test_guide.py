@@ -39,6 +39,7 @@ def test_every_file_and_command_works_in_the_order_given(course, monkeypatch):
     ran = set()
     for language, name, text in BLOCKS:
         if name:
+            Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_text(text, "utf-8")
         for program, *arguments in map(shlex.split, text.splitlines() if language == "sh" else ()):
             if program == "pytest":

@@ -122,6 +122,14 @@ def test_a_function_is_judged_on_its_hidden_inputs(function, said):
     assert (mark.mistake.name if mark.mistake else mark.outcome.value) == said
 
 
+def test_the_public_check_of_a_function_looks_at_its_result():
+    part = ValueFunction("f", "", lambda t: t[1:], example=(TABLE,), inputs=[(TABLE[1:],)])
+    assert complaint("f", part.seen(lambda t: t), part.form) is None
+    assert complaint("f", part.seen(list), part.form).startswith(
+        "f should return a table, and not a list"
+    )
+
+
 class Line:
     def __init__(self, slope):
         self.slope = slope

@@ -62,7 +62,7 @@ def read_kind(answer: Answer, kinds: list[str], wanted: str, nouns: dict[str, st
     if tried.fault:
         raise WrongFormError(f"could not be tried. {tried.fault.message}")
     result = json.loads(tried.value)
-    found = kind(next(iter(result.values())) if isinstance(result, dict) else result[0][1])
+    found = kind(next(iter(result.values())) if isinstance(result, dict) else dict(result)[0])
     if found not in kinds:
         raise WrongFormError(f"should {wanted}, and not {nouns[found]}")
 
