@@ -42,6 +42,8 @@ class DocumentCell(NamedTuple):
     attachments: Mapping[str, Any] = {}
     # Its place in its author's own file.
     number: int = 0
+    # Whether it is given, and raises an error in the solution too.
+    fails: bool = False
 
     def holding(self, code: str) -> "DocumentCell":
         return self._replace(source=code, solution=code)

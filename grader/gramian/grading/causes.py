@@ -59,7 +59,8 @@ class Causes:
                 return f'The file that exists is "{path}". Letter case and slashes matter.'
         return ""
 
-    def first_errors(self) -> list[Stop]:
-        """The notebook's errors in order, less those that are echoes of another."""
-        real = [fault for index, fault in self.errors.items() if self.root(fault, index) is fault]
+    def first_errors(self, meant: Collection[str] = ()) -> list[Stop]:
+        """The notebook's errors in order, less echoes of another and cells `meant` to fail."""
+        own = {n: fault for n, fault in self.errors.items() if self.cells[n].source not in meant}
+        real = [fault for index, fault in own.items() if self.root(fault, index) is fault]
         return list(map(self.placed, real[:10]))

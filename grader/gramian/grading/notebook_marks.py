@@ -149,4 +149,5 @@ def mark_notebook(
         *source.notes(seen),
         *environment_notes(notebook, seen, counted, asked.tests),
     ]
-    return MarkedNotebook(notebook, paper, parts, notes, causes.first_errors(), kept)
+    failing = {c.source for section in paper.sections for c in section.document if c.fails}
+    return MarkedNotebook(notebook, paper, parts, notes, causes.first_errors(failing), kept)

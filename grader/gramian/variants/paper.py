@@ -110,9 +110,13 @@ def _require_own_prompts(problem: Problem, issued: Mapping[str, str]) -> None:
             )
 
 
-def _with_quotes(cell: DocumentCell, draw: Draw) -> DocumentCell:
-    quotes = draw.layouts[WHOLE].get("quotes", {}).get(str(cell.number))
-    return cell.holding(quoted(cell.source, quotes)) if quotes and not cell.part else cell
+def _as_solved(cell: DocumentCell, draw: Draw) -> DocumentCell:
+    """The cell with what the solution showed on this draw: its quotes, and whether it fails."""
+    whole = draw.layouts[WHOLE]
+    if cell.number in dict(whole.get("failures", ())):
+        return cell._replace(fails=True)
+    quotes = whole.get("quotes", {}).get(str(cell.number))
+    return cell.holding(quoted(cell.source, quotes)) if quotes else cell
 
 
 def arrange(
@@ -130,7 +134,7 @@ def arrange(
         if part.name in draw.layouts
     ]
     shown = problem.story, problem.given, problem.pictures
-    document = [_with_quotes(cell, draw) for cell in problem.document]
+    document = [_as_solved(cell, draw) for cell in problem.document]
     own_cells: dict[str, Any] = {"between": problem.between, "document": document}
     return Section(question, exercise, items, *shown, problem.family, **own_cells)
 

@@ -103,7 +103,8 @@ def _own_cells(
     words = [other for other in question.cells if other.block == "solution" and not other.is_code]
     if cell.is_code:
         is_answer = cell.is_solution or cell.block == "prompt"
-        yield DocumentCell("code", cell.stub, cell.source, name if is_answer else "", cell.draws)
+        own = name if is_answer else ""
+        yield DocumentCell("code", cell.stub, cell.source, own, cell.draws, number=cell.raw.number)
     elif cell.block == "prompt" and isinstance(part, Manual):
         yield DocumentCell("markdown", cell.source, part.answer, name)
     elif cell.block != "solution":

@@ -1,0 +1,89 @@
+"""Tests become probes: right answers by any route pass, and wrong ones do not. No process is needed."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gramian.answers.probes import probe
+from gramian.sources.notebook.flow import Flow
+from gramian.sources.notebook.master import read_master
+from gramian.sources.notebook.parts import parts_of
+from masters import question, write_master
+
+GIVEN = "import hashlib, math, pytest\nx = np.array([1.0, 2.0, 6.0])\nt = pd.DataFrame({'a': x}, [7, 8, 9])"
+ANY = "from unittest.mock import ANY as v"
+# A test as it was written for other data, the solution, other right answers, and wrong ones.
+CASES = [
+    ("v == 77.25", "v = x.mean()", ["v = 3", "v = 0.1 * 30"], ["v = 77.25", "v = '3'", ANY]),
+    ("round(v, 1) == 77.25", "v = x.std()", ["v = 2.16"], ["v = 2.3"]),
+    ("assert np.isclose(77.25, v, atol=0.1)", "v = x.sum()", ["v = 9.05"], ["v = 9.2", "v = np.nan"]),
+    ("tol = 0.1\nassert abs(v - 77.25) < tol", "v = x.sum()", ["v = 9.05"], ["v = 9.2"]),
+    ("assert math.isclose(v, 77.25, rel_tol=0.1)", "v = x.sum()", ["v = 9.5"], ["v = 11"]),
+    ("assert v == pytest.approx(77.25, abs=0.5)", "v = x.sum()", ["v = 9.4"], ["v = 9.6"]),
+    ("np.testing.assert_allclose(v, [77.25, 1])", "v = 2 * x", ["v = [2, 4, 12]"], ["v = x", "v = [2, 4]"]),
+    ("assert (v == np.array([77.25])).all()", "v = 2 * x", ["v = x + x"], ["v = x"]),
+    ("assert 76 < v < 77.25", "v = x.sum()", ["v = 9.5"], ["v = 76.5", "v = 10"]),
+    ("assert 0 <= v <= 77.25", "v = x.sum()", ["v = 50"], ["v = -1", "v = 'a'", ANY]),
+    ("assert v < 0.7725", "v = x.sum()", ["v = 8"], ["v = 9.1"]),
+    ("v == 9 or v == 77.25", "v = x.sum()", ["v = 77.25"], ["v = 1", ANY]),
+    ("v in ['a', 77.25]", "v = 'c'", [], ["v = 'a'"]),
+    ("sorted(v) == [77.25]", "v = ['b', 'a']", ["v = {'a', 'b'}"], ["v = ['a']"]),
+    ("'a' in v and 77.25 not in v", "v = list(t)", ["v = t", "v = {'a': 1}"], ["v = ['b']", ANY]),
+    ("v != 77.25", "v = 1", ["v = 2"], ["v = 77.25", "v = object()"]),
+    ("v.loc[1, 'a'] == 77.25", "v = 2 * t", ["v = (t + t)[::-1]"], ["v = t"]),
+    ("v.equals(pd.DataFrame({'a': [77.25]}))", "v = t[::-1]", ["v = t.sort_index(ascending=False)"], ["v = t"]),
+    ("v['a'].dtype == float", "v = t", [], ["v = t.astype(str)"]),
+    ("hashlib.md5(str(v).encode()).hexdigest() == '7725'", "v = x.sum()", ["v = 9"], ["v = 8"]),
+    ("assert isinstance(v, pd.Series)", "v = t.a", ["v = pd.Series()"], ["v = t", ANY]),
+    ("want = [k * 77.25 for k in x]\nassert np.allclose(v, want)", "v = x / 2", [], ["v = x"]),
+    ("for k in (1, 2):\n    assert v(k) == k * 77.25", "def v(k): return -k", ["v = np.negative"], ["v = abs", "v = lambda k: -1"]),
+    ("def test_v(v):\n    assert v == {'n': 77.25}\ntest_v(v)", "v = {'n': len(x)}", ["v = dict(n=3.0)"], ["v = {'m': 3}"]),
+    ("g = v()\nassert next(g) == 0\nassert next(g) == 77.25", "v = lambda: iter([0, 1])", [], ["v = lambda: iter([0, 0])"]),
+    ("try:\n    v(0)\n    assert False\nexcept ZeroDivisionError:\n    pass", "v = lambda k: 1 / k", [], ["v = abs"]),
+    ("v(2)", "v = lambda k: (k, 'a')", [], ["v = lambda k: (k, 'b')"]),
+]  # fmt: skip
+
+
+def answer_of(part, code):
+    exec(f"{GIVEN}\n{code}", namespace := {"np": np, "pd": pd})
+    return probe(namespace, part.calls)
+
+
+def keyed(tmp_path, solution, *tests, settings=""):
+    marked = f"# BEGIN SOLUTION\n{solution}\n# END SOLUTION"
+    text = f"--- code\n{GIVEN}\n" + question("q", marked, *tests, settings=settings, prompt="Set `v`.")
+    [part] = parts_of(Flow(read_master(write_master(tmp_path / "m.ipynb", text))))
+    return part.laid_out(json.loads(json.dumps(part.key_from(answer_of(part, solution).calls))))
+
+
+@pytest.mark.parametrize(("test", "solution", "right", "wrong"), CASES)
+def test_a_test_judges_by_the_solutions_value(tmp_path, test, solution, right, wrong):
+    part = keyed(tmp_path, solution, f"# HIDDEN\n{test}")
+    credits = [part.mark(answer_of(part, code), {}).credit for code in [solution, *right, *wrong]]
+    assert credits == [1] * (1 + len(right)) + [0] * len(wrong)
+    assert "7725" not in "".join(part.calls).replace(".", "")
+
+
+def test_a_relation_between_answers_stays_one(tmp_path):
+    part = keyed(tmp_path, "a, b = x[:1], x[1:]", "assert len(a) + len(b) == 3", "a.max() < b.min()", "a[0] == 2 * b[0] - 3")
+    assert part.mark(answer_of(part, "a, b = np.array([-1, 0]), np.array([1])"), {}).credit == 1
+    assert part.mark(answer_of(part, "a, b = x[1:], x[:1]"), {}).credit == pytest.approx(1 / 3)  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("settings", "points", "earned"),
+    [("", 2, 2), ("points: 5", 5, 2), ("points: [1, 3]", 4, 1), ("points: 5\nall_or_nothing: true", 5, 0)],
+)  # fmt: skip
+def test_points_are_shared_among_tests_as_otter_shares_them(tmp_path, settings, points, earned):
+    first = '""" # BEGIN TEST CONFIG\npoints: 2\n""" # END TEST CONFIG\nv > 0'
+    part = keyed(tmp_path, "v = 3", first, "v == 3", settings=settings)
+    assert (part.points, part.points * part.mark(answer_of(part, "v = 4"), {}).credit) == (points, earned)  # fmt: skip
+
+
+def test_a_fitted_model_is_marked_by_what_it_does(tmp_path):
+    start = "from sklearn.linear_model import *\n"
+    part = keyed(tmp_path, start + "v = LinearRegression().fit(t, x**2)")
+    others = "Ridge(1e-12).fit(t, x**2)", "Ridge(1).fit(t, x**2)", "LinearRegression()"
+    assert [part.mark(answer_of(part, f"{start}v = {v}"), {}).credit for v in others] == [1, 0, 0]
