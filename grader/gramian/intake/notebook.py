@@ -12,7 +12,7 @@ from typing import Any
 
 from ..answers.values import text
 from ..running.protocol import Cell
-from ..variants.stamp import find_stamp
+from ..variants.stamp import AS_ISSUED, cell_digest, find_stamp
 from .archive import MB, UnreadableError
 from .prose import Passage, read_prose
 from .saved_run import SavedCell, read_saved_run
@@ -101,8 +101,9 @@ def _answers(cell: Any) -> tuple[str, ...]:
 
 def _passage(cell: Any) -> Passage:
     is_code = _within(cell, "cell_type", str) == "code"
-    locked = _within(cell, "metadata", dict).get("editable") is False
-    source = text(_multiline(cell, "source")).replace("\r\n", "\n")
+    about, source = _within(cell, "metadata", dict), text(_multiline(cell, "source"))
+    source = source.replace("\r\n", "\n")
+    locked = about.get("editable") is False or about.get(AS_ISSUED) == cell_digest(source)
     return Passage(source, is_code, locked, _answers(cell), _attachments(cell))
 
 

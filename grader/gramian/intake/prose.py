@@ -25,7 +25,7 @@ class Passage(NamedTuple):
 
     source: str
     is_code: bool
-    # Whether it is marked as the handout's own, and not to be edited.
+    # Whether it is marked as the handout's own: not to be edited, or not edited since.
     locked: bool
     # The parts whose answer cell it is.
     answers: tuple[str, ...]
@@ -88,7 +88,7 @@ def read_prose(cells: Iterable[Passage]) -> Prose:
             is_solution = True
         elif cell.answers:
             part = cell.answers[0]
-            written[part].append(source)
+            written[part].append("" if cell.locked else source)
         elif prompt := ASKS_FOR_WORDS.search(source):
             part = prompt[1]
             written[part].append(source[prompt.end() :])

@@ -13,7 +13,7 @@ STUB = re.compile(r"""\w+ = ["\[]?\.\.\.(, \.\.\.)*["\]]?|def \w+\([\w, ]*\):\s+
 def _is_as_issued(cell: Passage) -> bool:
     source = cell.source.strip()
     if cell.answers:
-        return source == PLACEHOLDER or bool(STUB.fullmatch(source))
+        return cell.locked or source == PLACEHOLDER or bool(STUB.fullmatch(source))
     return cell.locked or not source
 
 

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 PATTERN = re.compile(r"([\w.-]+)/([0-9a-f]{8})/([0-9a-f]{12})(?:/([0-9a-f]{16}))?", re.ASCII)
+AS_ISSUED = "as_issued"
 
 
 class Stamp(NamedTuple):
@@ -40,3 +41,8 @@ def find_stamp(code: str) -> Stamp | None:
     """The stamp that the code assigns last, since that is the data which it runs on."""
     assigned = _assigned(code)
     return read_stamp(assigned[-1]) if assigned else None
+
+
+def cell_digest(source: str) -> str:
+    """What a cell that students may edit holds under AS_ISSUED, to show whether they have."""
+    return hashlib.sha256(source.strip().encode()).hexdigest()[:8]

@@ -53,7 +53,9 @@ def answer_of(part, code):
 
 def keyed(tmp_path, solution, *tests, settings=""):
     marked = f"# BEGIN SOLUTION\n{solution}\n# END SOLUTION"
-    text = f"--- code\n{GIVEN}\n" + question("q", marked, *tests, settings=settings, prompt="Set `v`.")
+    text = f"--- code\n{GIVEN}\n" + question(
+        "q", marked, *tests, settings=settings, prompt="Set `v`."
+    )
     [part] = parts_of(Flow(read_master(write_master(tmp_path / "m.ipynb", text))))
     return part.laid_out(json.loads(json.dumps(part.key_from(answer_of(part, solution).calls))))
 
@@ -67,7 +69,13 @@ def test_a_test_judges_by_the_solutions_value(tmp_path, test, solution, right, w
 
 
 def test_a_relation_between_answers_stays_one(tmp_path):
-    part = keyed(tmp_path, "a, b = x[:1], x[1:]", "assert len(a) + len(b) == 3", "a.max() < b.min()", "a[0] == 2 * b[0] - 3")
+    part = keyed(
+        tmp_path,
+        "a, b = x[:1], x[1:]",
+        "assert len(a) + len(b) == 3",
+        "a.max() < b.min()",
+        "a[0] == 2 * b[0] - 3",
+    )
     assert part.mark(answer_of(part, "a, b = np.array([-1, 0]), np.array([1])"), {}).credit == 1
     assert part.mark(answer_of(part, "a, b = x[1:], x[:1]"), {}).credit == pytest.approx(1 / 3)  # fmt: skip
 
@@ -87,3 +95,10 @@ def test_a_fitted_model_is_marked_by_what_it_does(tmp_path):
     part = keyed(tmp_path, start + "v = LinearRegression().fit(t, x**2)")
     others = "Ridge(1e-12).fit(t, x**2)", "Ridge(1).fit(t, x**2)", "LinearRegression()"
     assert [part.mark(answer_of(part, f"{start}v = {v}"), {}).credit for v in others] == [1, 0, 0]
+
+
+def test_an_untested_change_in_place_is_marked_and_an_opaque_answer_goes_to_a_person(tmp_path):
+    part = keyed(tmp_path, "t['b'] = t.a * 2\nv = t")
+    assert [part.mark(answer_of(part, f"v = t.assign(b=x * {k})"), {}).credit for k in (2, 3)] == [1, 0]  # fmt: skip
+    part = keyed(tmp_path, "v = iter(x)")
+    assert part.mark(answer_of(part, "v = iter(x)"), {}).credit is None

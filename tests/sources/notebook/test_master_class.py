@@ -17,11 +17,14 @@ from masters import master_course, question, write_master
 from warm_server import warm_server
 
 RNG = np.random.default_rng(0)
-HOMES = pd.DataFrame({"area": RNG.integers(40, 200, 300), "town": RNG.choice(["Ames", "Boone"], 300)})
+HOMES = pd.DataFrame(
+    {"area": RNG.integers(40, 200, 300), "town": RNG.choice(["Ames", "Boone"], 300)}
+)
 HOMES["price"] = (3 * HOMES.area + RNG.normal(0, 40, 300)).round(1)
 MASTER = "".join(
     [
         "--- markdown\n# Homes\n![a map](map.txt)\n--- code\nimport numpy as np, pandas as pd\n",
+        'import otter\ngrader = otter.Notebook("master.ipynb")\n',
         '--- code\n# DRAW\ntrue_rate = np.random.uniform(1, 2)\nfull = pd.read_csv("data/homes.csv")\n',
         'df = full.sample(40)\ndf["tax"] = (true_rate * df.area).round()\ndf.head()\n',
         "--- markdown\nYou have {{ len(df) }} homes, of {{ df.area.mean():.1f }} m² or $x^{{2}}$.\n",
@@ -126,7 +129,14 @@ def test_a_handout_has_all_but_the_solutions_the_hidden_tests_and_the_full_data(
     assert sorted(path.name for path in home.iterdir()) == ["hw1.ipynb", "map.txt"]
     handout = course.handout("right")
     text = "\n".join(cell["source"] for cell in handout.cells)
-    for shown in ("# Homes", "def rounded", "slope = ...", "`slope`: 2 points", "$x^{{2}}$", "df.head()"):
+    for shown in (
+        "# Homes",
+        "def rounded",
+        "slope = ...",
+        "`slope`: 2 points",
+        "$x^{{2}}$",
+        "df.head()",
+    ):
         assert shown in text
     for kept in ("np.cov", "polyfit", "true_rate", "homes.csv", "7321", "Size matters", "SOLUTION"):
         assert kept not in text
@@ -188,3 +198,14 @@ def test_a_key_that_is_corrected_in_the_master_counts_at_the_next_regrade(copy):
     gramian.simulate(copy.folder, copy.inbox)
     simulated = gramian.grade(copy.folder, copy.inbox, start_over=True)
     assert 0 < simulated[list(FULL)].sum().sum() < 6 * len(simulated)
+
+
+def test_given_code_that_is_edited_after_the_handout_settles_no_mark_that_rests_on_it(copy):
+    edited = MASTER.replace("--- code\ndef rounded", "--- code\ndf = df[1:]\ndef rounded")
+    write_master(copy.folder / "master.ipynb", edited + WRITTEN)
+    row = gramian.regrade(copy.folder).loc["right"]
+    assert (row.status, row.mse, pd.isna(row.slope)) == ("error", 1, True)
+    write_master(copy.folder / "master.ipynb", MASTER + WRITTEN)
+    assert gramian.regrade(copy.folder).score["right"] == 6
+    copy.handout("right").save(copy.inbox / "right.ipynb")
+    assert gramian.grade(copy.folder, copy.inbox).score["right"] == 6

@@ -10,7 +10,7 @@ from gramian.sources.notebook.stubs import stub
 from masters import master_course, question, write_master
 
 ONE = question("q1", "a = 1  # SOLUTION", "a == 1")
-DRAW = "--- code\n# DRAW\nx = np.random.normal(size=9)\n"
+DRAW = "--- code\n# DRAW\nx = np.random.default_rng().normal(size=9)\n"
 FAULTS = {
     "cell 1: this is otter's old format": "--- markdown\nQ\n```\nBEGIN QUESTION\nname: q\n```\n",
     "cell 1: it has no # END QUESTION": ONE.removesuffix("--- raw\n# END QUESTION\n"),
@@ -23,6 +23,8 @@ FAULTS = {
     "cell 7: this test is not plain Python": question("q", "a = 1  # SOLUTION", "a =="),
     "cell 1: # DRAW has to be the first line": "--- code\nimport os\n# DRAW\nx = 1\n" + ONE,
     'cell 1: # DRAW sets "a", which is also an answer to q1': "--- code\n# DRAW\na = 2\n" + ONE,
+    "cell 6: otter has no marker # BEGIN TEST": ONE.replace("TESTS", "TEST"),
+    "cell 1: this test would reach students": "--- code\n# HIDDEN\na == 1\n" + ONE,
     "has no raw cell that says # BEGIN QUESTION": DRAW,
 }  # fmt: skip
 SOLUTIONS = {
@@ -58,6 +60,7 @@ def test_doubts_are_named_by_cell_and_bank_questions_follow_the_notebooks(tmp_pa
             question("typed", "best = 'c'  # SOLUTION", "best == 'c'"),
             question("row", "y = x.round(2)  # SOLUTION", "y[30] == 2"),
             question("plot", "print(x)  # SOLUTION"),
+            question("odd", "thing = iter(x)  # SOLUTION", settings="points: 0"),
         ]
     )
     course = master_course(tmp_path, text)

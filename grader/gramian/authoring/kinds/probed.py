@@ -146,6 +146,11 @@ class Probed(Part):
         """Those of a case's names whose values in the solution can be compared."""
         return [name for name in case.names if kind(key.names[name]) not in OPAQUE]
 
+    def can_judge(self, key: Key) -> bool:
+        """Whether any case has something to judge by. If none has, a person marks the answer."""
+        judged = zip(self.cases, key.records, strict=True)
+        return any(records or self.comparable(case, key) for case, records in judged)
+
     def _against(self, place: int, answer: Answer, key: Key, *, beside: bool = False) -> str | None:
         """What is wrong in one case, beside one key."""
         case, records = self.cases[place], key.records[place]
@@ -200,6 +205,8 @@ class Probed(Part):
 
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
         wrong = [place for place, said in enumerate(self.complaints(answer)) if said]
+        if not self.can_judge(self.key):
+            return Mark(Outcome.AWAITING, None)
         failed = [place for place in wrong if not self._follows(place, answer, earlier)]
         counted = self.all_or_nothing or any(self._shares[place] for place in failed)
         if not (failed and counted):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from ...authoring.exercise import DocumentCell
 from ...variants.paper import Section
+from ...variants.stamp import AS_ISSUED, cell_digest
 from .cells import (
     COLLAPSED,
     LOCKED,
@@ -20,12 +21,19 @@ def _id(place: int) -> str:
 
 
 def _cell(place: int, cell: DocumentCell) -> JsonCell:
-    tags = {"tags": [f"answer:{cell.part}"]} if cell.part else {}
+    about: dict[str, object] = {"tags": [f"answer:{cell.part}"]} if cell.part else {}
+    if cell.part or cell.kind == "code":
+        about[AS_ISSUED] = cell_digest(cell.source)
     if cell.kind == "code":
         is_long = cell.draws and len(cell.source) > MOST_DATA_SHOWN
         fixed = LOCKED if cell.draws or cell.source.startswith("grader.check") else {}
-        return code_cell(_id(place), cell.source, **tags, **fixed, **(COLLAPSED if is_long else {}))
-    made = text_cell(_id(place), cell.source) | {"cell_type": cell.kind, "metadata": tags or LOCKED}
+        return code_cell(
+            _id(place), cell.source, **about, **fixed, **(COLLAPSED if is_long else {})
+        )
+    made = text_cell(_id(place), cell.source) | {
+        "cell_type": cell.kind,
+        "metadata": about or LOCKED,
+    }
     return made | ({"attachments": cell.attachments} if cell.attachments else {})
 
 

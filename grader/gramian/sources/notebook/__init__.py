@@ -87,11 +87,14 @@ class NotebookSource(Source):
 
     @cached_property
     def _question(self) -> Question:
-        """An edit to the code of a draw, but not to its comments, makes it another question."""
+        """An edit to code that draws or is given, but not to its comments, makes new handouts."""
         draws = (cell for cell in self._flow.master.cells if cell.draws)
-        found = [[s.node and ast.unparse(s.node) for s in read_statements(c.source)] for c in draws]
-        digest = sha256(repr([found, *self._flow.givens.values()]).encode()).hexdigest()[:12]
-        return Question(NAME, parameters={"draws": digest}, version=self.settings.notebook.version)
+        code = [[s.node and ast.unparse(s.node) for s in read_statements(c.source)] for c in draws]
+        parts = {"draws": [code, *self._flow.givens.values()], "given": self._flow.given_code()}
+        digests = {
+            name: sha256(repr(part).encode()).hexdigest()[:12] for name, part in parts.items()
+        }
+        return Question(NAME, parameters=digests, version=self.settings.notebook.version)
 
     @cached_property
     def _others(self) -> list[BankSource]:

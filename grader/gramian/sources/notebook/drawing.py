@@ -17,8 +17,8 @@ from .master import MasterCell
 render = renderer(__package__)
 
 HEADING = "# Your own data. Run this cell, and leave it as it is."
-# What every handout's first cell leaves for the rest.
-OPENING = "import numpy as np\nimport pandas as pd"
+# What every handout's first cells leave for the rest.
+OPENING = "import otter, public_checks, numpy as np, pandas as pd"
 
 
 class SolutionError(Exception):

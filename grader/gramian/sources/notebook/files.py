@@ -34,7 +34,7 @@ def _mentioned_by(cells: Iterable[MasterCell], *, solved: bool) -> set[str]:
     return set().union(*(_mentions(text, is_code=is_code) for text, is_code in texts))
 
 
-def _inside(folder: Path, name: str) -> bool:
+def _inside(name: str) -> bool:
     path = PurePosixPath(name)
     return (
         bool(path.parts) and not path.is_absolute() and ".." not in path.parts and "\0" not in name
@@ -43,7 +43,7 @@ def _inside(folder: Path, name: str) -> bool:
 
 def _listed(folder: Path, names: Iterable[str]) -> Iterator[str]:
     """The named files, and those in the named folders."""
-    for name in (name for name in names if _inside(folder, name)):
+    for name in (name for name in names if _inside(name)):
         for path in (folder / name, *sorted((folder / name).rglob("*"))):
             is_clutter = any(
                 part.startswith((".", "__")) for part in path.relative_to(folder).parts
@@ -54,7 +54,7 @@ def _listed(folder: Path, names: Iterable[str]) -> Iterator[str]:
 
 def _named(folder: Path, mentions: set[str]) -> set[str]:
     """The files that these strings name, alone or as a folder and a name, as in `Path(a) / b`."""
-    names = [name for name in mentions if _inside(folder, name) and len(name.encode()) < 250]
+    names = [name for name in mentions if _inside(name) and len(name.encode()) < 250]
     homes = [folder, *(folder / name for name in names if (folder / name).is_dir())]
     # A gap in an f-string may stand for anything.
     patterns = [re.sub(r"\{[^{}]*\}", "*", glob.escape(name)) for name in names]
@@ -76,6 +76,8 @@ def files_of(master: Master, folder: Path) -> Files:
     drawn |= {name for name in listed if PurePosixPath(name).name in by_draws}
     kept = drawn | set(_listed(folder, master.config.autograder_files))
     shown = _named(folder, _mentioned_by(visible, solved=False))
-    needed = listed | _named(folder, _mentioned_by(visible, solved=True))
+    # Students load the data that a solution loads, but its modules may hold the answer.
+    loaded = _named(folder, _mentioned_by(visible, solved=True))
+    needed = listed | {name for name in loaded if not name.endswith((".py", ".ipynb"))}
     for_students = (shown | (needed - kept)) - {master.name}
     return Files(sorted(for_students), sorted(kept - for_students - {master.name}))

@@ -18,7 +18,7 @@ read_statements = lru_cache(4096)(statements)
 
 
 class QuestionNames(NamedTuple):
-    # All that its solution sets, and those of them that the student is asked for.
+    # All that its solution sets and its stub does not, and those that the student is asked for.
     own: set[str]
     asked: list[str]
     # Those that are asked for, or that a later cell reads.
@@ -138,9 +138,10 @@ class Flow:
         tested = {
             n for t in question.tests for s in read_statements(t.written.code) for n in s.reads
         }
-        bound = {name for statement in solved for name in statement.binds} & own
+        bound = _written(s for s in solved if not isinstance(s.node, ast.Expr)) & own
         provided = {name for s in stubs if not _is_open(s) for name in s.binds}
-        left_open = {name for s in stubs if _is_open(s) for name in s.binds}
+        assigned = (s for s in stubs if not isinstance(s.node, ast.Expr | ast.For))
+        left_open = _written(s for s in assigned if _is_open(s))
         prose = "\n".join(cell.source for cell in question.cells if not cell.is_code)
         used = self._read_later(own, place)
         # A block of solution leaves no name open, but others show which of its names are meant.
@@ -150,7 +151,22 @@ class Flow:
         origins = self._origins_of(reads | own) - {question.name, ""}
         earlier = {n for n, of in self._origins.items() if of - {DRAWN, question.name}} - own
         shown = sorted(asked | used | (own & tested))
+        own -= provided - left_open
         return QuestionNames(own, sorted(asked), shown, origins, earlier, set(self._origins))
+
+    def given_code(self) -> list[str]:
+        """The statements that students are given, and that some answer or test rests on."""
+        cells = [cell for cell in self.master.cells if cell.is_code and not cell.draws]
+        tests = (t.written.code for question in self.master.questions for t in question.tests)
+        solutions = (cell.source for cell in cells if cell.is_solution)
+        read = {n for code in (*tests, *solutions) for s in read_statements(code) for n in s.reads}
+        needed, found = self._through_functions(read), []
+        for statement in reversed([s for cell in cells for s in read_statements(cell.stub)]):
+            is_needed = (_written([statement]) - self.modules) & needed
+            if statement.node and is_needed and not _is_open(statement):
+                needed |= statement.reads
+                found.append(ast.unparse(statement.node))
+        return found
 
     def _answers(self, question: MasterQuestion) -> Iterator[str]:
         """The names asked for, less those that the solution only works on, as in `df = df[1:]`."""

@@ -28,13 +28,17 @@ from ...variants.issued import Issued
 from ...variants.paper import fingerprint
 from ...variants.question import Question
 from .drawing import SolutionError, draw_job, drawn_code
-from .solution import Solution
+from .solution import Solution, value_digests
 
 # A student's draw is made again so many times, if the solution fails on it.
 MAX_DRAWS = 6
 # So many draws are solved twice, to see that their keys do not depend on chance.
 SOLVED_TWICE = 3
 MOST_DRAWN = 10**7
+GIVEN_CHANGED = (
+    "the code that students are given was edited after this notebook was handed out, and its key "
+    "is no longer the same; undo that edit and regrade, or mark it by hand"
+)
 
 
 class Task(NamedTuple):
@@ -62,12 +66,15 @@ class Keys:
     @cached_property
     def rules(self) -> str:
         """What a stored key has to have been worked out under."""
-        return json.dumps([self.solution.digest, versions(self.settings.packages)])
+        return json.dumps(
+            [self.solution.digest, self.question.draw_key, versions(self.settings.packages)]
+        )
 
     def _require_stable(self, runner: Runner, drawn: list[str], layouts: dict[str, Any]) -> None:
         seen = runner.observe(self.solution.job(drawn, seed=1))
         for name, part in self.solution.probed.items():
-            if part.laid_out(layouts[name]).mark(seen.answers[name], {}).outcome != Outcome.CORRECT:
+            mark = part.laid_out(layouts[name]).mark(seen.answers[name], {})
+            if mark.outcome not in (Outcome.CORRECT, Outcome.AWAITING):
                 raise self.solution.flow.master.error(
                     self.solution.questions[name].number,
                     f"the key of {name} changes from run to run; give whatever is random in it, or "
@@ -119,9 +126,11 @@ class Keys:
 
     def _tasks(self, issued: Issued, variants: Sequence[str]) -> Iterator[Task]:
         key, has_draws = self.question.draw_key, bool(self.solution.flow.givens)
+        # Not by the key, so that an edit to the master leaves everybody the same luck.
+        stream = partial(issued.stream, NAME, str(self.question.version))
         stored = issued.draws_of(NAME, f'$.layouts."{WHOLE}".rules')
         for variant in (variant for variant in variants if (variant, key) not in stored):
-            seeds = issued.stream(variant, key).integers(2**62, size=MAX_DRAWS).tolist()
+            seeds = stream(variant).integers(2**62, size=MAX_DRAWS).tolist()
             yield Task(variant, key, None if has_draws else [], seeds, False)
         for (variant, old), rules in stored.items():
             if rules != self.rules and (draw := issued.draw(variant, old)):
@@ -157,6 +166,18 @@ class Keys:
             for task, future in as_finished(submitted(), usable_cores):
                 yield task, future.result()
 
+    def _as_handed_out(self, layouts: dict[str, Any], task: Task, issued: Issued) -> dict[str, Any]:
+        """The layouts, with a fault for each key that rests on code which that handout lacks."""
+        keys = {name: Key(*layouts[name]) for name in self.solution.probed}
+        values = {name: value_digests(key) for name, key in keys.items()}
+        before = issued.draw(task.variant, task.key)
+        if before and json.loads(task.key)[1]["given"] != self.question.parameters["given"]:
+            now, values = values, before.layouts[WHOLE]["values"]
+            for name in now.keys() & values.keys():
+                if any(values[name].get(of, digest) != digest for of, digest in now[name].items()):
+                    keys[name] = Key(fault=keys[name].fault or GIVEN_CHANGED)
+        return layouts | keys | {WHOLE: layouts[WHOLE] | {"values": values}}
+
     def update(self, issued: Issued, variants: Sequence[str]) -> None:
         """Draw for those of the variants that lack a draw, and solve all whose keys are stale."""
         points = {part.name: part.points for part in self.solution.parts}
@@ -164,6 +185,7 @@ class Keys:
         try:
             done = self._done(self._tasks(issued, variants))
             for task, (drawn, layouts) in tqdm(done, "Solving", leave=False, disable=None, delay=1):
+                layouts = self._as_handed_out(layouts, task, issued)
                 draw = Draw(freeze({"drawn": drawn}), data, points, layouts)
                 issued.keep_draw(task.variant, task.key, draw)
         except LaunchError as error:

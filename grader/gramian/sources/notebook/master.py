@@ -20,6 +20,9 @@ TEST_CONFIG = re.compile(
     re.IGNORECASE | re.DOTALL | re.MULTILINE,
 )
 HIDDEN = re.compile(r"\s*#[^\n]*\bhidden\b", re.IGNORECASE)
+UNKNOWN_MARKER = re.compile(r"\s*#? *(BEGIN|END)\b", re.IGNORECASE)
+# It would look for tests in a folder, and a handout carries its own.
+OWN_GRADER = re.compile(r"\botter\.Notebook\([^()]*\)")
 Points = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
@@ -123,7 +126,12 @@ def _cell(cell: RawCell, question: str, block: str) -> MasterCell:
     if cell.kind != "code":
         if MARKER.match(source) and source.lstrip("# ")[:3].isupper():
             raise MasterError(cell.number, "this marker has to be in a raw cell")
+        if cell.kind == "raw" and UNKNOWN_MARKER.match(source):
+            raise MasterError(cell.number, f"otter has no marker {source.strip().splitlines()[0]}")
         return MasterCell(cell, source, source, question, block, False)
+    if re.match(r"\s*# ?HIDDEN\b", source) or TEST_CONFIG.match(source):
+        raise MasterError(cell.number, "this test would reach students; put it after # BEGIN TESTS")
+    source = OWN_GRADER.sub("otter.Notebook(tests_dir=public_checks.TESTS)", source)
     marker, draws = MARKER.match(source), bool(DRAW.match(source))
     if marker and marker[2].lower() in ("question", "tests"):
         raise MasterError(cell.number, "this marker has to be in a raw cell")

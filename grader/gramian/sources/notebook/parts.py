@@ -72,7 +72,7 @@ def _part(question: MasterQuestion, flow: Flow) -> Part | None:
     stated = config.points if isinstance(config.points, float) else None
     points = 1.0 if stated is None else stated
     cases, compared = list(_tested_cases(question, flow)), _data_asked(question, flow)
-    if config.manual or not (cases or compared):
+    if config.manual or not (cases or (compared and points)):
         answer = "\n\n".join(filter(None, [words, code and f"```python\n{code}\n```"]))
         is_marked = config.manual or stated
         return Manual(question.name, prompt, answer or "…", points=points) if is_marked else None

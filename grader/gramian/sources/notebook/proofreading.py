@@ -11,7 +11,7 @@ from ...variants.frozen import WHOLE, Draw
 from .files import Files
 from .flow import DRAWN, read_statements
 from .master import MasterCell, MasterQuestion
-from .solution import Solution, recorded_values
+from .solution import Solution, judged_by
 
 NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?(?![\w]|\.\d)")
 # Headings, references, addresses, quotes and tags hold numbers that say nothing of the data.
@@ -28,7 +28,7 @@ class Survey:
 
     draws: int = 0
     givens: set[int] = field(default_factory=set)
-    keys: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+    keys: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     rejected: Counter[tuple[int, str]] = field(default_factory=Counter)
     failures: Counter[tuple[int, str]] = field(default_factory=Counter)
     unconverted: Counter[tuple[str, int]] = field(default_factory=Counter)
@@ -41,8 +41,7 @@ class Survey:
         self.failures.update(map(tuple, draw.layouts[WHOLE].get("failures", ())))
         for name, part in solution.probed.items():
             self.example[name] = key = Key(*draw.layouts[name])
-            # The last digits differ with the order of rows.
-            self.keys[name].add(hash(re.sub(r"(\.\d{8})\d+", r"\1", repr(recorded_values(key)))))
+            self.keys[name].add(judged_by(key))
             for place, (case, records) in enumerate(zip(part.cases, key.records, strict=True)):
                 self.unconverted[name, place] += bool(case.probe and records is None)
 
@@ -109,6 +108,11 @@ def _on_question(
             )
             yield question.number, f"{name} has no test and no value to compare, so {fate}"
         return
+    if not part.can_judge(survey.example[name]):
+        yield question.number, f"{name} has no value that can be compared, so a person marks it"
+        return
+    if question.solution_cells and all(c.stub == c.source for c in question.solution_cells):
+        yield question.number, f"{name} has no # SOLUTION marker, so students get its code as it is"
     for place, (case, test) in enumerate(zip(part.cases, question.tests, strict=False)):
         if count := survey.unconverted[name, place]:
             names = ", ".join(part.comparable(case, survey.example[name]))

@@ -1,6 +1,7 @@
 """Running a master's solution on one student's givens, for their keys."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,8 @@ from .flow import DRAWN, Flow, quotes_in, split_quote
 from .master import MasterCell, MasterQuestion
 
 MAX_QUOTE = 5_000
+# How a test fails that reads its expected value from a file which students do not get.
+FOR_STAFF = ("FileNotFoundError", "ModuleNotFoundError")
 
 
 class Step(NamedTuple):
@@ -120,14 +123,10 @@ class Solution:
         )
         passed = []
         for place, (case, call) in enumerate(zip(part.cases, tried, strict=False)):
-            if call.fault and is_same_for_all:
+            if call.fault and is_same_for_all and not call.fault.message.startswith(FOR_STAFF):
                 said = f"the solution of {part.name} fails this test with {call.fault.message}"
                 raise SolutionError(question.tests[place].number, said)
             passed += [place] if case.as_written and not call.fault else []
-        judged = zip(part.cases, key.records, strict=True)
-        if not any(records or part.comparable(case, key) for case, records in judged):
-            said = "no test of it can be converted, and it has no value that can be compared"
-            raise SolutionError(question.number, f"{part.name} cannot be marked: {said}")
         return key._replace(passed=passed)
 
     def keys(self, seen: Observation) -> dict[str, Any]:
@@ -145,7 +144,19 @@ class Solution:
         return layouts | {WHOLE: {"quotes": {str(number): own for number, own in quotes.items()}}}
 
 
-def recorded_values(key: Key) -> object:
-    """What a key judges by, to tell whether it varies."""
+def _digest(value: object) -> str:
+    """The last digits differ with the order of rows, and from machine to machine."""
+    written = re.sub(r"\d+\.\d{7,}", lambda found: f"{float(found[0]):.7g}", json.dumps(value))
+    return sha256(written.encode()).hexdigest()[:12]
+
+
+def value_digests(key: Key) -> dict[str, str]:
+    """Of each of a key's variables, by name, and of what its probes recorded, by their digest."""
+    names = {name: _digest(value) for name, value in key.names.items()}
+    return names | {key.digest: _digest(key.records)}
+
+
+def judged_by(key: Key) -> str:
+    """A digest of what a key judges by, to tell whether it varies."""
     records = [[r for r in records or () if r[0] != PRINTED] for records in key.records]
-    return records, None if all(key.records) else key.names
+    return _digest([records, None if all(key.records) else key.names])
