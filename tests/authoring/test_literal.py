@@ -125,9 +125,6 @@ def test_other_values_are_kept(value):
 @pytest.mark.parametrize(
     "value",
     [
-        Counter("ab"),
-        namedtuple("Pair", "a b")(1, 2),
-        np.ma.array([1], mask=[True]),
         np.zeros(1, "i4,f4"),
         pd.Series([0, 1], dtype="Sparse[int]"),
         pd.Series([len]),
@@ -137,6 +134,11 @@ def test_other_values_are_kept(value):
 def test_a_value_that_would_come_back_as_something_else_is_refused(value):
     with pytest.raises(TypeError, match="cannot be written"):
         literal(value)
+
+
+def test_a_special_container_is_written_as_the_plain_one():
+    special = [Counter("ab"), namedtuple("Pair", "a b")(1, 2), np.ma.array([1, 2], mask=[1, 0])]
+    assert repr(written_and_read(special)) == "[{'a': 1, 'b': 1}, (1, 2), array([nan,  2.])]"
 
 
 def test_a_long_table_with_gaps_and_repeats_is_a_few_tokens():

@@ -39,13 +39,13 @@ def literal(value: Any) -> str:
         return repr(value)
     if kind is complex:
         return f"complex({literal(value.real)}, {literal(value.imag)})"
-    if kind is list:
+    if isinstance(value, list):
         if len(value) > LONGEST_LIST and set(map(type, value)).isdisjoint(MUTABLE):
             return _as_string(value) or _as_codes(value)
         return _bracketed("[", map(literal, value), "]")
-    if kind is tuple:
+    if isinstance(value, tuple):
         return _bracketed("(", map(literal, value), ",)" if len(value) == 1 else ")")
-    if kind in (dict, OrderedDict):
+    if isinstance(value, dict):
         return _bracketed("{", (f"{literal(k)}: {literal(v)}" for k, v in value.items()), "}")
     if kind in (set, frozenset):
         # Sorted, since a set's own order differs between processes.
@@ -60,7 +60,9 @@ def literal(value: Any) -> str:
         return _index(value)
     if isinstance(value, pd.api.extensions.ExtensionArray):
         return f"pd.Series({_column(pd.Series(value))}).array"
-    if kind in (np.ndarray, np.matrix):
+    if np.ma.is_masked(value):
+        return _array(np.ma.filled(value.astype(float), np.nan))
+    if isinstance(value, np.ndarray):
         return _array(np.asarray(value))
     if isinstance(value, np.datetime64 | np.timedelta64):
         return f"{_array(np.array([value]))}[0]"

@@ -34,7 +34,8 @@ def _answer(answer: Answer, calls: int, cells: int, bounds: Bounds) -> Answer:
     made = tuple(
         replace(
             call,
-            value=plain(call.value, each),
+            # Snapshots come as text, which the length of a line bounds.
+            value=text(call.value) if isinstance(call.value, str) else plain(call.value, each),
             fault=call.fault and _fault(call.fault, cells),
             labels=_labels(call.labels),
         )

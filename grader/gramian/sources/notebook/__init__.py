@@ -12,7 +12,7 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field
 
 from ...answers.calls import Answer
 from ...assignment.settings import SettingError
@@ -22,7 +22,6 @@ from ...authoring.document import NAME, document_exercise, outline_of
 from ...authoring.part import Part
 from ...errors import suggest
 from ...running.job import Job
-from ...running.limits import Limits
 from ...variants.issued import Issued
 from ...variants.paper import Paper
 from ...variants.question import Question
@@ -37,9 +36,6 @@ from .parts import cells_of, parts_of
 from .proofreading import proofread
 from .solution import Solution
 
-# Snapshots travel as text, whose every character counts as an entry.
-FEWEST_ENTRIES = 2_000_000
-
 
 class NotebookOptions(BaseModel, extra="forbid", frozen=True):
     master: Annotated[str, Field(pattern=r"^[^/\\]+\.ipynb$")]
@@ -49,13 +45,6 @@ class NotebookOptions(BaseModel, extra="forbid", frozen=True):
 
 class NotebookSettings(BankSettings, frozen=True):
     notebook: NotebookOptions
-    limits: Limits = Field(default=Limits(), validate_default=True)
-
-    @field_validator("limits")
-    @classmethod
-    def _with_room(cls, limits: Limits) -> Limits:
-        entries = max(limits.answer_entries, FEWEST_ENTRIES)
-        return limits.model_copy(update={"answer_entries": entries})
 
 
 @dataclass(frozen=True)
