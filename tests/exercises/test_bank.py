@@ -90,5 +90,7 @@ def test_the_page_lists_each_exercise_with_its_title_and_written_parts(topic):
 
 
 def test_the_page_lists_each_ready_assignment_with_its_number_of_questions():
-    counts = {name: text.count("\n[[question]]") for name, text in ready_assignments().items()}
+    opening = r"\n\[\[question]]|# BEGIN QUESTION"
+    ready = ready_assignments().items()
+    counts = {name: len(re.findall(opening, path.read_text("utf-8"))) for name, path in ready}
     assert {name: int(count) for name, _, count in listed("Ready assignments")} == counts

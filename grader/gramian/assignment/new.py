@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 STARTER = "starter"
 
 
-def ready_assignments() -> dict[str, str]:
-    """The text of each `assignments/*.toml` in the installed banks, by name."""
-    folders = [files(bank) / "assignments" for bank in installed_banks()]
+def ready_assignments() -> dict[str, Path]:
+    """The settings or the master notebook of each, by name, from the banks' `assignments/`."""
+    folders = [Path(str(files(bank)), "assignments") for bank in installed_banks()]
     found = [file for folder in folders if folder.is_dir() for file in folder.iterdir()]
-    return {f.name[:-5]: f.read_text("utf-8") for f in found if f.name.endswith(".toml")}
+    return {file.stem: file for file in found if file.suffix in (".toml", ".ipynb")}
 
 
 def sample_roster(size: int) -> str:
@@ -82,8 +82,11 @@ def new_assignment(folder: Path, template: str = STARTER, students: int = 5) -> 
         raise GramianError(f'no ready assignment is called "{template}"{suggest(template, ready)}')
     refuse_if_started(folder)
     start_roster(folder, students)
+    if ready[template].suffix == ".ipynb":
+        new(folder, notebook=ready[template])
+        return
     head = (files(__package__) / "head.toml").read_text("utf-8")
-    start(folder, lambda **own: head.format(**own) + ready[template])
+    start(folder, lambda **own: head.format(**own) + ready[template].read_text("utf-8"))
 
 
 def new(
