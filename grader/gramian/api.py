@@ -54,13 +54,14 @@ def _table(graded: pipeline.Graded) -> pd.DataFrame:
 
 def exercises(*targets: str) -> pd.DataFrame:
     """The bank's exercises by name, or those of Python files and assignments' folders."""
-    found = {e.name: (e.topic, e.title, e.parameters) for _, e in listing.select(targets)}
+    found = {e.name: (e.topic, e.title, e.parameters) for _, e, _ in listing.select(targets)}
     return pd.DataFrame.from_dict(found, orient="index", columns=["topic", "title", "parameters"])
 
 
-def verify(*targets: str, variants: int = 200) -> pd.DataFrame:
-    """Try exercises on many variants. The default is the whole bank."""
-    _count("variants", variants, MAX_VERIFIED)
+def verify(*targets: str, variants: int | None = None) -> pd.DataFrame:
+    """Try exercises on 200 variants, or a notebook on 30. The default is the whole bank."""
+    if variants is not None:
+        _count("variants", variants, MAX_VERIFIED)
     found = {
         tried.exercise: (tried.passed, tried.distinct, tried.redraw_rate, listing.in_words(tried))
         for tried in listing.verifications(targets, variants)

@@ -7,6 +7,8 @@ from types import ModuleType
 from .errors import GramianError, suggest
 
 MAX_JOBS, MAX_VERIFIED, MAX_PREVIEWED = 512, 100_000, 50
+# How many variants `verify` tries. A draw that its source makes apart runs a whole notebook.
+VERIFIED, VERIFIED_APART = 200, 30
 
 
 def names_in(*packages: ModuleType) -> dict[str, str]:

@@ -16,7 +16,9 @@ def test_solutions_earn_full_marks_and_blank_handouts_nothing(tmp_path, monkeypa
     course.submit("s01", course.solution("s01"))
     course.submit("s02", course.handout("s02"))
     solved, blank = course.grade().values()
-    assert (solved["status"], solved["score"]) == ("graded", solved["max_score"])
+    flags, written = ("awaiting:q10", 2) if template == "bike-trips" else ("", 0)
+    assert (solved["status"], solved["flags"]) == ("review" if written else "graded", flags)
+    assert float(solved["score"]) == float(solved["max_score"]) - written
     assert (blank["status"], blank["score"]) == ("graded", "0")
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from ..choices import MAX_PREVIEWED, MAX_VERIFIED
+from ..choices import MAX_PREVIEWED, MAX_VERIFIED, VERIFIED, VERIFIED_APART
 from .group import PATH, gramian
 
 
@@ -21,22 +21,30 @@ def list_exercises(targets: tuple[str, ...], as_json: bool) -> None:
     """
     from ..exercise_tools.listing import select
 
-    exercises = sorted((exercise for _, exercise in select(targets)), key=lambda found: found.topic)
+    chosen = sorted(select(targets), key=lambda found: found.exercise.topic)
     if as_json:
+        exercises = [found.exercise for found in chosen]
         fields = ("name", "title", "topic", "parameters")
         click.echo(json.dumps([{f: getattr(e, f) for f in fields} for e in exercises], indent=2))
         return
-    for topic, group in groupby(exercises, lambda found: found.topic):
+    for topic, group in groupby(chosen, lambda found: found.exercise.topic):
         click.echo(topic or "other")
-        for exercise in group:
+        for found in group:
+            exercise = found.exercise
             settable = f" [{', '.join(exercise.parameters)}]" if exercise.parameters else ""
             click.echo(f"  {exercise.name:<30}{exercise.title}{settable}")
+            for name, points in found.parts.items():
+                click.echo(f"    {name:<28}{points:g} point{'' if points == 1 else 's'}")
 
 
 @gramian.command()
 @click.argument("targets", metavar="[EXERCISE]...", nargs=-1)
-@click.option("--variants", type=click.IntRange(1, MAX_VERIFIED), default=200, show_default=True)
-def verify(targets: tuple[str, ...], variants: int) -> None:
+@click.option(
+    "--variants",
+    type=click.IntRange(1, MAX_VERIFIED),
+    help=f"[default: {VERIFIED}, or {VERIFIED_APART} of a notebook]",
+)
+def verify(targets: tuple[str, ...], variants: int | None) -> None:
     """Try exercises on many variants.
 
     An EXERCISE is a name, a Python file or an assignment's folder. The default is the whole bank.

@@ -27,6 +27,12 @@ class Draw:
     # A digest of each part's prompt as first issued. The first release stored none.
     prompts: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def redraws(self) -> int:
+        """How many draws its source threw away before it, if it was drawn apart."""
+        whole: Any = self.layouts.get(WHOLE, {})
+        return len(whole.get("rejected", ()))
+
 
 def _converted(value: object) -> Any:
     if isinstance(value, np.ndarray):

@@ -65,8 +65,10 @@ class Issued(Database):
         CREATE TABLE latest (variant TEXT PRIMARY KEY, handout TEXT NOT NULL);
     """
 
-    def start_class(self) -> None:
-        self.run("INSERT INTO class VALUES (?, ?)", secrets.token_hex(4), secrets.token_bytes(32))
+    def start_class(self, secret: bytes = b"") -> None:
+        """Only a class that is thrown away is given its `secret`."""
+        secret = secret or secrets.token_bytes(32)
+        self.run("INSERT INTO class VALUES (?, ?)", secrets.token_hex(4), secret)
 
     @cached_property
     def class_id(self) -> str:

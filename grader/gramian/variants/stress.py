@@ -52,6 +52,8 @@ class Verification:
     redraws: int
     distinct: int
     best_guess: Guess | None
+    # What `build` would say of an exercise that its source draws.
+    remarks: Sequence[str] = ()
 
     @property
     def redraw_rate(self) -> float:
