@@ -2,14 +2,14 @@
 
 import keyword
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..answers.calls import Answer, Case
-from ..answers.forms import Form, WrongFormError
+from ..answers.forms import Array, Form, WrongFormError
 from ..answers.values import TOO_LARGE, Labels, Plain, is_blank
 from .cases import CaseOutline
 from .code import as_cell, parameters
@@ -36,6 +36,16 @@ class Attempt(NamedTuple):
 
     code: str
     mistake: Mistake | None = None
+
+
+class Copyable(NamedTuple):
+    """Numbers that a student could take from a classmate."""
+
+    key: Array
+    # What the student gave in their place, if that was numbers and was marked wrong.
+    wrong: Array | None = None
+    # The values that the student's own paper explains. They may be worked out as they are read.
+    own: Iterable[Array] = ()
 
 
 class AnswerSpec(NamedTuple):
@@ -177,6 +187,10 @@ class Part(ABC):
     def outcomes(self, answer: Answer) -> list[tuple[CaseOutline, Case]]:
         """Each test case and how it went, for a kind that is judged by tests in the notebook."""
         return []
+
+    def copyable(self, marked: Earlier) -> Mapping[str, Copyable]:
+        """Its numbers for the evidence of copying, by label. `marked` is empty for keys alone."""
+        return {}
 
     def mistakes_in(self, answer: Answer, mark: Mark) -> list[Mistake]:
         """Every named mistake in an answer, beginning with its mark's."""

@@ -17,7 +17,7 @@ from ..code import literal, standalone
 from ..follow_through import is_plausible, is_trivial, is_within_rounding, repeats
 from ..givens import arrays_in
 from ..marks import CORRECT, WRONG, Mark, Mistake, Outcome
-from ..part import AnswerSpec, Attempt, Earlier, Part, Sample
+from ..part import AnswerSpec, Attempt, Copyable, Earlier, Part, Sample
 from ..scale import Key, settle
 from ..sketch import Sketch
 from ..typeset import as_it_is, show, tex
@@ -215,9 +215,18 @@ class Numeric(Part):
         is_copy = value.size > 1 and repeats(value, self._givens)
         return is_plausible(value, self.key) and not is_copy
 
-    def own_values(self, typed: Mapping[str, Array | None]) -> Iterator[Array]:
+    def copyable(self, marked: Earlier) -> Mapping[str, Copyable]:
+        answer, mark = marked.get(self.name, (None, CORRECT))
+        if not answer or mark.outcome not in (Outcome.WRONG, Outcome.WRONG_FORM):
+            return {self.name: Copyable(self.key)}
+        return {self.name: Copyable(self.key, as_array(answer.value), self._own_values(marked))}
+
+    def _own_values(self, marked: Earlier) -> Iterator[Array]:
         """The key and the mistakes, also as they follow from any earlier answers, however poor."""
         yield from (self.key, *self.mistaken.values())
+        typed = {
+            p.name: as_array(marked[p.name][0].value) for p in self.builds_on if p.name in marked
+        }
         basis = {
             part.name: value.reshape(part.key.shape)
             for part in self.builds_on

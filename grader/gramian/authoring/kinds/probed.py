@@ -12,11 +12,12 @@ from ...answers.calls import Answer, Call
 from ...answers.probes import ANSWERED, PRINTED, Header
 from ...answers.snapshots import kind
 from ...answers.values import TOO_LARGE, Plain
+from ..as_numbers import copyable_snapshot
 from ..cases import CaseOutline
 from ..checks import OPAQUE, USUAL_TOLERANCE, Check
 from ..comparing import difference, numbers, shown
 from ..marks import CORRECT, Mark, Mistake, Outcome
-from ..part import Attempt, Earlier, Part, Sample
+from ..part import Attempt, Copyable, Earlier, Part, Sample
 from ..quoting import quoted
 from ..typeset import verbatim
 
@@ -220,6 +221,16 @@ class Probed(Part):
         if not case.probe:
             return Mark(Outcome.WRONG, credit)
         return Mark(Outcome.MISTAKE, credit, mistake=case.outline.mistake)
+
+    def copyable(self, marked: Earlier) -> Mapping[str, Copyable]:
+        answer, mark = marked.get(self.name, (Answer(ANSWERED), CORRECT))
+        calls = () if mark.credit == 1 else answer.calls
+        given, followed = (result_of(next(iter(c), None), dict) for c in (calls, answer.followed))
+        sides = self.key.names, given, followed
+        found = {
+            name: copyable_snapshot(*(s.get(name) for s in sides)) for name in self.header.asked
+        }
+        return {f"{self.name}: {name}": each for name, each in found.items() if each}
 
     def samples(self) -> Iterator[Sample]:
         results = [self.key.names, *self.key.records]
