@@ -29,7 +29,7 @@ def assignment(tmp_path_factory):
 
 
 def page_of(assignment, result, **options):
-    records = standing_of(result, assignment), feedback_of(result, assignment.issued)
+    records = standing_of(result, assignment), feedback_of(result, assignment)
     return feedback_page(assignment.settings, *records, **options)
 
 

@@ -6,6 +6,7 @@ Its source draws the givens and works out the keys, so it is made from plain dat
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
+from urllib.parse import quote
 
 from ..answers.probes import Header
 from ..answers.values import Plain
@@ -30,6 +31,16 @@ class Manual(Written):
     def laid_out(self, layout: Plain) -> "Manual":
         quotes = Key(*layout).quotes
         return replace(self, prompt=quoted(self.prompt, quotes), answer=quoted(self.answer, quotes))
+
+
+def with_attachments(text: str, attachments: Mapping[str, Any]) -> str:
+    """A cell's text with its attached pictures written into it, so that it can leave the cell."""
+    for name in sorted(attachments, key=len, reverse=True):
+        for kind, encoded in attachments[name].items():
+            address = f"data:{kind};base64,{''.join(''.join(encoded).split())}"
+            for spelling in (name, quote(name)):
+                text = text.replace(f"attachment:{spelling}", address)
+    return text
 
 
 def document_exercise(title: str, parts: Sequence[Part], cells: Sequence[DocumentCell]) -> Exercise:

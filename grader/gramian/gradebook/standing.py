@@ -72,9 +72,9 @@ class Exhibits:
     # The variant that they were marked on, and the one that was issued to them.
     marked_on: str = ""
     issued: str = ""
-    # Of the numeric parts that they were marked on.
+    # Of the parts that they were marked on, by the labels of `Part.copyable`.
     keys: dict[str, list[float]] = field(default_factory=dict)
-    # By part, its exercise and a wrong answer that nothing on their own paper explains.
+    # By label, its exercise and a wrong answer that nothing on their own paper explains.
     wrong: dict[str, tuple[str, list[float]]] = field(default_factory=dict)
 
 
@@ -144,6 +144,8 @@ class QuestionFeedback:
     # Each picture's description and address.
     pictures: list[tuple[str, str]]
     parts: list[PartFeedback]
+    # Whether it is an instructor's own notebook, which has its own headings and numbers.
+    is_document: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """A result as the plain records that are stored: the student's standing, and their feedback."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby
 
 from ..assignment.folder import Assignment
-from ..authoring.kinds.written import Written
+from ..authoring.kinds.written import MODEL_ANSWER, Written
 from ..authoring.marks import Outcome
 from ..authoring.typeset import data_in_view
 from ..gradebook.standing import (
@@ -15,7 +17,7 @@ from ..gradebook.standing import (
     QuestionStanding,
     Standing,
 )
-from ..variants.issued import Issued
+from ..reports.documents import with_pictures
 from .chart import chart
 from .exhibits import exhibits
 from .result import Marked, Result
@@ -104,16 +106,27 @@ def _part_feedback(marked: Marked) -> PartFeedback:
     return PartFeedback(name, part.prompt, discreet, why=part.why)
 
 
-def _question_feedback(marks: list[Marked], issued: Issued) -> QuestionFeedback:
-    section, pictures = marks[0].section, []
+def _with_pictures(told: PartFeedback, files: Mapping[str, bytes]) -> PartFeedback:
+    prompt, why = with_pictures(told.prompt, files), with_pictures(told.why, files)
+    compared = dict(told.compared)
+    if MODEL_ANSWER in compared:
+        compared[MODEL_ANSWER] = with_pictures(compared[MODEL_ANSWER], files)
+    return replace(told, prompt=prompt, why=why, compared=compared)
+
+
+def _question_feedback(marks: list[Marked], assignment: Assignment) -> QuestionFeedback:
+    section, issued, pictures = marks[0].section, assignment.issued, []
     if section.pictures:
         # They are drawn only for a build that was made before pictures were kept.
         pictures = issued.pictures(section.variant, section.draw_key) or section.drawn
     data, parts = data_in_view(section.given), list(map(_part_feedback, marks))
-    return QuestionFeedback(section.exercise.title, section.story, data, pictures, parts)
+    if section.document:
+        parts = [_with_pictures(told, assignment.source.support_files) for told in parts]
+    title, is_document = section.exercise.title, bool(section.document)
+    return QuestionFeedback(title, section.story, data, pictures, parts, is_document)
 
 
-def feedback_of(result: Result, issued: Issued) -> Feedback:
+def feedback_of(result: Result, assignment: Assignment) -> Feedback:
     file = result.notebook.name if result.notebook else ""
-    questions = [_question_feedback(marks, issued) for marks in _by_question(result)]
+    questions = [_question_feedback(marks, assignment) for marks in _by_question(result)]
     return Feedback(file, result.scaling if result.parts else "", result.stops, questions)

@@ -116,7 +116,7 @@ def assess(grading: Grading, folder: Path, entry: Entry) -> tuple[Standing, str]
     assignment, sent = grading.assignment, entry.receipt.envelope.time if entry.receipt else ""
     result = mark(assignment, grading.book, entry)
     standing = standing_of(result, assignment, entry.work, sent)
-    feedback = feedback_of(result, assignment.issued)
+    feedback = feedback_of(result, assignment)
     write_feedback(folder, assignment, standing, feedback)
     return standing, FEEDBACK.write(feedback)
 

@@ -4,6 +4,7 @@ import re
 
 from ..answers.calls import Answer
 from ..answers.values import BLANK, PLACEHOLDER, is_blank
+from ..authoring.typeset import verbatim
 from ..intake.notebook import Notebook
 from .causes import defines
 
@@ -27,7 +28,8 @@ def written_answer(name: str, seen: Answer, notebook: Notebook) -> Answer:
     if isinstance(seen.value, str) and seen.value.strip() and not is_blank(seen.value):
         return Answer(f"{seen.value}\n\n{text}") if text else seen
     # Code that left no text, perhaps for a stray quotation mark, is read as it was typed.
-    assigned = "\n\n".join(cell.source for cell in notebook.cells if defines(cell, name))
+    sources = (cell.source for cell in notebook.cells if defines(cell, name))
+    assigned = "\n\n".join(source for source in sources if verbatim(source) not in text)
     code = _words(name, notebook.typed.get(name) or assigned)
     if text or code:
         return Answer("\n\n".join(filter(None, [text, code])))

@@ -14,7 +14,7 @@ from ..answers.values import text
 from ..running.protocol import Cell
 from ..variants.stamp import AS_ISSUED, cell_digest, find_stamp
 from .archive import MB, UnreadableError
-from .prose import Passage, read_prose
+from .prose import MARKED_BY_HAND, Passage, read_prose
 from .saved_run import SavedCell, read_saved_run
 from .untouched import is_untouched
 
@@ -91,6 +91,12 @@ def _attachments(cell: Any) -> list[str]:
     return [text(_multiline(bundle, kind)) for bundle in bundles for kind in bundle]
 
 
+def _figures(cell: Any) -> list[str]:
+    bundles = (_within(output, "data", dict) for output in _within(cell, "outputs", list))
+    found = (_multiline(each, "image/png") or _multiline(each, "image/jpeg") for each in bundles)
+    return [text(figure) for figure in found if figure]
+
+
 def _tags(cell: Any) -> list[str]:
     return list(map(text, _within(_within(cell, "metadata", dict), "tags", list)[:100]))
 
@@ -104,7 +110,10 @@ def _passage(cell: Any) -> Passage:
     about, source = _within(cell, "metadata", dict), text(_multiline(cell, "source"))
     source = source.replace("\r\n", "\n")
     locked = about.get("editable") is False or about.get(AS_ISSUED) == cell_digest(source)
-    return Passage(source, is_code, locked, _answers(cell), _attachments(cell))
+    is_manual = MARKED_BY_HAND in _tags(cell)
+    return Passage(
+        source, is_code, locked, _answers(cell), _attachments(cell), is_manual, _figures(cell)
+    )
 
 
 def _code_cells(listed: list[Any]) -> list[Cell]:

@@ -2,16 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
 from ..answers.values import PLACEHOLDER
+from ..authoring.typeset import verbatim
 from .archive import MB
 
 MAX_LENGTH = 100_000
 MAX_PICTURE_BYTES = 20 * MB
 SOLUTIONS_BANNER = "**Solutions. For staff only.**"
+# The tag of an answer cell whose code, and whose saved figures, a person marks.
+MARKED_BY_HAND = "manual"
 # The last line of a written part's prompt, in every handout that has been released.
 ASKS_FOR_WORDS = re.compile(r"\*Write your answer [^`\n]{0,80}`(\w+)`.{0,200}will mark it\.\*")
 # These tell the handout's own cells where an editor has dropped their metadata.
@@ -31,6 +34,10 @@ class Passage(NamedTuple):
     answers: tuple[str, ...]
     # The pictures that Jupyter stores beside its source, in base64.
     attachments: list[str]
+    # Whether it is code that a person marks.
+    is_manual: bool = False
+    # The pictures among its saved outputs, in base64.
+    figures: Sequence[str] = ()
 
 
 class Prose(NamedTuple):
@@ -77,11 +84,20 @@ def _kept(pasted: dict[str, str], written: dict[str, str]) -> dict[str, str]:
 def read_prose(cells: Iterable[Passage]) -> Prose:
     written, typed = defaultdict(list), defaultdict(list)
     part, is_solution = "", False
+    in_code: set[str] = set()
     pasted: dict[str, str] = {}
     for cell in cells:
         if cell.is_code:
-            if part and not cell.locked and not cell.source.startswith("grader.check"):
+            if cell.is_manual and cell.answers:
+                part = cell.answers[0]
+                in_code.add(part)
+            elif not part or cell.locked or cell.source.startswith("grader.check"):
+                continue
+            if part not in in_code:
                 typed[part].append(cell.source)
+            elif cell.source.strip():
+                shown = cell._replace(source=verbatim(cell.source), attachments=list(cell.figures))
+                written[part].append(_with_labels(shown, pasted))
             continue
         source = _with_labels(cell, pasted).replace(PLACEHOLDER, "")
         if source.strip() == SOLUTIONS_BANNER:

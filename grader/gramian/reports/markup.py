@@ -7,9 +7,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
+from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from ..gradebook.standing import figure
+from .documents import tidied
 
 # Browsers draw only MathML Core. There, these look more like TeX's arrows, bars and norms.
 ACCENT = '<mo stretchy="false" class="accent">{}</mo></mover>'
@@ -41,13 +43,26 @@ def _mathematics(latex: str, options: dict[str, Any]) -> str:
     return mathml_of(latex, options["display_mode"])
 
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-_MARKDOWN.use(dollarmath_plugin, renderer=_mathematics, allow_labels=False, double_inline=True)
+def _parser(*, html: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": html}).enable("table")
+    options: dict[str, Any] = {"allow_labels": False, "double_inline": True}
+    return parser.use(dollarmath_plugin, renderer=_mathematics, **options)
+
+
+def _html_block(_: Any, tokens: Any, place: int, *__: Any) -> str:
+    """Jupyter finds mathematics inside HTML too."""
+    return str(_AS_IN_JUPYTER.renderInline(tokens[place].content))
+
+
+_MARKDOWN, _AS_IN_JUPYTER = _parser(html=False), _parser(html=True)
+_AS_IN_JUPYTER.use(amsmath_plugin, renderer=lambda latex: mathml_of(latex, True))
+_AS_IN_JUPYTER.add_render_rule("html_block", _html_block)
 
 
 @lru_cache(4096)
-def markdown(text: str) -> Markup:
-    return Markup(_MARKDOWN.render(text))
+def markdown(text: str, is_document: bool = False) -> Markup:
+    """The text of a document was written for Jupyter, and may hold HTML and headings."""
+    return Markup(tidied(_AS_IN_JUPYTER.render(text)) if is_document else _MARKDOWN.render(text))
 
 
 def points(score: float | None) -> str:

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
 
+from markupsafe import Markup
+
 from ..assignment.folder import Assignment
 from ..gradebook.decisions import Decision
 from ..gradebook.flags import Flag
@@ -13,10 +15,12 @@ from ..gradebook.standing import Standing, figure
 from ..gradebook.store import Gradebook
 from ..grading.entries import Entry
 from ..grading.mark import mark
-from ..grading.result import Result
+from ..grading.result import Marked, Result
 from ..grading.staff_marks import ON_A_PART, is_case
 from ..intake.notebook import Notebook
 from ..intake.pictures import linked_pictures, pasted_pictures
+from ..reports.documents import with_pictures
+from ..reports.markup import markdown
 
 MAX_REUSABLE = 9
 
@@ -65,6 +69,12 @@ class Marking:
         """The pictures that a written answer refers to."""
         linked = map(self._book.file, linked_pictures(text, notebook))
         return [*pasted_pictures(text, notebook), *linked]
+
+    def own_text(self, marked: Marked, text: str) -> Markup:
+        """Some of the instructor's Markdown about that part."""
+        if not marked.section.document:
+            return markdown(text)
+        return markdown(with_pictures(text, self.assignment.source.support_files), True)
 
     @property
     def awaiting(self) -> int:

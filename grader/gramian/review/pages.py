@@ -40,7 +40,7 @@ def _about_part(marking: Marking, number: int, result: Result, part: str) -> dic
         pictures = marking.pictures(str(marked.answer.value), result.notebook)
     return {
         "marked": marked,
-        "sides": side_by_side(marked),
+        "sides": side_by_side(marked, marking.own_text),
         "pictures": list(map(picture_address, pictures)),
         "code": "\n\n".join(cell.source for cell in cells if defines(cell, marked.item.variable)),
         "reusable": marking.reusable(part),

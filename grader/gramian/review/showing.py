@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 from xml.etree import ElementTree
 
@@ -88,11 +88,12 @@ def _drawn(value: Plain) -> Markup:
         return Markup()
 
 
-def side_by_side(marked: Marked) -> dict[str, Markup]:
+def side_by_side(marked: Marked, own_text: Callable[[Marked, str], Markup]) -> dict[str, Markup]:
     """What was given and what was expected, under their headings."""
     part, value = marked.item.part, marked.answer.value
     if isinstance(part, Written) and isinstance(value, str):
-        return {"Answer": students_markdown(value.strip()), "Model answer": markdown(part.answer)}
+        model = own_text(marked, part.answer)
+        return {"Answer": students_markdown(value.strip()), "Model answer": model}
     try:
         compared = part.for_staff().compare(marked.answer) if part else {}
     except Exception:

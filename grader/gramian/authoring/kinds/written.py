@@ -10,6 +10,8 @@ from ..marks import Mark, Outcome
 from ..part import Attempt, Earlier, Part, Sample
 from ..typeset import show, verbatim
 
+MODEL_ANSWER = "Model answer"
+
 
 @dataclass(frozen=True, eq=False)
 class Written(Part):
@@ -46,4 +48,4 @@ class Written(Part):
         typed = answer.value
         has_words = isinstance(typed, str) and not is_blank(typed)
         given = verbatim(typed.strip()) if has_words else show(typed)
-        return {"You wrote": given, "Model answer": self.answer}
+        return {"You wrote": given, MODEL_ANSWER: self.answer}

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from ...authoring.exercise import DocumentCell
+from ...authoring.kinds.written import Written
+from ...intake.prose import MARKED_BY_HAND
 from ...variants.paper import Section
 from ...variants.stamp import AS_ISSUED, cell_digest
 from .cells import (
@@ -20,11 +22,13 @@ def _id(place: int) -> str:
     return f"own-{place}"
 
 
-def _cell(place: int, cell: DocumentCell) -> JsonCell:
+def _cell(place: int, cell: DocumentCell, *, is_manual: bool) -> JsonCell:
     about: dict[str, object] = {"tags": [f"answer:{cell.part}"]} if cell.part else {}
     if cell.part or cell.kind == "code":
         about[AS_ISSUED] = cell_digest(cell.source)
     if cell.kind == "code":
+        if is_manual:
+            about["tags"] = [f"answer:{cell.part}", MARKED_BY_HAND]
         is_long = cell.draws and len(cell.source) > MOST_DATA_SHOWN
         fixed = LOCKED if cell.draws or cell.source.startswith("grader.check") else {}
         return code_cell(
@@ -40,11 +44,12 @@ def _cell(place: int, cell: DocumentCell) -> JsonCell:
 def document_cells(section: Section) -> Iterator[JsonCell]:
     """Each part's points stand above its first answer cell."""
     points = {item.name: item.points for item in section.items}
+    manual = {part.name for part in section.parts if isinstance(part, Written)}
     for place, cell in enumerate(section.document):
         if cell.part in points:
             worth = points_in_words(points.pop(cell.part))
             yield text_cell(f"points-{place}", f"*`{cell.part}`: {worth}*")
-        yield _cell(place, cell)
+        yield _cell(place, cell, is_manual=cell.part in manual)
 
 
 def document_answers(section: Section, answers: Mapping[str, str]) -> dict[str, str]:

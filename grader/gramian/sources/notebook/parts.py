@@ -7,7 +7,7 @@ from ...answers.probes import Header
 from ...answers.values import PLACEHOLDER
 from ...authoring.cases import CaseOutline
 from ...authoring.converting import convert
-from ...authoring.document import Manual
+from ...authoring.document import Manual, with_attachments
 from ...authoring.exercise import DocumentCell
 from ...authoring.kinds.probed import Probed, ProbedCase
 from ...authoring.part import Part
@@ -66,6 +66,7 @@ def _part(question: MasterQuestion, flow: Flow) -> Part | None:
     """None for a question that has no points, no tests and no value to compare."""
     config, names = question.config, flow.questions[question.name]
     texts = [cell for cell in question.cells if cell.raw.kind == "markdown"]
+    texts = [c._replace(source=with_attachments(c.source, c.raw.attachments)) for c in texts]
     prompt = "\n\n".join(cell.source for cell in texts if not cell.block)
     words = "\n\n".join(cell.source for cell in texts if cell.block == "solution")
     code = "\n\n".join(cell.source for cell in question.solution_cells)
