@@ -78,6 +78,7 @@ def test_a_typed_key_is_found_and_a_row_that_two_samples_share_is_not(course):
 def test_feedback_has_the_prompts_pictures_and_the_handouts_numbers(course):
     page = (course.folder / "results/feedback/s01.html").read_text()
     assert widths(page) == [900, 70]
+    assert "You wrote# My plot df.head() [picture" in course.feedback("s01")
     assert re.findall(r"<h[24]>(.*?)<", page) == ["Big", "1. The length of a vector"]
 
 

@@ -3,11 +3,13 @@
 Its source draws the givens and works out the keys, so it is made from plain data, and can travel.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 from urllib.parse import quote
 
+from ..answers.calls import Answer
 from ..answers.probes import Header
 from ..answers.values import Plain
 from .cases import CaseOutline
@@ -31,6 +33,12 @@ class Manual(Written):
     def laid_out(self, layout: Plain) -> "Manual":
         quotes = Key(*layout).quotes
         return replace(self, prompt=quoted(self.prompt, quotes), answer=quoted(self.answer, quotes))
+
+    def compare(self, answer: Answer) -> dict[str, str]:
+        """An answer in code comes between fences, which the student did not type."""
+        if isinstance(answer.value, str):
+            answer = Answer(re.sub(r"(?m)^`{3,}$\n?", "", answer.value))
+        return super().compare(answer)
 
 
 def with_attachments(text: str, attachments: Mapping[str, Any]) -> str:
