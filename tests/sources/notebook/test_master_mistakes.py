@@ -31,6 +31,7 @@ SOLUTIONS = {
     "cell 5: the solution of q fails with IndexError.*6 draws in a row": DRAW + question("q", "a = x[9]  # SOLUTION"),
     "cell 2: the key of q changes from run to run": DRAW + question("q", "a = np.random.choice(x, 5)  # SOLUTION"),
     "cell 7: the solution of q fails this test": question("q", "a = 2  # SOLUTION", "a == 1"),
+    r"cell 5: Stopped.*\[limits\]": DRAW + question("q", "a = bytearray(2**40)  # SOLUTION"),
     "students do not get d.csv": "--- code\n# DRAW\nd = pd.read_csv('d.csv')\n" + question("q", "a = len(pd.read_csv('d.csv'))  # SOLUTION"),
 }  # fmt: skip
 
@@ -60,7 +61,7 @@ def test_doubts_are_named_by_cell_and_bank_questions_follow_the_notebooks(tmp_pa
             question("typed", "best = 'c'  # SOLUTION", "best == 'c'"),
             question("row", "y = x.round(2)  # SOLUTION", "y[30] == 2"),
             question("plot", "print(x)  # SOLUTION"),
-            question("odd", "thing = iter(x)  # SOLUTION", settings="points: 0"),
+            question("odd", "thing = iter(x)  # SOLUTION", settings="points: 0\nprivate_points: 2"),
         ]
     )
     course = master_course(tmp_path, text)

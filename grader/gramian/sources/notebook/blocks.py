@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from ...errors import GramianError, suggest
+from ...errors import GramianError
 from ...files import read_text
 
 MAX_BYTES, MAX_CELLS = 100 * 2**20, 3_000
@@ -84,6 +85,10 @@ def settings_in(text: str, model: type[Model], number: int) -> Model:
         if not isinstance(table, dict):
             raise MasterError(number, "its settings should be lines such as `name: q1`")
         given = {name: value for name, value in table.items() if value not in ("", "null", "~")}
+        # Otter passes over a setting that it does not know, and masters have some.
+        for name in given.keys() - model.model_fields.keys():
+            for meant in get_close_matches(name.lower(), model.model_fields, 1, 0.8):
+                raise MasterError(number, f'unknown setting "{name}"; did you mean "{meant}"?')
         return model.model_validate(given)
     except yaml.YAMLError as error:
         problem = getattr(error, "problem", error)
@@ -93,7 +98,6 @@ def settings_in(text: str, model: type[Model], number: int) -> Model:
         name = str(first["loc"][0])
         said = {
             "missing": f'"{name}" is missing',
-            "extra_forbidden": f'unknown setting "{name}"{suggest(name, model.model_fields)}',
             "string_pattern_mismatch": f'"{name}" takes up to 50 letters, digits, dots, - and _',
         }
         raise MasterError(number, said.get(first["type"], f'"{name}": {first["msg"]}')) from None

@@ -25,8 +25,11 @@ def _mentions(text: str, *, is_code: bool) -> set[str]:
     if not is_code:
         return {unquote("".join(found)) for found in LINKED.findall(text)}
     code = re.sub(r"(?m)^\s*#.*", "", text)
-    modules = (script or f"{name}.py" for name, script in MODULE.findall(code))
-    return {*IN_QUOTES.findall(code), *modules}
+    found = set(IN_QUOTES.findall(code))
+    for name, script in MODULE.findall(code):
+        # A package's own modules, with the same gap as an f-string's.
+        found |= {script} if script else {f"{name}.py", f"{name}/{{}}.py"}
+    return found
 
 
 def _mentioned_by(cells: Iterable[MasterCell], *, solved: bool) -> set[str]:

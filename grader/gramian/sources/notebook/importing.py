@@ -57,7 +57,8 @@ def from_notebook(folder: Path, source: Path) -> list[str]:
         (folder / target).parent.mkdir(parents=True, exist_ok=True)
         if not (folder / target).exists():
             shutil.copyfile(original, folder / target)
-    modules = [module for module in _imports(master) if f"{module}.py" not in copies]
+    own = {re.split("[/.]", found)[0] for found in copies if found.endswith(".py")}
+    modules = [module for module in _imports(master) if module not in own]
     lacking = [module for module in modules if not find_spec(module)]
     packages = [module for module in modules if module not in lacking]
     start_roster(folder)

@@ -34,7 +34,7 @@ class Config(BaseModel):
     plugins: list[Any] = []
 
 
-class QuestionConfig(BaseModel, extra="forbid"):
+class QuestionConfig(BaseModel):
     name: Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,49}$")]
     points: Points | list[Points] | dict[str, Points] | None = None
     manual: bool = False

@@ -76,7 +76,11 @@ def _part(question: MasterQuestion, flow: Flow) -> Part | None:
     if config.manual or not (cases or (compared and points)):
         answer = "\n\n".join(filter(None, [words, code and f"```python\n{code}\n```"]))
         is_marked = config.manual or stated
-        return Manual(question.name, prompt, answer or "…", points=points) if is_marked else None
+        return (
+            Manual(question.name, prompt, answer or "There is no model answer.", points=points)
+            if is_marked
+            else None
+        )
     if cases:
         points = round(sum(case.outline.points for case in cases), 9)
     for number, name in enumerate([] if cases else compared, 1):

@@ -103,6 +103,13 @@ class Solution:
                 yield origin, fault.message
 
     def _require_sound(self, seen: Observation) -> None:
+        steps = list(self.steps([]))
+        for place, fault in seen.errors.items():
+            origin = steps[place].origin
+            if fault.limit and origin and origin.is_solution:
+                # Another draw would take as long to fail in the same way.
+                advice = "raise it under [limits] in assignment.toml"
+                raise self.flow.master.error(origin.raw.number, f"{fault.message}; {advice}")
         failures = list(self.failures(seen))
         for cell, message in failures:
             if not cell.is_code:
