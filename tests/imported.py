@@ -13,6 +13,13 @@ def doctests(name, *cases, head="OK_FORMAT = True\n", **options):
     return f"{head}test = { ({'name': name, 'suites': [{'cases': listed}]} | options)!r}\n"
 
 
+def functions(name, *cases, hidden=True):
+    """A test in the exception format. Each case is a function's code, from after its name."""
+    head = f"from otter.test_files import test_case\nOK_FORMAT = False\nname = {name!r}\n"
+    listed = (f"@test_case(hidden={hidden})\ndef case_{n}{code}\n" for n, code in enumerate(cases))
+    return head + "".join(listed)
+
+
 def notebook(*cells, **metadata):
     """Each cell is its code, or its code and its metadata."""
     listed = [

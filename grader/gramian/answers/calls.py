@@ -48,6 +48,10 @@ class Case:
     passed: bool
     message: str = ""
     limit: bool = False
+    # As JSON, what the notebook gave for each of a protected case's expectations, until judged.
+    given: str = ""
+    # What it gave that could not be judged, in words.
+    unjudged: str = ""
 
 
 @dataclass(frozen=True)

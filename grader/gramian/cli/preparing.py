@@ -23,6 +23,10 @@ def tell_built(built: "Built") -> None:
 
 def _tell_imported(folder: Path, found: "Imported") -> None:
     click.echo(f"Imported {found.tests} tests, {found.points:g} points, into {folder}.")
+    click.echo(
+        f"{found.protected_cases} of {found.cases} cases are protected: "
+        "they are judged outside the notebook's process."
+    )
     if found.notes:
         click.echo("Not as in otter:", err=True)
     for note in found.notes:

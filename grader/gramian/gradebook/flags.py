@@ -43,6 +43,7 @@ class Flag(Enum):
     SOLUTION = "solution", "A solution notebook, which is not a student's work"
     SUBMISSION_CHANGED = "submission-changed", "The submission changed after staff had decided"
     UNFINISHED = "unfinished", "The notebook could not be run to its end"
+    UNJUDGED = "unjudged", "Gave an imported test a value that cannot be judged outside"
     UNKNOWN_HANDOUT = "unknown-handout", "It is not certain which handout the notebook is"
     UNKNOWN_SENDER = "unknown-sender", "The sender matches nobody"
     UNREADABLE = "unreadable", "The submission could not be read"

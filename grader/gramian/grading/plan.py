@@ -24,7 +24,7 @@ from .environment.notes import missing_modules
 from .ownership import Submitter, pairings
 
 # Raise it with any fix that changes what a notebook does, and the next regrade runs them again.
-RUNNER = 4
+RUNNER = 5
 HANDED_OUT_AS = re.compile(r"""\bNotebook\(\s*(?:nb_path *= *)?["']([^"'/\\\n]{1,100}\.ipynb)""")
 
 

@@ -1,6 +1,6 @@
 """What the grader and a notebook's process say to each other."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..answers.calls import Answer, Fault
 
@@ -15,6 +15,10 @@ PLACE_FILE = ".place"
 PLACE_SIZE = 256
 WORK_FOLDER = "work"
 MESSAGE_LENGTH = 2_000
+# Room for a number's digits.
+BYTES_PER_ENTRY = 32
+# What a protected case calls in place of a comparison, and what stands for its expected output.
+EXPECT, PRINTS = "_gramian_expect", "<expectation {}>\n"
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,36 @@ class Cell:
 
 
 @dataclass(frozen=True)
+class Expectation:
+    """One thing that a case of an otter test expects, and that is judged outside the notebook."""
+
+    # As the test has it, and as the notebook's process does.
+    written: str
+    sent: str
+    # The comparison, with `_value` for what the notebook gives. Without one, it gives printed text.
+    comparison: str = ""
+    # What has to be printed, with doctest's options. If nothing, the comparison has to be true.
+    want: str = ""
+    options: int = 0
+    # The functions that the comparison calls by a bare name, such as `abs`.
+    functions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Protected:
+    """A test with its expectations taken out. Each is numbered by its place in its case."""
+
+    source: str
+    expectations: list[list[Expectation]]
+    hidden: list[bool]
+
+    def for_notebook(self) -> "Protected":
+        """With only what students have been given, from which `grader.check` has its result."""
+        cases = zip(self.expectations, self.hidden, strict=True)
+        return replace(self, expectations=[[] if hidden else case for case, hidden in cases])
+
+
+@dataclass(frozen=True)
 class Tests:
     """An imported otter assignment's tests, each under the name that `grader.check` takes."""
 
@@ -36,6 +70,13 @@ class Tests:
     parts: dict[str, str] = field(default_factory=dict)
     seed: int | None = None
     seed_variable: str = ""
+    protected: dict[str, Protected] = field(default_factory=dict)
+
+    def for_notebook(self) -> "Tests":
+        """What a notebook's process may know of them."""
+        protected = {stem: test.for_notebook() for stem, test in self.protected.items()}
+        sources = self.sources | {stem: test.source for stem, test in protected.items()}
+        return replace(self, sources=sources, protected=protected)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from .backends import (
     LaunchError,
     open_backend,
 )
+from .expectations import Failed, judge
 from .job import Job, Observation
 from .libraries import used_in
 from .limits import Limits
@@ -30,7 +31,7 @@ from .protocol import Cell, Report
 from .trial import run_trial
 from .watch import TimeSpent, Watch
 
-MAX_TRIALS = 60
+MAX_TRIALS, MAX_STOPS = 60, 5
 PLACE = re.compile(
     r"cell:(?P<cell>\d{1,6}):\d{1,9}:(?P<line>\d{1,9})|(call|look|case):[\w.-]+:\d+", re.ASCII
 )
@@ -82,9 +83,18 @@ class Runner:
         # Each place that is to be left out, with the limit that it met or "crash".
         skip: dict[str, str] = {}
         spent, crashed_at, shown = TimeSpent(), set(), None
+        failed: Failed = {}
         for _ in range(MAX_TRIALS):
             watch = Watch(self._backend.start(job, libraries), self.limits, spent)
             trial = run_trial(watch, job, libraries, skip, self.cancel)
+            if trial.shown and not shown and job.tests:
+                judged, stop = judge(job.tests, trial.shown, failed)
+                if stop and len(failed) < MAX_STOPS:
+                    # Otter would have ended that case sooner, which later cells might notice.
+                    skip[stop.place], failed[stop.case] = "failed", stop.result
+                    spent = TimeSpent()
+                    continue
+                trial = trial._replace(shown=judged)
             # Fixed from here on: even the place of a later crash could spell a hidden input.
             if trial.shown and not shown:
                 shown = self._observation(job, trial.shown, skip)

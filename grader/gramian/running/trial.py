@@ -112,7 +112,7 @@ def run_trial(
         "parts": examples,
         "given": job.given,
         "skip": skip,
-        "tests": job.tests,
+        "tests": job.tests and job.tests.for_notebook(),
         "folder": job.folder,
         "libraries": libraries,
         "limits": vars(watch.limits),

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter, ValidationError
 
-from ..answers.calls import Answer, Fault
+from ..answers.calls import Answer, Case, Fault
 from ..answers.values import LONGEST_LABEL, MOST_LABELS, Bounds, Labels, plain, text
-from .protocol import MESSAGE_LENGTH, PREFIX, Report
+from .protocol import BYTES_PER_ENTRY, MESSAGE_LENGTH, PREFIX, Report
 
 _REPORT = TypeAdapter(Report)
-# Room for a number's digits, and for a report's other fields.
-BYTES_PER_ENTRY = 32
+# Room for a report's other fields.
 OVERHEAD = 1 << 20
 MAX_ERRORS, MAX_CASES = 200, 1_000
 
@@ -42,7 +41,10 @@ def _answer(answer: Answer, calls: int, cells: int, bounds: Bounds) -> Answer:
         for call in answer.calls[:calls]
     )
     read = tuple(name[:80] for name in answer.globals_read[:8])
-    cases = tuple(replace(c, message=c.message[:MESSAGE_LENGTH]) for c in answer.cases[:MAX_CASES])
+    cases = tuple(
+        Case(case.passed, case.message[:MESSAGE_LENGTH], case.limit, case.given)
+        for case in answer.cases[:MAX_CASES]
+    )
     value, labels = plain(answer.value, bounds), _labels(answer.labels)
     return Answer(value, made, read, answer.changed_later, cases, labels)
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from gramian.zips import zipped
-from imported import Imported, doctests, notebook
+from imported import Imported, doctests, functions, notebook
 
 FUNCTIONS = """
 from otter.test_files import test_case
@@ -37,11 +37,32 @@ TESTS = {
     "q6": doctests("q6", ">>> y\n1", {"code": ">>> y\n2", "points": 0}),
     "q10": doctests("q10", ">>> kept\n1\n>>> _ + 1\n2"),
 }
+# Protected cases, each with the score that otter gives it.
+PROTECTED = {
+    "exact": (">>> tenths == 0.3\nTrue", 0),
+    "close": (">>> want = [0.3, 0.3]\n>>> np.allclose(tenths, want)\nTrue", 1),
+    "tuple": ("(pair):\n    assert pair == (1, 2)", 0),
+    "ambiguous": ("(np, pair):\n    assert np.array(pair) == [1, 2]", 0),
+    "printed": (">>> rows / 1\n2", 0),
+    "elided": (">>> tenths  # doctest: +ELLIPSIS\n0.30...", 1),
+    "talkative": (">>> loud() == 1\nTrue", 0),
+    "unimported": (">>> math.isclose(tenths, 0.3)\nTrue", 0),
+    "shadowed": (">>> max(pair - 1) < 9\nTrue", 0),
+    "false": (">>> 'b' in {'a': len}\nFalse", 1),
+    "stopped": ("(count):\n    assert count() == 1\n    assert count() == 0\n    count()", 0),
+    "then": (">>> count()\n3", 1),
+}
+TESTS |= {
+    name: doctests(name, {"code": code, "hidden": True}) if ">>>" in code else functions(name, code)
+    for name, (code, _) in PROTECTED.items()
+}
 SENT = notebook(
     "import otter, numpy as np\ngrader = otter.Notebook()",
     "x = 4\ngrader.check('q1')\nx = 3\ngrader.check('q1')\nx = 5",
     "def double(n):\n    return abs(2 * n)\n1 / 0\ndouble = None",
     "rows = len(open('data/table.csv').readlines())",
+    "tenths, pair, max = 0.1 + 0.2, [1, 2], 0\nloud = lambda: print('a') or 1",
+    "calls = []\ndef count():\n    calls.append(1)\n    return len(calls)",
     "drawn = np.random.rand()",
     "again = np.random.rand()",
     ("kept = 0", {"tags": ["answer:q10"]}),
@@ -75,11 +96,13 @@ def test_every_test_and_the_scaled_total_score_as_in_otter(tmp_path):
     files = {"data/table.csv": "a\n1\n", "limits.py": "LARGE = 9"}
     theirs, scores, course = both_ways(tmp_path, TESTS, files, SENT, seed=42, points_possible=50)
     ours = course.grades()["ada"]
-    assert scores == {"q1": 2, "q2": 2.5, "q3": 0, "q4": 1, "five": 1, "q6": 1, "q10": 1}
+    usual = {"q1": 2, "q2": 2.5, "q3": 0, "q4": 1, "five": 1, "q6": 1, "q10": 1}
+    assert scores == usual | {name: score for name, (_, score) in PROTECTED.items()}
+    assert (course.found.protected_cases, course.found.cases) == (23, 25)
     assert {name: float(ours[name]) for name in list(ours)[7:]} == scores
     assert float(ours["score"]) == pytest.approx(theirs["score"], abs=1e-4)
     assert (ours["status"], ours["max_score"], ours["flags"]) == ("graded", "50", "")
-    assert "The tests gave 8.5 of 18, which is scaled to 50." in course.feedback("ada")
+    assert "The tests gave 12.5 of 30, which is scaled to 50." in course.feedback("ada")
 
 
 def test_a_notebook_finds_the_same_files_as_in_otter(tmp_path):

@@ -143,6 +143,14 @@ class OtterSource(Source):
             staff = f"{text}: {', '.join(replaced)}. {advice}"
             told = f"{text}, so staff will look at it."
             yield Note(Flag.REPLACED_LIBRARY, told, staff, review=True)
+        for name, answer in seen.answers.items():
+            if unjudged := next(filter(None, (case.unjudged for case in answer.cases)), None):
+                told = f"An answer in {name} could not be judged, so staff will look at it."
+                staff = (
+                    f"A case of {name} earned nothing, since it rests on {unjudged}. If the test "
+                    "is meant to, add the line PROTECT = False to its file and regrade."
+                )
+                yield Note(Flag.UNJUDGED, told, staff, review=True, about=name)
 
 
 SOURCE, SETTINGS = OtterSource, OtterSettings

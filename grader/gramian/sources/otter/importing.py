@@ -50,6 +50,8 @@ class Imported:
     points: float
     # What the zip asks for and will not get.
     notes: list[str]
+    cases: int
+    protected_cases: int
 
 
 def _members(source: Path) -> dict[str, bytes]:
@@ -177,4 +179,6 @@ def from_otter(folder: Path, source: Path) -> Imported:
     start(folder, lambda **own: templates.from_string(text).render(values | own))
     notes += [f"{name}: {said}" for name, said in NOT_HONOURED.items() if config.get(name)]
     notes += [f"tests/{stem}.py is left out: {why}" for stem, why in suite.left_out.items()]
-    return Imported(len(suite.parts), options.out_of(sum(p.points for p in suite.parts)), notes)
+    points = options.out_of(sum(part.points for part in suite.parts))
+    cases = sum(len(part.cases) for part in suite.parts)
+    return Imported(len(suite.parts), points, notes, cases, suite.protected_cases)

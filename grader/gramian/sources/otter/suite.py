@@ -9,13 +9,14 @@ from ...authoring.cases import CaseOutline
 from ...authoring.exercise import Exercise, Problem
 from ...errors import GramianError
 from ...files import read_text
-from ...running.protocol import Tests
+from ...running.protocol import Protected, Tests
 from ...variants.issued import EVERYBODYS
 from ...variants.paper import Item, Paper, Section
 from ...variants.question import Question
 from .options import Otter
 from .outlines import outlines
 from .part import OtterTest
+from .protecting import protect
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Suite:
     left_out: dict[str, str]
     # Whether the tests, or the modules that come with them, may open the notebook's own file.
     reads_notebook: bool
+    # How many cases have all their expected values judged outside the notebook.
+    protected_cases: int
 
     @property
     def has_hidden(self) -> bool:
@@ -59,9 +62,13 @@ def read_suite(home: Path, options: Otter, files: Mapping[str, bytes]) -> Suite:
         for stem, test in found.items()
         if stem not in names
     }
-    tests = Tests(
-        {stem: sources[stem] for stem in names}, names, options.seed, options.seed_variable
-    )
+    protected, protected_cases = dict[str, Protected](), 0
+    for stem, test in counted.values():
+        rewritten, count = protect(sources[stem], [case["hidden"] for case in test["cases"]])
+        protected |= {stem: rewritten} if rewritten else {}
+        protected_cases += count
+    kept = {stem: sources[stem] for stem in names}
+    tests = Tests(kept, names, options.seed, options.seed_variable, protected)
     modules = (data for name, data in files.items() if name.endswith(".py"))
     reads_notebook = "ipynb" in "".join(tests.sources.values()) or b"ipynb" in b"".join(modules)
-    return Suite(tests, parts, left_out, reads_notebook)
+    return Suite(tests, parts, left_out, reads_notebook, protected_cases)

@@ -2,26 +2,17 @@
 
 import doctest
 import json
-import re
 from typing import Any
 
 from otter.test_files import ExceptionTestFile, OKTestFile, test_case
 
-SCALAR = re.compile(
-    r"""\bnp\.(?:(True|False)_\b|complex\d+(\([^()]*\))|(?:u?int\d+|float\d+)\(([^()]*)\)"""
-    r"""|(?:str|bytes)_\((b?(?:'(?:[^'\\]|\\.){0,9999}'|"(?:[^"\\]|\\.){0,9999}"))\))"""
-)
-
-
-def as_python(printed: str) -> str:
-    """numpy 2 prints `np.float64(5.0)` where numpy 1 and Python print `5.0`."""
-    return SCALAR.sub(lambda found: "".join(found.groups("")), printed)
+from ...expectations import prints_alike
+from .recording import Recorder
 
 
 class _Checker(doctest.OutputChecker):
     def check_output(self, want: str, got: str, optionflags: int) -> bool:
-        same = super().check_output
-        return same(want, got, optionflags) or same(as_python(want), as_python(got), optionflags)
+        return Recorder.takes_output(want, got) or prints_alike(want, got, optionflags)
 
 
 vars(doctest)["OutputChecker"] = _Checker

@@ -11,12 +11,15 @@ import numpy as np
 
 from ....answers.calls import Answer, Case, error_message
 from ....answers.values import text
-from ...protocol import MESSAGE_LENGTH, Cell, Report, Tests
+from ...exact import Writer
+from ...expectations import judge_case
+from ...protocol import BYTES_PER_ENTRY, MESSAGE_LENGTH, Cell, Expectation, Report, Tests
 from ..otter_stand_in import AllResults, CaseResult, CheckResult, PublicCase, Variables
 from ..session import Session
 from ..shell import Shell
 from .blanks import blank_names, has_placeholder
 from .loading import load
+from .recording import Recorder
 from .tampering import Tripwire
 
 # Otter's verdict, what doctest says of an example before it has failed, and tracebacks' frames.
@@ -57,22 +60,46 @@ class OtterSession(Session):
         self.tests, self.checks = Tests(**request["tests"]), 0
         self.results: dict[str, TestResult] = {}
         self.unchecked = set(self.tests.sources)
+        self.public_expectations = {
+            stem: [[Expectation(**fields) for fields in case] for case in test["expectations"]]
+            for stem, test in request["tests"]["protected"].items()
+        }
         # The cell of the latest check, and the first of the cells that led up to it.
         self.last_check, self.question_start = -1, 0
         # Otter's own first cell leaves it there, and tests have come to count on it.
         shell.user_ns["sys"] = sys
 
-    def _case(self, test: Any, case: Any, variables: Variables) -> CaseResult:
-        """Run one case alone, so that a hang or a crash costs only that case."""
+    def _recorder(self, stem: str, place: int, variables: Variables, writer: Writer) -> Recorder:
+        known = self.public_expectations.get(stem, [])
+        expectations = known[place] if place < len(known) else []
+        return Recorder(expectations, variables, writer, self.skip, self.checks, place)
+
+    def _writer(self) -> Writer:
+        """For the values of one test, which travel together."""
+        return Writer(self.bounds.entries * BYTES_PER_ENTRY)
+
+    def _case(self, test: Any, case: Any, recorder: Recorder) -> tuple[Case, CaseResult]:
+        """Run one case alone, so that a hang or a crash costs only that case.
+
+        Returns what the grader is told, and what the notebook is.
+        """
         test.test_cases = [case]
-        test.run(variables)
+        with recorder.listening():
+            test.run(recorder.variables)
         [result] = test.test_case_results
-        return _result(case, result.message[: 20 * MESSAGE_LENGTH], bool(result.passed))
+        passed, message = bool(result.passed), result.message[: 20 * MESSAGE_LENGTH]
+        seen = Case(passed, text(CLUTTER.sub("", message), MESSAGE_LENGTH), given=recorder.given)
+        if recorder.expectations:
+            judged, _ = judge_case(recorder.expectations, seen)
+            passed = judged.passed
+            message = message if passed else f"❌ Test case failed\n{judged.message}"
+        return seen, _result(case, message, passed)
 
     def _run(self, stem: str, variables: Variables) -> TestResult:
         """Run a test. Step 0 loads it, and if that fails its one case stands for them all."""
         test, cases, step = None, list[Any](), 0
         outcomes, public = list[Case](), list[CaseResult]()
+        writer = self._writer()
         while step <= len(cases):
             self.printed, result, case = 0, None, cases[step - 1] if step else None
             if not self.enter(f"case:{self.checks}:{step}"):
@@ -82,9 +109,9 @@ class OtterSession(Session):
                     if case:
                         code = case.body if type(case.body) is str else self.tests.sources[stem]
                         self.tripwire.check_aliases(variables, code)
-                        result = self._case(test, case, variables)
-                        message = text(CLUTTER.sub("", result.message), MESSAGE_LENGTH)
-                        outcomes.append(Case(result.passed, message))
+                        recorder = self._recorder(stem, step - 1, variables, writer)
+                        seen, result = self._case(test, case, recorder)
+                        outcomes.append(seen)
                     else:
                         test = load(stem, self.tests.sources[stem])
                         cases = test.test_cases
@@ -127,8 +154,11 @@ class OtterSession(Session):
 
     def _public_cases(self, stem: str, variables: Variables) -> list[CaseResult]:
         test = load(stem, self.tests.sources[stem])
-        public = [case for case in test.test_cases if not case.hidden]
-        return [self._case(test, case, variables) for case in public]
+        public = [(place, case) for place, case in enumerate(test.test_cases) if not case.hidden]
+        return [
+            self._case(test, case, self._recorder(stem, place, variables, self._writer()))[1]
+            for place, case in public
+        ]
 
     def check_all(self, variables: Variables) -> AllResults:
         """Every test's public result. Unlike `check`, this records nothing."""

@@ -1,0 +1,156 @@
+"""Noting the values that a protected case is about, in place of comparing them."""
+
+import builtins
+import dis
+import json
+import re
+import sys
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from ...exact import TooLargeError, Writer
+from ...expectations import LIBRARIES, Given, stop_place, verdict
+from ...protocol import EXPECT, PRINTS, Expectation
+
+OUTPUT = re.compile(PRINTS.format(r"(\d+)"))
+# Names by which code can reach something that outlasts it.
+LASTING = re.compile(r"env|globals|open|exec|eval|setattr|sample|rvs|shuffle|.*rand.*|os|sys|plt")
+STORES = {
+    dis.opmap[name] for name in ("STORE_GLOBAL", "STORE_ATTR", "DELETE_GLOBAL", "IMPORT_NAME")
+}
+# Their functions keep no state, but for those that `LASTING` names.
+STATELESS = "numpy", "pandas", "math", "itertools", "functools", "collections", "re", "string"
+CONSTANT = int, float, complex, str, bool, type(None), type(...)
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
+
+
+def can_leave_a_trace(names: Iterable[str], variables: Mapping[str, Any]) -> bool:
+    """Whether code that uses only these names might change what later code sees."""
+    waiting, seen = set(names), set[str]()
+    while waiting:
+        seen.add(name := waiting.pop())
+        value = variables.get(name)
+        if LASTING.fullmatch(name):
+            return True
+        if type(value) is FunctionType and value.__globals__ is variables:
+            defaults = [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
+            if value.__closure__ or vars(value) or any(type(d) not in CONSTANT for d in defaults):
+                return True
+            for code in _codes(value.__code__):
+                if STORES.intersection(code.co_code[::2]):
+                    return True
+                waiting |= set(code.co_names) - seen
+        elif type(value) is ModuleType:
+            if value.__name__ not in STATELESS:
+                return True
+        elif type(value) not in CONSTANT:
+            return True
+    return False
+
+
+def _library(name: str, function: object) -> str:
+    found = (n for n in LIBRARIES if getattr(sys.modules.get(n), name, None) is function)
+    return next(found, "")
+
+
+def _searched(container: Any) -> Any:
+    """As much of a container as `in` looks through."""
+    if issubclass(type(container), pd.DataFrame):
+        return container.columns
+    if issubclass(type(container), pd.Series):
+        return container.index
+    if issubclass(type(container), Mapping):
+        return dict.fromkeys(container)
+    return container
+
+
+@dataclass
+class Recorder:
+    """For one run of one case. It has the expectations only if the case is public."""
+
+    current: ClassVar["Recorder | None"] = None
+
+    expectations: list[Expectation]
+    variables: dict[str, Any]
+    writer: Writer
+    skip: Collection[str]
+    run: int
+    case: int
+    _given: list[Given] = field(default_factory=list)
+
+    @property
+    def given(self) -> str:
+        return _encode(self._given) if self._given else ""
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        outer, Recorder.current = Recorder.current, self
+        try:
+            yield
+        finally:
+            Recorder.current = outer
+
+    def _written(self, value: Any) -> tuple[Any, bool]:
+        room = self.writer.room
+        try:
+            return self.writer.write(value), True
+        except (TooLargeError, RecursionError):
+            self.writer.room = room
+            return None, False
+
+    @classmethod
+    def takes_output(cls, want: str, got: str) -> bool:
+        """Note an example's output, if what it should be is known only outside."""
+        found = OUTPUT.fullmatch(want)
+        if found and cls.current:
+            _, is_whole = cls.current._written(got)
+            cls.current._given.append(
+                Given(int(found[1]), got if is_whole else "", is_whole, {}, 0)
+            )
+        return bool(found)
+
+    def expect(
+        self,
+        number: int,
+        called: Mapping[str, Any],
+        value: Any,
+        *_looked_up: object,
+        is_searched: bool = False,
+        names: Collection[str] = (),
+    ) -> bool:
+        """Note a value, and return whether the case is to go on.
+
+        `called` and `_looked_up` are what the comparison takes from libraries, so that a notebook
+        which lacks them fails as in otter. The case has `names` if code follows that otter would
+        not run after a failure.
+        """
+        for function in called.values():
+            if not callable(function):
+                raise TypeError(f"'{type(function).__name__}' object is not callable")
+        libraries = {name: _library(name, f) for name, f in called.items() if "." not in name}
+        written = self._written(_searched(value) if is_searched else value)
+        run = self.run if can_leave_a_trace(names, self.variables) else 0
+        self._given.append(Given(number, *written, libraries, run))
+        if self.expectations:
+            return verdict(self.expectations[number], self._given[-1]).passed
+        return stop_place(self.run, self.case, number) not in self.skip
+
+
+def _expect(*arguments: Any, **options: Any) -> bool:
+    assert Recorder.current
+    return Recorder.current.expect(*arguments, **options)
+
+
+vars(builtins)[EXPECT] = _expect
