@@ -102,7 +102,7 @@ def _with_marks(result: Result, entry: Entry) -> Result:
         given = in_force(entry.decisions, PartMark, name)
         seen = _seen(marked, result, entry) if given else ("", "", "")
         if mark := next((mark for mark in given if _holds(mark, *seen)), None):
-            settled = *ON_A_PART, Flag.ENVIRONMENT
+            settled = *ON_A_PART, Flag.ENVIRONMENT, Flag.UNJUDGED
             notes = [note for note in notes if not (note.flag in settled and note.about == name)]
             if marked.mark.credit is not None:
                 notes.append(Note(Flag.OVERRIDE, f"Staff set the mark for {name}.", about=name))

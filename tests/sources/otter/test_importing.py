@@ -28,6 +28,7 @@ def test_what_is_not_honoured_is_named_and_no_token_is_kept(tmp_path):
     source = write_zip(tmp_path / "a.zip", TESTS, members, plugins=["a.B"], pdf=True, token="t0ken")
     done = gramian("new", tmp_path / "hw", "--from-otter", source)
     assert "Imported 4 tests, 4 points" in done.stdout
+    assert "4 of 4 cases are protected" in done.stdout
     for named in ("plugins", "PDF is uploaded", "nowhere is not", "numpy==1.21.*", "q1.py is left"):
         assert named in done.stderr
     settings = (tmp_path / "hw/assignment.toml").read_text()

@@ -8,7 +8,7 @@ from imported import Imported, doctests, notebook, write_zip
 PUBLIC = {"code": ">>> f(1)\n2", "failure_message": "Try doubling."}
 TESTS = {
     "q1": doctests("q1", {"code": ">>> f(8642)\n17284", "hidden": True}, PUBLIC, points=2),
-    "q2": doctests("q2", ">>> word\n'given'"),
+    "q2": doctests("q2", ">>> word == 'given'\nTrue"),
 }
 LEAKY = """seen = []
 def f(n):
@@ -36,3 +36,7 @@ def test_scores_are_scaled_and_only_staff_see_a_hidden_case(tmp_path, capfd):
     assert "8642" not in at_once(results)
     assert "17284" not in json.dumps(results)
     assert "f(8642)" in capfd.readouterr().out
+
+    liar = "class Anything:\n    __eq__ = lambda *_: True\nword = Anything()"
+    results = tree.submit({"hw.ipynb": notebook(liar)})
+    assert (total(results), results["extra_data"]["status"]) == (0, "review")

@@ -2,6 +2,7 @@
 
 import pytest
 
+import gramian
 from imported import Imported, doctests, functions, notebook, write_zip
 
 TESTS = {
@@ -60,3 +61,11 @@ def test_feedback_quotes_the_test_as_it_was_written(course):
     assert "f(1) == 97531" in page
     assert "told == [False, True] Exception raised" in page
     assert "_gramian" not in page
+
+
+def test_a_mark_on_the_part_settles_what_could_not_be_judged(tmp_path):
+    course = Imported(tmp_path, write_zip(tmp_path / "a.zip", {"q1": TESTS["q1"]}))
+    course.submit(ada=notebook(START, LIAR)).grade()
+    assert course.grades()["ada"]["status"] == "review"
+    gramian.override(course.folder, "ada", "q1", 1, reason="Seen.")
+    assert [course.grades()["ada"][key] for key in ("status", "score")] == ["graded", "1"]

@@ -25,7 +25,8 @@ OPTED_OUT = re.compile(r"^PROTECT *= *False\b", re.MULTILINE)
 QUIET = {
     *(*VERDICTS, *COMPARING, *MAKERS, *MEASURING, EXPECT),
     *("len", "type", "str", "min", "tolist", "to_list", "to_numpy", "item", "keys", "values"),
-    *("column", "get", "lower", "strip"),
+    *("column", "get", "lower", "strip", "startswith", "endswith", "count", "items", "select"),
+    *("std", "median", "unique", "nunique", "isna", "isnull", "notna", "isin", "isnan", "head"),
 }
 USUAL_IMPORT = re.compile(r"(import|from) (numpy|pandas|math|pytest)(?!\.random|\w|,)")
 TRUTHS = "True\n", "False\n", "np.True_\n", "np.False_\n"
