@@ -5,6 +5,7 @@ expected output, are taken out. What cannot be taken out is left as it is.
 """
 
 import ast
+import builtins
 import doctest
 import re
 from collections import Counter
@@ -23,9 +24,9 @@ from .comparisons import COMPARING, MAKERS, MEASURING, CannotPartError, Parting,
 OPTED_OUT = re.compile(r"^PROTECT *= *False\b", re.MULTILINE)
 # Calls that change nothing.
 QUIET = {
-    *(*VERDICTS, *COMPARING, *MAKERS, *MEASURING, EXPECT),
+    *(*VERDICTS, *COMPARING, *MAKERS, *MEASURING),
     *("len", "type", "str", "min", "tolist", "to_list", "to_numpy", "item", "keys", "values"),
-    *("column", "get", "lower", "strip", "startswith", "endswith", "count", "items", "select"),
+    *("column", "lower", "strip", "startswith", "endswith", "items"),
     *("std", "median", "unique", "nunique", "isna", "isnull", "notna", "isin", "isnan", "head"),
 }
 USUAL_IMPORT = re.compile(r"(import|from) (numpy|pandas|math|pytest)(?!\.random|\w|,)")
@@ -42,6 +43,12 @@ class RewrittenCase(NamedTuple):
 UNCHANGED = RewrittenCase([], False)
 
 
+def _is_quiet_call(call: ast.Call) -> bool:
+    """A bare name that is not Python's own is the notebook's, however it sounds."""
+    name = called(call)
+    return name in QUIET and (isinstance(call.func, ast.Attribute) or hasattr(builtins, name))
+
+
 def _is_quiet(node: ast.AST) -> bool:
     """Whether running it changes nothing but local names."""
     for found in ast.walk(node):
@@ -49,7 +56,7 @@ def _is_quiet(node: ast.AST) -> bool:
         if (
             (is_store and isinstance(found, ast.Attribute | ast.Subscript))
             or isinstance(found, ast.AugAssign | ast.For | ast.comprehension)
-            or (isinstance(found, ast.Call) and called(found) not in QUIET)
+            or (isinstance(found, ast.Call) and not _is_quiet_call(found))
         ):
             return False
     return True
