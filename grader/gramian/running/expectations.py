@@ -52,7 +52,7 @@ class Given(NamedTuple):
     is_whole: bool
     # The library of each of the expectation's functions, or nothing if it is the notebook's own.
     libraries: dict[str, str]
-    # Which run of a test this was, if the rest of the case could change anything. Otherwise 0.
+    # Which run of a test this was, if the rest of the case may have changed something. Otherwise 0.
     run: int
 
 

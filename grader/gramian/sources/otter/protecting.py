@@ -244,8 +244,13 @@ def _rewriter(tree: ast.AST, whole: ast.AST, is_hidden: bool, changing: set[str]
     words = {getattr(n, "attr", None) or getattr(n, "id", "") for n in ast.walk(tree)}
     imports = (n for n in ast.walk(tree) if isinstance(n, ast.Import | ast.ImportFrom))
     has_modules = not all(USUAL_IMPORT.match(ast.unparse(node)) for node in imports)
-    # What the test brings along is not among the notebook's variables, so it may do anything.
-    names = sorted(words - {""}) if tree is whole and not has_modules else ["env"]
+    # What the test brings along is not among the notebook's variables, so it may do anything,
+    # as a test that takes `env` may.
+    sets_attribute = any(
+        isinstance(n, ast.Attribute) and not isinstance(n.ctx, ast.Load) for n in ast.walk(tree)
+    )
+    is_known = tree is whole and not has_modules and not sets_attribute
+    names = sorted(words - {""}) if is_known else ["env"]
     return _Rewriter(is_hidden, fixed, _imported(whole), names)
 
 

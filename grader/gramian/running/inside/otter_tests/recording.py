@@ -1,14 +1,12 @@
 """Noting the values that a protected case is about, in place of comparing them."""
 
 import builtins
-import dis
 import json
 import re
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from types import CodeType, FunctionType, ModuleType
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -16,48 +14,10 @@ import pandas as pd
 from ...exact import TooLargeError, Writer
 from ...expectations import LIBRARIES, Given, stop_place, verdict
 from ...protocol import EXPECT, PRINTS, Expectation
+from .effects import state_of
 
 OUTPUT = re.compile(PRINTS.format(r"(\d+)"))
-# Names by which code can reach something that outlasts it.
-LASTING = re.compile(r"env|globals|open|exec|eval|setattr|sample|rvs|shuffle|.*rand.*|os|sys|plt")
-STORES = {
-    dis.opmap[name] for name in ("STORE_GLOBAL", "STORE_ATTR", "DELETE_GLOBAL", "IMPORT_NAME")
-}
-# Their functions keep no state, but for those that `LASTING` names.
-STATELESS = "numpy", "pandas", "math", "itertools", "functools", "collections", "re", "string"
-CONSTANT = int, float, complex, str, bool, type(None), type(...)
 _encode = json.JSONEncoder(separators=(",", ":")).encode
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)
-
-
-def can_leave_a_trace(names: Iterable[str], variables: Mapping[str, Any]) -> bool:
-    """Whether code that uses only these names might change what later code sees."""
-    waiting, seen = set(names), set[str]()
-    while waiting:
-        seen.add(name := waiting.pop())
-        value = variables.get(name)
-        if LASTING.fullmatch(name):
-            return True
-        if type(value) is FunctionType and value.__globals__ is variables:
-            defaults = [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
-            if value.__closure__ or vars(value) or any(type(d) not in CONSTANT for d in defaults):
-                return True
-            for code in _codes(value.__code__):
-                if STORES.intersection(code.co_code[::2]):
-                    return True
-                waiting |= set(code.co_names) - seen
-        elif type(value) is ModuleType:
-            if value.__name__ not in STATELESS:
-                return True
-        elif type(value) not in CONSTANT:
-            return True
-    return False
 
 
 def _library(name: str, function: object) -> str:
@@ -89,10 +49,16 @@ class Recorder:
     run: int
     case: int
     _given: list[Given] = field(default_factory=list)
+    _names: Collection[str] = ()
+    _states: dict[int, str | None] = field(default_factory=dict)
 
     @property
     def given(self) -> str:
-        return _encode(self._given) if self._given else ""
+        """Once the case has ended, with the run wherever something has changed since."""
+        final = state_of(self._names, self.variables) if self._states else None
+        changed = {number for number, state in self._states.items() if not final or state != final}
+        given = [g._replace(run=self.run) if g.number in changed else g for g in self._given]
+        return _encode(given) if given else ""
 
     @contextmanager
     def listening(self) -> Iterator[None]:
@@ -141,8 +107,9 @@ class Recorder:
                 raise TypeError(f"'{type(function).__name__}' object is not callable")
         libraries = {name: _library(name, f) for name, f in called.items() if "." not in name}
         written = self._written(_searched(value) if is_searched else value)
-        run = self.run if can_leave_a_trace(names, self.variables) else 0
-        self._given.append(Given(number, *written, libraries, run))
+        self._given.append(Given(number, *written, libraries, 0))
+        if names:
+            self._names, self._states[number] = names, state_of(names, self.variables)
         if self.expectations:
             return verdict(self.expectations[number], self._given[-1]).passed
         return stop_place(self.run, self.case, number) not in self.skip
