@@ -60,6 +60,14 @@ def _members(container: Any) -> Any:
     return list(container)
 
 
+def _is_open(value: Any) -> bool:
+    """Whether it is the handout's `...`, or a table, a list or a dict that still holds one."""
+    if isinstance(value, pd.DataFrame):
+        value = value.iloc[0].tolist() if len(value) else []
+    entries = value.values() if type(value) is dict else value if type(value) is list else [value]
+    return any(entry is ... for entry in entries)
+
+
 class Probing:
     """A notebook's variables as they stand at one question."""
 
@@ -79,7 +87,7 @@ class Probing:
 
     @property
     def value(self) -> Plain:
-        blanks = [self._value_of(name) is ... for name in self.header.asked]
+        blanks = [_is_open(self._value_of(name)) for name in self.header.asked]
         return BLANK if blanks and all(blanks) else ANSWERED
 
     def run(self, source: str) -> str:

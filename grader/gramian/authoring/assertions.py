@@ -39,6 +39,8 @@ class Probe(NamedTuple):
     check: Check
     # The test's own expected value, where the solution's takes its place.
     expected: ast.expr | None = None
+    # Whether the assertion works out that value from the notebook's own.
+    tells: bool = False
 
 
 def names_in(node: ast.AST) -> set[str]:
@@ -102,6 +104,8 @@ class Reader:
     variables: Collection[str]
     constants: Mapping[str, Any]
     is_hidden: bool
+    # The test's own names for what it works out from the notebook's.
+    worked_out: Collection[str] = ()
 
     def constant(self, node: ast.expr) -> Any:
         """The value of a literal, or of arithmetic on literals. Raises ValueError for any other."""
@@ -128,12 +132,17 @@ class Reader:
         value, expected = sorted((left, right), key=self._closeness, reverse=True)
         if self._closeness(value) == self._closeness(expected) > 0:
             text = f"{ast.unparse(value)}, beside {ast.unparse(expected)}"
-            return Probe([value, expected], Check("related", text, **options))
+            tells = _is_plain(value) != _is_plain(expected)
+            return Probe([value, expected], Check("related", text, **options), tells=tells)
         value = _unhashed(value)
         # The student's own earlier answer may explain theirs, so its value is brought back too.
         is_open = _is_plain(expected) or not self.is_hidden
         beside = [expected] if is_open and names_in(expected) & set(self.earlier) else []
-        return Probe([value, *beside], Check("same", ast.unparse(value), **options), expected)
+        # A name of the test's own may hold such working too.
+        is_local = names_in(expected) & set(self.worked_out)
+        tells = bool(self._closeness(expected) and (is_local or not _is_plain(expected)))
+        check = Check("same", ast.unparse(value), **options)
+        return Probe([value, *beside], check, expected, tells)
 
     def _tolerances(self, call: ast.Call, name: str, first: int) -> dict[str, float]:
         rtol, atol, *words = CLOSE[name]

@@ -42,6 +42,8 @@ class Check:
     low: float = -math.inf
     high: float = math.inf
     constants: Snapshots = field(default_factory=list)
+    # Of a value that a test only shows, on data that varies. There False may be a failed verdict.
+    varies: bool = False
 
     def differs(self, given: Any, other: Any) -> str | None:
         ways = [way for way in (True, False) if (self.by_label if way else self.by_position)]
@@ -83,6 +85,9 @@ class Check:
         if self.form in ("same", "among"):
             return not self.differs(key[0], key[0])
         return numbers(key[0]) is not None if self.form == "within" else self.holds(key)
+
+    def is_in_doubt(self, key: Snapshots) -> bool:
+        return self.varies and kind(key[0]) == "truth" and not restore(key[0])
 
     def complaint(self, given: Snapshots, key: Snapshots) -> str | None:
         """What is wrong with a student's values, if anything."""

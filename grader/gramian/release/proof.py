@@ -90,7 +90,9 @@ def _first_fault(bundle: Path, keys: Keys) -> str:
     bank = load_bank(plan["packages"], [bundle / "own" / name for name in plan["banks"]])
     questions = [Question(**question) for question in plan["questions"]]
     bank = with_repeats(bank, (question.exercise for question in questions))
-    own = _own(questions, bank)
+    own = _own(
+        [question for question in questions if question.exercise not in plan["outlines"]], bank
+    )
     with Issued(bundle / ISSUED) as issued:
         for variant, answers in keys.items():
             for item in pose_paper(own, bank, issued, issued.latest(variant)).items:

@@ -42,6 +42,10 @@ CASES = [
     ("def test_v(v):\n    assert v == {'n': 77.25}\ntest_v(v)", "v = {'n': len(x)}", ["v = dict(n=3.0)"], ["v = {'m': 3}"]),
     ("g = v()\nassert next(g) == 0\nassert next(g) == 77.25", "v = lambda: iter([0, 1])", [], ["v = lambda: iter([0, 0])"]),
     ("try:\n    v(0)\n    assert False\nexcept ZeroDivisionError:\n    pass", "v = lambda k: 1 / k", [], ["v = abs"]),
+    ("def test_v(v):\n    def ref(a):\n        return a * 77.25\n    assert v(2) == ref(2)\n    return True", "v = abs", [], ["v = str"]),
+    ("def test_v(env):\n    if env['v'] is None:\n        return\n    assert env['v'] > 1", "v = 3", ["v = 2"], ["v = 0"]),
+    ("print('v is', v)\nprint(2 * v)", "v = 0.3", ["v = 0.1 + 0.2"], ["v = 0"]),
+    ("v(2)", "def v(k): print(k, 'a')", [], ["def v(k): print(k)"]),
     ("v(2)", "v = lambda k: (k, 'a')", [], ["v = lambda k: (k, 'b')"]),
 ]  # fmt: skip
 
@@ -102,3 +106,25 @@ def test_an_untested_change_in_place_is_marked_and_an_opaque_answer_goes_to_a_pe
     assert [part.mark(answer_of(part, f"v = t.assign(b=x * {k})"), {}).credit for k in (2, 3)] == [1, 0]  # fmt: skip
     part = keyed(tmp_path, "v = iter(x)")
     assert part.mark(answer_of(part, "v = iter(x)"), {}).credit is None
+
+
+@pytest.mark.parametrize("test", ["np.isclose(v, 77.25)", "76 < v < 77", "str(v).startswith('77')"])
+def test_a_false_that_was_saved_from_other_data_is_not_what_is_expected(tmp_path, test):
+    text = f"--- code\n# DRAW\n{GIVEN}\n" + question("q", "v = x.sum()  # SOLUTION", test)
+    path = write_master(tmp_path / "m.ipynb", text)
+    master = json.loads(path.read_text())
+    master["cells"][-3]["outputs"] = [{"output_type": "execute_result", "data": {"text/plain": "False"}}]  # fmt: skip
+    path.write_text(json.dumps(master))
+    [part] = parts_of(Flow(read_master(path)))
+    part = part.laid_out(part.key_from(answer_of(part, "v = 9").calls))
+    assert [part.mark(answer_of(part, f"v = {v}"), {}).credit for v in (9, -999)] == [1, 0]
+
+
+def test_a_test_that_works_out_the_answer_is_known_to_tell(tmp_path):
+    tests = "v == x.sum()", "w = x.sum()\nassert v == w", "v == len(x)", "v > 0"
+    assert [case.tells for case in keyed(tmp_path, "v = 3", *tests).cases] == [True, True, False, False]  # fmt: skip
+
+
+def test_a_column_that_is_left_open_is_no_answer(tmp_path):
+    part = keyed(tmp_path, "v = t.assign(b=1)", "'b' in v")
+    assert part.mark(answer_of(part, "v = t.assign(b=...)"), {}).outcome.value == "not attempted"

@@ -205,6 +205,9 @@ def test_given_code_that_is_edited_after_the_handout_settles_no_mark_that_rests_
     write_master(copy.folder / "master.ipynb", edited + WRITTEN)
     row = gramian.regrade(copy.folder).loc["right"]
     assert (row.status, row.mse, pd.isna(row.slope)) == ("error", 1, True)
+    write_master(copy.folder / "master.ipynb", MASTER.replace("intercept", "w0") + WRITTEN)
+    row = gramian.regrade(copy.folder).loc["right"]
+    assert (row.status, row.slope, row["flags"]) == ("error", 2, "grader-fault:3.10")
     write_master(copy.folder / "master.ipynb", MASTER + WRITTEN)
     assert gramian.regrade(copy.folder).score["right"] == 6
     copy.handout("right").save(copy.inbox / "right.ipynb")

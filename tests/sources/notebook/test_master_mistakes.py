@@ -1,12 +1,17 @@
 """A mistake in a master gets one line with its cell, and the build proofreads the rest."""
 
+import inspect
+
 import pytest
 from otter.assign.solutions import replace_solutions
 
 import gramian
 from gramian import GramianError
 from gramian.release.build import build
+from gramian.sources.notebook.files import files_of
+from gramian.sources.notebook.master import read_master
 from gramian.sources.notebook.stubs import stub
+from gramian_exercises import best_line
 from masters import master_course, question, write_master
 
 ONE = question("q1", "a = 1  # SOLUTION", "a == 1")
@@ -20,6 +25,8 @@ FAULTS = {
     'cell 1: unknown setting "pionts"; did you mean "points"': question("q", "a = 1", settings="pionts: 2"),
     "cell 4: # BEGIN SOLUTION has no # END SOLUTION": question("q", "# BEGIN SOLUTION\na = 1"),
     "cell 4: `a = 1 # solution` would reach students": question("q", "a = 1 # solution"),
+    "cell 4: `a = 1 # SOLUTON` would reach students": question("q", "a = 1 # SOLUTON"),
+    "cell 2: this would reach students": question("q", "a = 1  # SOLUTION", prompt="**SOLUTION:** One."),
     "cell 7: this test is not plain Python": question("q", "a = 1  # SOLUTION", "a =="),
     "cell 1: # DRAW has to be the first line": "--- code\nimport os\n# DRAW\nx = 1\n" + ONE,
     'cell 1: # DRAW sets "a", which is also an answer to q1': "--- code\n# DRAW\na = 2\n" + ONE,
@@ -65,6 +72,8 @@ def test_doubts_are_named_by_cell_and_bank_questions_follow_the_notebooks(tmp_pa
         ]
     )
     course = master_course(tmp_path, text)
+    (course.folder / "own.py").write_text(inspect.getsource(best_line))
+    course.edit("assignment.toml", "[notebook]", 'banks = ["own.py"]\n[notebook]')
     course.add("assignment.toml", '[[question]]\nexercise = "best_line"\n')
     remarks = "\n".join(build(course.folder).remarks)
     for said in (
@@ -89,3 +98,26 @@ def test_stubs_are_otters():
         *("# END SOLUTION", '""" # BEGIN PROMPT', "k = ...", '"""; # END PROMPT', "m == 1 # SOLUTION"),
     ]  # fmt: skip
     assert stub("\n".join(lines)).split("\n") == replace_solutions(lines, "python")
+
+
+@pytest.mark.parametrize(
+    ("solution", "shown"),
+    [
+        ("m = (x.mean()  # SOLUTION\n     + 4242)\nm", "m = ...\nm"),
+        ("def f(x):\n    return (4242\n        + x)  # SOLUTION", "def f(x):\n    ..."),
+        ("m = fit(\n    x,\n    k=4242  # SOLUTION\n)", "m = fit(\n    x,\n    k= ...\n)"),
+        ("m = 4242", "..."),
+    ],
+)
+def test_no_piece_of_a_solution_is_left_in_its_stub(tmp_path, solution, shown):
+    master = read_master(write_master(tmp_path / "m.ipynb", question("q", solution)))
+    assert [cell.stub for cell in master.cells if cell.is_code] == [shown]
+
+
+def test_a_file_that_only_a_draw_reads_through_a_name_stays_with_staff(tmp_path):
+    for name in ("all.csv", "small.csv"):
+        (tmp_path / name).touch()
+    paths = "--- code\nDATA = 'all.csv'\nMORE = 'small.csv'\nopen(MORE)\n"
+    text = f"{paths}--- code\n# DRAW\nd = read(DATA, MORE)\n{ONE}"
+    master = read_master(write_master(tmp_path / "m.ipynb", text))
+    assert files_of(master, tmp_path) == (["small.csv"], ["all.csv"])

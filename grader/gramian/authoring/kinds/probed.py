@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ...answers.calls import Answer, Call
 from ...answers.probes import ANSWERED, PRINTED, Header
-from ...answers.snapshots import kind
+from ...answers.snapshots import kind, restore
 from ...answers.values import TOO_LARGE, Plain
 from ..as_numbers import copyable_snapshot
 from ..cases import CaseOutline
@@ -36,6 +36,8 @@ class ProbedCase(NamedTuple):
     prints: bool = False
     # The test as its author wrote it, which a handout may carry.
     as_written: str = ""
+    # Whether that shows how the answer is worked out, and so is never handed out.
+    tells: bool = False
 
 
 class Key(NamedTuple):
@@ -63,11 +65,16 @@ def result_of(call: Call | None, wanted: type) -> Any:
     return wanted()
 
 
-def usable_records(case: ProbedCase, call: Call | None) -> Records | None:
-    """What the solution's call recorded, if that gives every check something to judge by."""
+def usable_records(case: ProbedCase, call: Call | None, *, has_names: bool) -> Records | None:
+    """What the solution's call recorded, if that gives every check something to judge by.
+
+    Where the case `has_names` to compare instead, a check that is in doubt has not.
+    """
     records = result_of(call, list)
-    is_usable = all(case.checks[n].can_use(values) for n, *values in records if n != PRINTED)
-    return records if records and is_usable and case.probe else None
+    checked = [(case.checks[n], values) for n, *values in records if n != PRINTED]
+    is_usable = all(check.can_use(values) for check, values in checked)
+    is_in_doubt = has_names and any(check.is_in_doubt(values) for check, values in checked)
+    return records if records and case.probe and is_usable and not is_in_doubt else None
 
 
 def _is_trivial(records: Records) -> bool:
@@ -83,7 +90,9 @@ def _complaint(case: ProbedCase, given: Any, key: Records, *, beside: bool) -> s
             return "The test did not go as it does for the solution."
         for (number, *values), (_, *wanted) in zip(given, key, strict=True):
             if number == PRINTED:
-                said = difference(values[0], wanted[0]) if case.prints else None
+                said = (
+                    difference(values[0], wanted[0]) if case.prints and restore(wanted[0]) else None
+                )
                 return said and f"What is printed: {said}."
             check = case.checks[number]
             follows = beside and check.form == "same" and len(wanted) > 1
@@ -145,7 +154,7 @@ class Probed(Part):
 
     def comparable(self, case: ProbedCase, key: Key) -> list[str]:
         """Those of a case's names whose values in the solution can be compared."""
-        return [name for name in case.names if kind(key.names[name]) not in OPAQUE]
+        return [name for name in case.names if kind(key.names.get(name)) not in OPAQUE]
 
     def can_judge(self, key: Key) -> bool:
         """Whether any case has something to judge by. If none has, a person marks the answer."""
@@ -172,10 +181,12 @@ class Probed(Part):
     def key_from(self, calls: Sequence[Call]) -> Key:
         """The key that a run of the solution gives."""
         made = [*calls, *[None] * len(self.calls)]
+        key = Key(self.digest, result_of(made[0], dict))
         records = [
-            usable_records(case, call) for case, call in zip(self.cases, made[1:], strict=False)
+            usable_records(case, call, has_names=bool(self.comparable(case, key)))
+            for case, call in zip(self.cases, made[1:], strict=False)
         ]
-        return Key(self.digest, result_of(made[0], dict), records)
+        return key._replace(records=records)
 
     def _follows(self, place: int, answer: Answer, earlier: Earlier) -> bool:
         """Whether a case is right on the student's own earlier answers."""
@@ -193,8 +204,6 @@ class Probed(Part):
 
     def complaints(self, answer: Answer) -> list[str | None]:
         """What is wrong in each case, beside the key."""
-        if self.key.fault or self.key.digest != self.digest:
-            raise ValueError(self.key.fault or "its key is out of date; run `gramian build`")
         found = [self._against(place, answer, self.key) for place in range(len(self.cases))]
         # A case that has nothing to judge by on this data goes the way of the others.
         first = next(filter(None, found), None)
@@ -203,6 +212,18 @@ class Probed(Part):
             for case, records in zip(self.cases, self.key.records, strict=True)
         ]
         return [first if empty else said for empty, said in zip(is_empty, found, strict=True)]
+
+    @property
+    def fault(self) -> str:
+        """Why it has no key to mark by, if it has none."""
+        is_stale = self.key.digest != self.digest
+        return self.key.fault or ("its key is out of date; run `gramian build`" if is_stale else "")
+
+    def mark(self, answer: Answer, earlier: Earlier) -> Mark:
+        """Without a key, not even a blank can be told, since it may lie under another name."""
+        if self.fault:
+            return Mark(Outcome.GRADER_FAULT, None, self.fault)
+        return super().mark(answer, earlier)
 
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:
         wrong = [place for place, said in enumerate(self.complaints(answer)) if said]

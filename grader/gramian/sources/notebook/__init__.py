@@ -76,10 +76,14 @@ class NotebookSource(Source):
 
     @cached_property
     def _question(self) -> Question:
-        """An edit to code that draws or is given, but not to its comments, makes new handouts."""
+        """An edit to what is drawn, given or asked for, but not to comments, makes new handouts."""
         draws = (cell for cell in self._flow.master.cells if cell.draws)
         code = [[s.node and ast.unparse(s.node) for s in read_statements(c.source)] for c in draws]
-        parts = {"draws": [code, *self._flow.givens.values()], "given": self._flow.given_code()}
+        asked = [names.asked for names in self._flow.questions.values()]
+        parts = {
+            "draws": [code, *self._flow.givens.values()],
+            "given": [self._flow.given_code(), asked],
+        }
         digests = {
             name: sha256(repr(part).encode()).hexdigest()[:12] for name, part in parts.items()
         }

@@ -1,5 +1,6 @@
 """The files that a master reads, and which of them only its draws may."""
 
+import ast
 import glob
 import re
 from collections.abc import Iterable, Iterator
@@ -7,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from .flow import statements_of
 from .master import Master, MasterCell
 
 IN_QUOTES = re.compile(r"""["']([^"'\n]{1,200})["']""")
@@ -66,6 +68,17 @@ def _named(folder: Path, mentions: set[str]) -> set[str]:
     return {path.relative_to(folder).as_posix() for path in paths if path.is_file()}
 
 
+def _paths_for_draws(master: Master) -> set[str]:
+    """The strings of lines such as `DATA = "homes.csv"`, whose names only the draws read."""
+    given = [s for c in master.cells if c.is_code and not c.draws for s in statements_of(c)]
+    read = {name for statement in given for name in statement.reads}
+    drawn = {n for cell in master.cells if cell.draws for s in statements_of(cell) for n in s.reads}
+    naming = (s.node for s in given if isinstance(s.node, ast.Assign) and s.binds & (drawn - read))
+    lines = (ast.unparse(node) for node in naming)
+    bare = (line for line in lines if set(re.findall(r"(\w+)\(", line)) <= {"Path", "join"})
+    return {found for line in bare for found in IN_QUOTES.findall(line)}
+
+
 def files_of(master: Master, folder: Path) -> Files:
     """A file that a draw names is for staff, unless a cell that students get names it too."""
     draws = [cell for cell in master.cells if cell.draws]
@@ -74,11 +87,12 @@ def files_of(master: Master, folder: Path) -> Files:
     listed = set(_listed(folder, master.config.files))
     # With the other cells' strings, since one of them may hold the folder.
     folders = {name for name in _mentioned_by(others, solved=True) if "." not in name}
-    by_draws = _mentioned_by(draws, solved=True)
+    paths = _paths_for_draws(master)
+    by_draws = _mentioned_by(draws, solved=True) | paths
     drawn = _named(folder, by_draws | folders)
     drawn |= {name for name in listed if PurePosixPath(name).name in by_draws}
     kept = drawn | set(_listed(folder, master.config.autograder_files))
-    shown = _named(folder, _mentioned_by(visible, solved=False))
+    shown = _named(folder, _mentioned_by(visible, solved=False) - {p for p in paths if "." in p})
     # Students load the data that a solution loads, but its modules may hold the answer.
     loaded = _named(folder, _mentioned_by(visible, solved=True))
     needed = listed | {name for name in loaded if not name.endswith((".py", ".ipynb"))}

@@ -44,7 +44,7 @@ def follow_up(solution: Solution, section: Section, answers: Mapping[str, Answer
     wanted: dict[str, Any] = {}
     for item in section.items:
         part, answer = item.part, answers.get(item.variable)
-        if not isinstance(part, Probed) or not answer or not answer.calls or part.key.fault:
+        if not isinstance(part, Probed) or not answer or not answer.calls or part.fault:
             continue
         if after.keys() & set(part.builds_on) and any(part.complaints(answer)):
             wanted[part.name] = part.calls

@@ -1,5 +1,6 @@
 """`gramian new --from-notebook`: an assignment whose source is a copy of a master notebook."""
 
+import json
 import re
 import shutil
 import sys
@@ -33,6 +34,13 @@ def _imports(master: Master) -> list[str]:
     return sorted({name.partition(".")[0] for name in names} - ALWAYS_THERE)
 
 
+def _title(master: Master) -> str:
+    """Its first heading."""
+    texts = (cell.source for cell in master.cells if cell.raw.kind == "markdown" and not cell.block)
+    found = re.search(r"(?m)^#{1,2} +(.{1,100}?)[ #]*$", "\n".join(texts))
+    return found[1] if found and "{{" not in found[1] else ""
+
+
 def _unfound(master: Master, home: Path) -> list[str]:
     return [name for name in master.config.files if not (home / name).exists()]
 
@@ -61,8 +69,9 @@ def from_notebook(folder: Path, source: Path) -> list[str]:
     modules = [module for module in _imports(master) if module not in own]
     lacking = [module for module in modules if not find_spec(module)]
     packages = [module for module in modules if module not in lacking]
+    title = _title(master) and json.dumps(_title(master), ensure_ascii=False)
     start_roster(folder)
-    start(folder, partial(render, "assignment.toml", master=name, packages=packages))
+    start(folder, partial(render, "assignment.toml", master=name, title=title, packages=packages))
     points = sum(part.points for part in parts)
     return [
         f"Copied {', '.join(copies)}: {len(parts)} questions, {points:g} points.",

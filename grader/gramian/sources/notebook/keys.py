@@ -35,10 +35,7 @@ MAX_DRAWS = 6
 # So many draws are solved twice, to see that their keys do not depend on chance.
 SOLVED_TWICE = 3
 MOST_DRAWN = 10**7
-GIVEN_CHANGED = (
-    "the code that students are given was edited after this notebook was handed out, and its key "
-    "is no longer the same; undo that edit and regrade, or mark it by hand"
-)
+EDITED = "{} since this handout; undo that edit, or mark it by hand"
 
 
 class Task(NamedTuple):
@@ -69,6 +66,10 @@ class Keys:
         return json.dumps(
             [self.solution.digest, self.question.draw_key, versions(self.settings.packages)]
         )
+
+    @cached_property
+    def given_code(self) -> list[str]:
+        return self.solution.flow.given_code()
 
     def _require_stable(self, runner: Runner, drawn: list[str], layouts: dict[str, Any]) -> None:
         seen = runner.observe(self.solution.job(drawn, seed=1))
@@ -120,8 +121,8 @@ class Keys:
             failed = {part.name: Key(fault=str(failure)) for part in self.solution.parts}
             return task.drawn, failed | {WHOLE: {"rules": self.rules}}
         if task.drawn:
-            again = f"only if no handout is out yet, set version = {self.question.version + 1}"
-            raise GramianError(f"{failure}, on data that is issued ({again} to draw again)")
+            again = f"set version = {self.question.version + 1} to draw again"
+            raise GramianError(f"{failure} (if the issued data is at fault, {again})")
         raise failure
 
     def _tasks(self, issued: Issued, variants: Sequence[str]) -> Iterator[Task]:
@@ -170,13 +171,27 @@ class Keys:
         """The layouts, with a fault for each key that rests on code which that handout lacks."""
         keys = {name: Key(*layouts[name]) for name in self.solution.probed}
         values = {name: value_digests(key) for name, key in keys.items()}
+        asked = {name: list(part.header.asked) for name, part in self.solution.probed.items()}
         before = issued.draw(task.variant, task.key)
         if before and json.loads(task.key)[1]["given"] != self.question.parameters["given"]:
-            now, values = values, before.layouts[WHOLE]["values"]
+            now, wanted = values, asked
+            values, asked, code = (before.layouts[WHOLE][of] for of in ("values", "asked", "code"))
+            edited = [line for line in self.given_code if line not in code] or list(code)
             for name in now.keys() & values.keys():
-                if any(values[name].get(of, digest) != digest for of, digest in now[name].items()):
-                    keys[name] = Key(fault=keys[name].fault or GIVEN_CHANGED)
-        return layouts | keys | {WHOLE: layouts[WHOLE] | {"values": values}}
+                gone, new = set(asked[name]) - {*now[name]}, set(wanted[name]) - {*values[name]}
+                differs = any(values[name].get(of, d) != d for of, d in now[name].items())
+                if gone and new:
+                    keys[name] = Key(fault=EDITED.format(f"{min(gone)} has become {min(new)}"))
+                elif differs and code != self.given_code:
+                    what = f"its key has moved with given code, such as `{edited[0][:60]}`,"
+                    keys[name] = Key(fault=keys[name].fault or EDITED.format(what))
+        else:
+            code = self.given_code
+        return (
+            layouts
+            | keys
+            | {WHOLE: layouts[WHOLE] | {"values": values, "asked": asked, "code": code}}
+        )
 
     def update(self, issued: Issued, variants: Sequence[str]) -> None:
         """Draw for those of the variants that lack a draw, and solve all whose keys are stale."""
@@ -195,7 +210,11 @@ class Keys:
         """Hand out only those that every student's solution passes, which tell nobody their key."""
         key, probed = self.question.draw_key, self.solution.probed
         public = {
-            name: {place for place, case in enumerate(part.cases) if not case.outline.hidden}
+            name: {
+                place
+                for place, case in enumerate(part.cases)
+                if not (case.outline.hidden or case.tells)
+            }
             for name, part in probed.items()
         }
         for stored in filter(None, (issued.draw(variant, key) for variant in variants)):

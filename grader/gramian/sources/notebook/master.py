@@ -1,6 +1,5 @@
 """An otter-assign master notebook, read into its cells and its questions."""
 
-import ast
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from ...authoring.converting import WrittenTest
+from ...authoring.converting import WrittenTest, as_statements
 from ...errors import GramianError
 from .blocks import CONFIG, MARKER, MasterError, RawCell, read_cells, settings_in
 from .stubs import stub, without_ignored
@@ -19,7 +18,8 @@ TEST_CONFIG = re.compile(
     r"""\A\s*(?:\"\"\"|''') *# *BEGIN TEST CONFIG[^\n]*\n(.*?)^[^\n]*# *END TEST CONFIG[^\n]*""",
     re.IGNORECASE | re.DOTALL | re.MULTILINE,
 )
-HIDDEN = re.compile(r"\s*#[^\n]*\bhidden\b", re.IGNORECASE)
+# Otter looks only at the first line.
+HIDDEN = re.compile(r"\A\s*#[^\n]*\bhidden\b|^# ?hidden[ \t]*$", re.IGNORECASE | re.MULTILINE)
 UNKNOWN_MARKER = re.compile(r"\s*#? *(BEGIN|END)\b", re.IGNORECASE)
 # It would look for tests in a folder, and a handout carries its own.
 OWN_GRADER = re.compile(r"\botter\.Notebook\([^()]*\)")
@@ -84,6 +84,8 @@ class MasterQuestion:
     config: QuestionConfig
     cells: list[MasterCell] = field(default_factory=list)
     tests: list[MasterTest] = field(default_factory=list)
+    # Whether its solution has no marker, and so is hidden whole.
+    is_unmarked: bool = False
 
     @property
     def name(self) -> str:
@@ -112,10 +114,10 @@ def _test(cell: RawCell) -> MasterTest:
     config = settings_in(block[1] if block else "", TestConfig, cell.number)
     code = without_ignored(cell.source[block.end() :] if block else cell.source)
     try:
-        ast.parse(code)
+        code = as_statements(code)
     except SyntaxError as error:
         raise MasterError(cell.number, f"this test is not plain Python: {error.msg}") from None
-    is_hidden = bool(HIDDEN.match(cell.source)) if config.hidden is None else config.hidden
+    is_hidden = bool(HIDDEN.search(cell.source)) if config.hidden is None else config.hidden
     prints = any(output.get("name") == "stdout" for output in cell.outputs)
     written = WrittenTest(code, is_hidden, cell.shown("execute_result"), prints)
     return MasterTest(cell.number, config, written)
@@ -126,6 +128,10 @@ def _cell(cell: RawCell, question: str, block: str) -> MasterCell:
     if cell.kind != "code":
         if MARKER.match(source) and source.lstrip("# ")[:3].isupper():
             raise MasterError(cell.number, "this marker has to be in a raw cell")
+        if question and block != "solution" and re.match(r"\W*SOLUTION\b", source):
+            raise MasterError(
+                cell.number, "this would reach students; put it after # BEGIN SOLUTION"
+            )
         if cell.kind == "raw" and UNKNOWN_MARKER.match(source):
             raise MasterError(cell.number, f"otter has no marker {source.strip().splitlines()[0]}")
         return MasterCell(cell, source, source, question, block, False)
@@ -160,6 +166,16 @@ def _open(master: Master, cell: RawCell, block: str, inside: list[str]) -> None:
     inside.append(block)
 
 
+def _hide_unmarked(master: Master) -> None:
+    """Blank the last question's solution if it has no marker at all. Otter would hand it out."""
+    question = master.questions[-1]
+    block = [cell for cell in question.cells if cell.block == "solution"]
+    if all(c.is_code and c.stub == c.source and "..." not in c.source for c in block):
+        question.is_unmarked = bool(block)
+        for cells in (master.cells, question.cells):
+            cells[:] = [c._replace(stub="...") if any(c is b for b in block) else c for c in cells]
+
+
 def _read(master: Master, cells: list[RawCell]) -> None:
     inside: list[str] = []
     for cell in cells:
@@ -170,6 +186,7 @@ def _read(master: Master, cells: list[RawCell]) -> None:
             _open(master, cell, marker[2].lower(), inside)
         elif marker and inside[-1:] == [marker[2].lower()]:
             if inside.pop() == "question":
+                _hide_unmarked(master)
                 # An empty cell keeps its place, since a question may hold nothing but tests.
                 end = _cell(cell._replace(source=""), master.questions[-1].name, "")
                 master.cells.append(end)

@@ -12,8 +12,9 @@ from ...authoring.exercise import DocumentCell
 from ...authoring.kinds.probed import Probed, ProbedCase
 from ...authoring.part import Part
 from ...statements import DEFINITIONS
-from .flow import Flow, read_statements
+from .flow import DRAWN, Flow, read_statements
 from .master import MasterCell, MasterQuestion
+from .stubs import without_markers
 
 
 def _points(question: MasterQuestion, flow: Flow) -> list[float]:
@@ -41,13 +42,14 @@ def _reads(code: str) -> set[str]:
 def _tested_cases(question: MasterQuestion, flow: Flow) -> Iterator[ProbedCase]:
     names = flow.questions[question.name]
     written = [test.written for test in question.tests]
-    converted = convert(written, names.own, names.earlier, names.variables)
+    varies = DRAWN in names.origins and not question.config.fixed
+    converted = convert(written, names.own, names.earlier, names.variables, varies=varies)
     rows = zip(question.tests, converted, _points(question, flow), strict=True)
-    for number, (test, (probe, checks, as_written), points) in enumerate(rows, 1):
+    for number, (test, made, points) in enumerate(rows, 1):
         messages = test.config.success_message, test.config.failure_message
         outline = CaseOutline(number, "", points, test.written.is_hidden, *messages)
         read = sorted(_reads(test.written.code).intersection(names.shown))
-        yield ProbedCase(outline, probe or "pass", checks, read, test.written.prints, as_written)
+        yield ProbedCase(outline, made.probe or "pass", made.checks, read, *made[2:])
 
 
 def _data_asked(question: MasterQuestion, flow: Flow) -> list[str]:
@@ -69,7 +71,7 @@ def _part(question: MasterQuestion, flow: Flow) -> Part | None:
     texts = [c._replace(source=with_attachments(c.source, c.raw.attachments)) for c in texts]
     prompt = "\n\n".join(cell.source for cell in texts if not cell.block)
     words = "\n\n".join(cell.source for cell in texts if cell.block == "solution")
-    code = "\n\n".join(cell.source for cell in question.solution_cells)
+    code = "\n\n".join(without_markers(cell.source) for cell in question.solution_cells)
     stated = config.points if isinstance(config.points, float) else None
     points = 1.0 if stated is None else stated
     cases, compared = list(_tested_cases(question, flow)), _data_asked(question, flow)
@@ -109,7 +111,9 @@ def _own_cells(
     if cell.is_code:
         is_answer = cell.is_solution or cell.block == "prompt"
         own = name if is_answer else ""
-        yield DocumentCell("code", cell.stub, cell.source, own, cell.draws, number=cell.raw.number)
+        yield DocumentCell(
+            "code", cell.stub, without_markers(cell.source), own, cell.draws, number=cell.raw.number
+        )
     elif cell.block == "prompt" and isinstance(part, Manual):
         yield DocumentCell("markdown", cell.source, part.answer, name)
     elif cell.block != "solution":

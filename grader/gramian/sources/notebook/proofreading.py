@@ -14,6 +14,8 @@ from .master import MasterCell, MasterQuestion
 from .solution import Solution, judged_by
 
 NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?(?![\w]|\.\d)")
+RANDOM = re.compile(r"\brandom\.|\brng\b|\.sample\(")
+SEEDED = re.compile(r"seed|random_state|default_rng\(|RandomState\(")
 # Headings, references, addresses, quotes and tags hold numbers that say nothing of the data.
 NOT_PROSE = re.compile(
     r"^#.*|\b(question|part|section|figure|problem|task|exercise|lab|q)s? *[\d.]+|\]\([^)]*\)"
@@ -98,6 +100,8 @@ def _on_question(
     question: MasterQuestion, solution: Solution, survey: Survey
 ) -> Iterator[tuple[int, str]]:
     name, flow = question.name, solution.flow
+    if question.is_unmarked:
+        yield question.number, f"{name} has no # SOLUTION marker, so all of its code is hidden"
     if not (part := solution.probed.get(name)):
         if not question.config.manual:
             is_marked = any(other.name == name for other in solution.parts)
@@ -111,8 +115,6 @@ def _on_question(
     if not part.can_judge(survey.example[name]):
         yield question.number, f"{name} has no value that can be compared, so a person marks it"
         return
-    if question.solution_cells and all(c.stub == c.source for c in question.solution_cells):
-        yield question.number, f"{name} has no # SOLUTION marker, so students get its code as it is"
     for place, (case, test) in enumerate(zip(part.cases, question.tests, strict=False)):
         if count := survey.unconverted[name, place]:
             names = ", ".join(part.comparable(case, survey.example[name]))
@@ -123,6 +125,18 @@ def _on_question(
         for number, answer in _typed(question, part.header.asked):
             advice = "if it depends on the data, work it out, and if not, add `fixed: true`"
             yield number, f"{name} has a typed answer, {answer}; {advice}"
+
+
+def _on_chance(solution: Solution) -> Iterator[tuple[int, str]]:
+    """Questions whose random numbers go on from where an earlier question's left off."""
+    earlier = ""
+    for question in solution.flow.master.questions:
+        code = "\n".join(cell.source for cell in question.solution_cells)
+        if RANDOM.search(code):
+            if earlier and question.name in solution.probed and not SEEDED.search(code):
+                said = f"{question.name} has no seed of its own, so its key rests on how"
+                yield question.number, f"{said} a student answers {earlier}; give it one"
+            earlier = question.name
 
 
 def _by_cell(counts: Counter[tuple[int, str]]) -> Iterator[tuple[int, str, int]]:
@@ -159,7 +173,7 @@ def proofread(solution: Solution, files: Files, draws: Iterable[Draw]) -> Iterat
     for what, names in zip(("Handed out", "Kept from students"), files, strict=True):
         if names:
             yield f"{what}: {', '.join(names[:20])}{', …' if names[20:] else ''}"
-    found = [*_on_runs(solution, survey), *_on_prose(solution)]
+    found = [*_on_runs(solution, survey), *_on_prose(solution), *_on_chance(solution)]
     found += [note for q in master.questions for note in _on_question(q, solution, survey)]
     yield from (f"{master.name}, cell {number}: {said}" for number, said in sorted(found))
     same = [

@@ -8,7 +8,6 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from ...answers.probes import PRINTED
 from ...authoring.kinds.probed import Key, Probed
 from ...authoring.part import Part
 from ...running.job import Job, Observation
@@ -164,6 +163,5 @@ def value_digests(key: Key) -> dict[str, str]:
 
 
 def judged_by(key: Key) -> str:
-    """A digest of what a key judges by, to tell whether it varies."""
-    records = [[r for r in records or () if r[0] != PRINTED] for records in key.records]
-    return _digest([records, None if all(key.records) else key.names])
+    """A digest of a key's values, to tell whether they vary."""
+    return _digest([key.records, key.names])
