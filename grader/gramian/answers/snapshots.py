@@ -395,6 +395,8 @@ def _places(length: int) -> Any:
 
 
 def _hash(snap: Snapshot) -> int:
+    if isinstance(snap, int | float) and snap % 1 == 0:
+        return int(snap) % 2**64
     text = identity(snap)
     if not isinstance(snap, str) and re.search(r'kind\\*": \\*"(object|function)', text):
         raise TypeError("it holds something that has no contents to compare")
@@ -413,8 +415,11 @@ def _distinct(values: Any) -> tuple[Any, list[Snapshot]]:
 
 
 def _hashes(labels: Any) -> Any:
+    if isinstance(labels.dtype, np.dtype) and labels.dtype.kind in "iu":
+        # Each whole number is its own hash.
+        return _mixed(labels.to_numpy().astype(np.uint64))
     codes, snaps = _distinct(labels)
-    return np.array([_hash(snap) for snap in snaps], dtype=np.uint64)[codes]
+    return _mixed(np.array([_hash(snap) for snap in snaps], dtype=np.uint64)[codes])
 
 
 def _contents(column: Any) -> tuple[Any, Any]:

@@ -80,7 +80,8 @@ class Solution:
         for name, part in self.probed.items():
             calls[name] = part.calls
             if self.questions[name].tests:
-                calls[_as_written(part)] = [part.calls[0], *(c.as_written for c in part.cases)]
+                header = part.header._replace(shown=()).source
+                calls[_as_written(part)] = [header, *(case.as_written for case in part.cases)]
         return Job(cells, calls, (), self.files)
 
     @cached_property
