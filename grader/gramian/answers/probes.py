@@ -26,7 +26,9 @@ ANSWERED = {"type": "answer"}
 RECORD, MEMBERS = "_record", "_members"
 # The number under which a probe's printed text is recorded.
 PRINTED = -1
-MOST_RECORDS, MOST_PRINTED = 200, 10_000
+MOST_RECORDS, MOST_PRINTED = 5_000, 10_000
+# In characters of JSON.
+MOST_RECORDED = 4_000_000
 # A slip such as `np.random.seed = 1` replaces the real ones.
 _SEEDERS = np.random.seed, random.seed
 _encode = json.JSONEncoder().encode
@@ -94,11 +96,15 @@ class Probing:
         """The result of one call, as JSON. What a probe raises is left to the caller."""
         if source.startswith(MARK):
             return _encode({name: snapshot(self._value_of(name)) for name in self.header.shown})
-        records: list[list[Any]] = []
+        records: list[str] = []
+        size = 0
 
         def record(check: int, *values: object) -> None:
-            if len(records) < MOST_RECORDS:
-                records.append([check, *map(snapshot, values)])
+            nonlocal size
+            records.append(_encode([check, *map(snapshot, values)]))
+            size += len(records[-1])
+            if len(records) > MOST_RECORDS or size > MOST_RECORDED:
+                raise OverflowError("there are too many values to check")
 
         for seed in _SEEDERS:
             seed(0)
@@ -106,7 +112,8 @@ class Probing:
         with redirect_stdout(io.StringIO()) as screen:
             exec(source, self._scope)
         printed = screen.getvalue().strip()[:MOST_PRINTED]
-        return _encode([*records, [PRINTED, snapshot(printed)]])
+        records.append(_encode([PRINTED, snapshot(printed)]))
+        return f"[{', '.join(records)}]"
 
 
 def probe(namespace: Mapping[str, Any], sources: Sequence[str]) -> Answer:

@@ -3,13 +3,17 @@
 import ast
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..answers.probes import MEMBERS
-from ..answers.snapshots import snapshot
+from ..answers.snapshots import WHOLE, snapshot
 from .checks import ROUND_OFF, Check
+from .expressions import called, claims, gap_in, is_plain, is_whole, names_in, unhashed, unwrapped
 
 # Functions that compare their first two arguments: their relative and absolute tolerances, and
 # the names of the arguments that set those.
@@ -28,7 +32,12 @@ CLOSE = {
         (ROUND_OFF, 0.0, "", ""),
     ),
 }
-HASHING = re.compile(r"hexdigest|encode|md5|sha\d+|blake2\w|\w*hash\w*")
+DIGEST = re.compile(r"[0-9a-fA-F]{16,}")
+# All that a constant may use, besides literals.
+PURE = {"np": np, "math": math, "range": range, "set": set, "list": list}
+PURE_CALLS = {"array", "sqrt", "range", "set", "list"}
+# A bound on a total error asks for equality if it is this small, and otherwise for a good fit.
+AS_GOOD_AS_EQUAL = 0.01
 FLIPPED = {ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 
 
@@ -43,52 +52,17 @@ class Probe(NamedTuple):
     tells: bool = False
 
 
-def names_in(node: ast.AST) -> set[str]:
-    return {found.id for found in ast.walk(node) if isinstance(found, ast.Name)}
-
-
-def called(node: ast.AST) -> str:
-    """The last word of the function that a node calls, or nothing."""
-    function = node.func if isinstance(node, ast.Call) else None
-    return str(getattr(function, "attr", None) or getattr(function, "id", ""))
-
-
-def _argument(node: ast.Call) -> ast.expr | None:
-    """The x of `f(x)` or `x.f()`."""
-    if len(node.args) == 1:
-        return node.args[0]
-    return node.func.value if not node.args and isinstance(node.func, ast.Attribute) else None
-
-
-def _unwrapped(node: ast.expr, functions: Collection[str]) -> ast.expr:
-    while isinstance(node, ast.Call) and called(node) in functions and not node.keywords:
-        inner = _argument(node)
-        if not inner or isinstance(inner, ast.GeneratorExp | ast.ListComp | ast.List):
-            break
-        node = inner
-    return node
-
-
-def _unhashed(node: ast.expr) -> ast.expr:
-    """The value whose hash an expression takes, since how it prints depends on the libraries."""
-    inner = node
-    while isinstance(inner, ast.Call) and HASHING.fullmatch(called(inner)):
-        is_method = isinstance(inner.func, ast.Attribute) and called(inner) in (
-            "encode",
-            "hexdigest",
-        )
-        found = inner.func.value if is_method else _argument(inner)  # type: ignore[attr-defined]
-        if not found:
-            break
-        inner = found
-    return node if inner is node else _unwrapped(inner, ("str", "repr"))
-
-
-def _is_plain(node: ast.expr) -> bool:
-    """Whether it only looks something up, and so tells nothing of how an answer is worked out."""
-    inside = list(ast.walk(node))
-    calls = {called(found) for found in inside if isinstance(found, ast.Call)}
-    return calls <= {"len"} and not any(isinstance(found, ast.BinOp) for found in inside)
+def _joined(probes: list[Probe]) -> list[Probe]:
+    """With one window in place of each pair of bounds on a value, so that they move together."""
+    joined: list[Probe] = []
+    for probe in probes:
+        last, check = joined[-1].check if joined else None, probe.check
+        if last and last.form == check.form == "within" and last.text == check.text:
+            low, high = max(last.low, check.low), min(last.high, check.high)
+            joined[-1] = probe._replace(check=replace(check, low=low, high=high))
+        else:
+            joined.append(probe)
+    return joined
 
 
 @dataclass(frozen=True)
@@ -105,15 +79,19 @@ class Reader:
     constants: Mapping[str, Any]
     is_hidden: bool
     # The test's own names for what it works out from the notebook's.
-    worked_out: Collection[str] = ()
+    worked_out: Collection[str]
+    # Whether the data differs from that which the test was written for.
+    varies: bool
 
     def constant(self, node: ast.expr) -> Any:
         """The value of a literal, or of arithmetic on literals. Raises ValueError for any other."""
-        is_literal = not any(isinstance(n, ast.Call | ast.Attribute) for n in ast.walk(node))
-        if not is_literal or names_in(node) - self.constants.keys():
+        calls = {called(found) for found in ast.walk(node) if isinstance(found, ast.Call)}
+        known = {name: PURE[name] for name in PURE.keys() - set(self.variables)}
+        known |= self.constants
+        if calls - PURE_CALLS or names_in(node) - known.keys():
             raise ValueError("not a constant")
         try:
-            return eval(ast.unparse(node), {"__builtins__": {}}, dict(self.constants))
+            return eval(ast.unparse(node), {"__builtins__": {}, **known})
         except Exception as error:
             raise ValueError("not a constant") from error
 
@@ -128,23 +106,53 @@ class Reader:
         names = names_in(node)
         return 2 if names & set(self.own) else int(bool(names & set(self.variables)))
 
+    def _compares(self, value: ast.expr, *, is_bounded: bool = False) -> bool:
+        """Whether a comparison with numbers of the test's own is buried in an expression."""
+        for node in ast.walk(value):
+            match node:
+                case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]):
+                    sides = [left, right]
+                case ast.BinOp(left, ast.Sub(), right) if is_bounded:
+                    sides = [left, right]
+                case ast.Call(args=[left, right, *_]) if called(node) in CLOSE:
+                    sides = [left, right]
+                case _:
+                    continue
+            own = (side for side in sides if not self._closeness(side))
+            if any(not isinstance(getattr(side, "value", None), str) for side in own):
+                return True
+        return False
+
     def _same(self, left: ast.expr, right: ast.expr, **options: Any) -> Probe:
         value, expected = sorted((left, right), key=self._closeness, reverse=True)
         if self._closeness(value) == self._closeness(expected) > 0:
             text = f"{ast.unparse(value)}, beside {ast.unparse(expected)}"
-            tells = _is_plain(value) != _is_plain(expected)
+            tells = not (is_plain(value) and is_plain(expected))
             return Probe([value, expected], Check("related", text, **options), tells=tells)
-        value = _unhashed(value)
+        if not self._closeness(value) and self._written(value):
+            value, expected = expected, value
+        written = self._written(expected)
+        if written and DIGEST.fullmatch(str(written[0])):
+            value = unhashed(value, self.own)
         # The student's own earlier answer may explain theirs, so its value is brought back too.
-        is_open = _is_plain(expected) or not self.is_hidden
+        is_open = is_plain(expected) or not self.is_hidden
         beside = [expected] if is_open and names_in(expected) & set(self.earlier) else []
         # A name of the test's own may hold such working too.
         is_local = names_in(expected) & set(self.worked_out)
-        tells = bool(self._closeness(expected) and (is_local or not _is_plain(expected)))
+        tells = bool(is_local or not (written or is_plain(expected)))
+        options |= {"constants": written, "compares": self._compares(value)}
         check = Check("same", ast.unparse(value), **options)
         return Probe([value, *beside], check, expected, tells)
 
+    def _written(self, node: ast.expr) -> list[Any]:
+        """The snapshot of a constant, or nothing."""
+        with suppress(ValueError):
+            return [snapshot(self.constant(node))]
+        return []
+
     def _tolerances(self, call: ast.Call, name: str, first: int) -> dict[str, float]:
+        if any(keyword.arg in CLOSE["math.isclose"] for keyword in call.keywords):
+            name = "math.isclose"
         rtol, atol, *words = CLOSE[name]
         given = dict(zip(words, call.args[first:], strict=False))
         given |= {keyword.arg or "": keyword.value for keyword in call.keywords}
@@ -193,12 +201,14 @@ class Reader:
         if terms[place + 1 :]:
             high = self._number(terms[-1])
             high = math.nextafter(high, -math.inf) if signs[-1] is ast.Lt else high
-        size = _unwrapped(value, ("max", "amax"))
-        gap = _unwrapped(size, ("abs", "absolute", "fabs", "norm"))
-        if not place and gap is not size and isinstance(getattr(gap, "op", None), ast.Sub):
-            assert isinstance(gap, ast.BinOp)
-            return self._same(gap.left, gap.right, atol=high, by_label=False)
-        return Probe([value], Check("within", ast.unparse(value), low=low, high=high))
+        gap = None if place else gap_in(value)
+        if gap and (not gap.is_total or high <= AS_GOOD_AS_EQUAL):
+            tolerance = math.sqrt(high) if gap.is_squared else high
+            options = {"rtol" if gap.is_relative else "atol": tolerance}
+            return self._same(gap.left, gap.right, **options, by_label=False)
+        compares = self._compares(value, is_bounded=True)
+        check = Check("within", ast.unparse(value), low=low, high=high, compares=compares)
+        return Probe([value], check)
 
     def _against(self, form: Any, value: ast.expr, constants: Any) -> Probe:
         check = Check(form, ast.unparse(value), constants=list(map(snapshot, constants)))
@@ -207,7 +217,7 @@ class Reader:
     def _membership(self, left: ast.expr, right: ast.expr, *, is_in: bool) -> Probe:
         if self._closeness(left) > self._closeness(right):
             options = self.constant(right)
-            if not isinstance(options, list | tuple | set | dict):
+            if not isinstance(options, list | tuple | set | dict | range) or len(options) > WHOLE:
                 raise ValueError("not a list of options")
             return self._against("among" if is_in else "outside", left, options)
         probe = self._against("has" if is_in else "lacks", right, [self.constant(left)])
@@ -244,13 +254,21 @@ class Reader:
         except ValueError:
             return None
 
-    def probes(self, assertion: ast.expr) -> Iterator[Probe]:
-        """One for each thing that has to hold. What cannot be taken apart is probed as a truth."""
-        whole = _unwrapped(assertion, ("bool",))
-        if isinstance(whole, ast.BoolOp) and isinstance(whole.op, ast.And):
-            for value in whole.values:
-                yield from self.probes(value)
-            return
-        truth = ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not(), whole))
-        found = self._converted(_unwrapped(whole, ("bool", "all")))
-        yield found or Probe([truth], Check("true", ast.unparse(whole)))
+    def _probe(self, claim: ast.expr) -> Probe:
+        """What cannot be taken apart is probed as a truth."""
+        each = unwrapped(claim, ("bool", "all"))
+        probe = self._converted(each)
+        # That a whole array is unlike a constant says nothing of each entry.
+        if not probe or (each is not claim and probe.check.form == "outside"):
+            truth = ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not(), claim))
+            probe = Probe([truth], Check("true", ast.unparse(claim)))
+        others = {*self.variables, *self.worked_out} - set(self.own)
+        works = any(names_in(value) & others and not is_plain(value) for value in probe.values)
+        tells = probe.tells or (works and probe.check.form in ("true", "within"))
+        # Every student's solution may give the same answer, and it is no less their key.
+        is_key = self.varies and probe.check.form == "same" and is_whole(probe.values[0])
+        return probe._replace(check=replace(probe.check, varies=self.varies), tells=tells or is_key)
+
+    def probes(self, assertion: ast.expr) -> list[Probe]:
+        """One for each thing that has to hold."""
+        return _joined(list(map(self._probe, claims(assertion))))

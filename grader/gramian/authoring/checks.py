@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ..answers.snapshots import kind, restore
-from .comparing import difference, numbers
+from .comparing import described, difference, numbers
 
 # Two routes to one number agree this well, even where a test asks for equality.
 ROUND_OFF = 1e-9
@@ -20,6 +20,13 @@ USUAL_TOLERANCE = 1e-6
 OPAQUE = ("blank", "object", "function")
 
 Snapshots = Sequence[Any]
+
+
+def _extent(value: Any) -> str:
+    """In words, how much there is of a value for a bound to hold of."""
+    if kind(value) not in ("sequence", "series", "table"):
+        return described(value)
+    return "empty" if numbers(value) == [] else "a collection of values"
 
 
 @dataclass(frozen=True)
@@ -41,9 +48,12 @@ class Check:
     # Both belong to the window.
     low: float = -math.inf
     high: float = math.inf
+    # For "same", the value that the test expects, if that is a constant.
     constants: Snapshots = field(default_factory=list)
-    # Of a value that a test only shows, on data that varies. There False may be a failed verdict.
+    # Whether the data differs from that which the test was written for.
     varies: bool = False
+    # Whether the value itself comes of a comparison with numbers of the test's own.
+    compares: bool = False
 
     def differs(self, given: Any, other: Any) -> str | None:
         ways = [way for way in (True, False) if (self.by_label if way else self.by_position)]
@@ -64,13 +74,13 @@ class Check:
             return None
 
     def holds(self, values: Snapshots) -> bool:
-        """Whether the assertion is true as it was written, of a form that needs no solution."""
+        """Whether the assertion is true as it was written. Without its constant, "same" is not."""
         match self.form:
             case "related":
                 return not self.differs(values[0], values[1])
             case "within":
                 return self._is_within(values[0])
-            case "among":
+            case "same" | "among":
                 return self._is_among(values[0])
             case "outside":
                 return kind(values[0]) not in OPAQUE and not self._is_among(values[0])
@@ -78,7 +88,6 @@ class Check:
                 return self._has(values[0]) is (self.form == "has")
             case "true":
                 return kind(values[0]) == "truth" and restore(values[0]) is True
-        return False
 
     def can_use(self, key: Snapshots) -> bool:
         """Whether the solution's values give something to judge by."""
@@ -87,12 +96,19 @@ class Check:
         return numbers(key[0]) is not None if self.form == "within" else self.holds(key)
 
     def is_in_doubt(self, key: Snapshots) -> bool:
-        return self.varies and kind(key[0]) == "truth" and not restore(key[0])
+        """Whether the solution's value may say only that the test was written for other data."""
+        is_false = key[0] is False and not self.text.isidentifier()
+        return self.varies and (is_false or self.compares) and not self.holds(key)
 
     def complaint(self, given: Snapshots, key: Snapshots) -> str | None:
         """What is wrong with a student's values, if anything."""
-        if self.holds(key):
-            return None if self.holds(given) else self._in_words(given)
+        if self.form == "within" and _extent(given[0]) != _extent(key[0]):
+            return f"it is {_extent(given[0])}, and should be {_extent(key[0])}"
+        if self.holds(key) and self.holds(given):
+            return None
+        # On other data, the solution is near the test's own value only by chance.
+        if self.holds(key) and not (self.form == "same" and self.varies):
+            return self._in_words(given)
         if self.form == "within" and math.isfinite(self.high - self.low):
             # The window moves to the solution's value, and keeps its width.
             return difference(given[0], key[0], 0, (self.high - self.low) / 2, by_label=False)
@@ -106,8 +122,8 @@ class Check:
         return self.differs(given[0], key[0])
 
     def _in_words(self, given: Snapshots) -> str:
-        if self.form == "related":
-            return self.differs(given[0], given[1]) or ""
+        if self.form in ("same", "related"):
+            return self.differs(given[0], [*self.constants, *given[1:]][0]) or ""
         if self.form == "within":
             return f"it should be from {self.low:g} to {self.high:g}"
         if self.form in ("has", "lacks"):

@@ -1,19 +1,24 @@
 """Turning a question's tests into probes, which hold neither expected values nor their working."""
 
 import ast
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from itertools import groupby
 from textwrap import indent
 from typing import Any, NamedTuple
 
 from ..answers.probes import RECORD
 from ..statements import statements
-from .assertions import CLOSE, Probe, Reader, called, names_in
+from .assertions import CLOSE, Probe, Reader
 from .checks import Check
+from .expressions import called, claims, names_in
+from .loops import Replacing, as_loop, columns_of, is_argument
 
 # Calls whose result is a verdict, so that a test which ends in one asserts it.
 VERDICTS = {"bool", "all", "any", "isinstance", "callable", "hasattr", "equals", *CLOSE}
 DEFINITIONS = ast.Assign, ast.AnnAssign, ast.FunctionDef
+SCOPES = "globals", "locals", "vars"
 
 
 class WrittenTest(NamedTuple):
@@ -32,7 +37,7 @@ class ConvertedTest(NamedTuple):
     prints: bool
     # The test as plain assertions, or nothing if what it expects cannot be written as one.
     as_written: str
-    # Whether it shows how its expected value is worked out.
+    # Whether it has to be kept from students: it gives a key away, or needs an earlier test.
     tells: bool
 
 
@@ -50,11 +55,20 @@ def _returns(node: ast.AST) -> bool:
     return isinstance(node, ast.Return) or any(map(_returns, inside))
 
 
+def _hands_over(node: ast.stmt, name: str) -> bool:
+    """Whether it calls that function on the notebook's variables, and on nothing else."""
+    match node:
+        case ast.Expr(ast.Call(ast.Name(function), given, keywords)) if function == name:
+            arguments = [*given, *(keyword.value for keyword in keywords)]
+            return all(isinstance(a, ast.Name) or called(a) in SCOPES for a in arguments)
+    return False
+
+
 def as_statements(code: str) -> str:
     """A test's code. One that is a function of the notebook's variables gives the function's."""
     match ast.parse(code).body:
         case [ast.FunctionDef(name) as test, *rest] if len(rest) < 2 and all(
-            called(getattr(call, "value", call)) == name for call in rest
+            _hands_over(call, name) for call in rest
         ):
             body = _WithoutEnv().visit(test).body
         case _:
@@ -73,9 +87,25 @@ def _is_print(node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and called(node.value) == "print"
 
 
+def _as_assert(node: ast.AST) -> ast.Assert | None:
+    """An assertion, even one that is written as `if wrong: raise`."""
+    match node:
+        case ast.If(wrong, [ast.Raise()], []):
+            is_negated = isinstance(wrong, ast.UnaryOp) and isinstance(wrong.op, ast.Not)
+            return ast.Assert(wrong.operand if is_negated else ast.UnaryOp(ast.Not(), wrong))  # type: ignore[attr-defined]
+    return node if isinstance(node, ast.Assert) else None
+
+
+def _with_assertions_joined(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    for are_assertions, group in groupby(body, lambda node: bool(_as_assert(node))):
+        nodes = list(group)
+        tests = [found.test for found in map(_as_assert, nodes) if found]
+        yield from [ast.Assert(ast.BoolOp(ast.And(), tests))] if are_assertions else nodes
+
+
 def _asserts(node: ast.AST) -> bool:
     inside = ast.walk(node)
-    return any(isinstance(n, ast.Assert) or called(n).startswith("assert") for n in inside)
+    return any(_as_assert(n) or called(n).startswith("assert") for n in inside)
 
 
 def _as_assertion(last: ast.stmt, test: WrittenTest, *, varies: bool) -> ast.stmt | None:
@@ -86,7 +116,8 @@ def _as_assertion(last: ast.stmt, test: WrittenTest, *, varies: bool) -> ast.stm
     if not isinstance(last, ast.Expr) or _asserts(last) or _is_print(last):
         return last
     value, is_false = last.value, test.result in ("False", "np.False_")
-    is_verdict = isinstance(value, ast.Compare | ast.BoolOp) or called(value) in VERDICTS
+    is_logic = isinstance(getattr(value, "op", None), ast.And | ast.Or | ast.Not | ast.BitAnd)
+    is_verdict = is_logic or isinstance(value, ast.Compare) or called(value) in VERDICTS
     if test.result in ("True", "np.True_") or (is_verdict and not is_false and not test.result):
         return ast.Assert(value)
     if is_false and varies:
@@ -100,7 +131,11 @@ def _as_assertion(last: ast.stmt, test: WrittenTest, *, varies: bool) -> ast.stm
 
 
 class _Converter(ast.NodeTransformer):
-    """Replaces a question's assertions, test after test, and follows the tests' own names."""
+    """Replaces a question's assertions, test after test, and follows the tests' own names.
+
+    Only the side of a comparison that is nearer to the answers is probed, so a name that an answer
+    can reach in any way has to count as one.
+    """
 
     def __init__(
         self, own: Collection[str], earlier: Collection[str], variables: Collection[str]
@@ -108,13 +143,18 @@ class _Converter(ast.NodeTransformer):
         self.own, self.earlier, self.variables = set(own), set(earlier), {*variables, *own}
         self.notebooks = set(self.variables)
         self.constants: dict[str, Any] = {}
+        # The tests' own names that hold something else, and how each constant was written.
+        self.worked_out: set[str] = set()
+        self.written: dict[str, ast.expr] = {}
+        # For each block around a statement, the names that decide whether it runs.
+        self.conditions: list[set[str]] = []
         self.checks: list[Check] = []
         self.is_hidden = self.tells = self.varies = self.only_shows = False
 
     @property
     def reader(self) -> Reader:
         names = self.own, self.earlier, self.variables, self.constants
-        return Reader(*names, self.is_hidden, self.variables - self.notebooks)
+        return Reader(*names, self.is_hidden, self.worked_out - self.notebooks, self.varies)
 
     def recording(self, probe: Probe) -> ast.stmt:
         self.checks.append(probe.check)
@@ -126,39 +166,123 @@ class _Converter(ast.NodeTransformer):
         """The probe of a value that a test shows, and asserts nothing of."""
         return self.recording(Probe([value], Check("same", ast.unparse(value), varies=self.varies)))
 
-    def _follow(self, target: ast.expr, value: ast.expr) -> None:
-        """A name of the test's own is as near to the answers as the value that it is given."""
-        names, read = names_in(target), names_in(value)
+    def _follow(self, names: set[str], read: set[str], *, anew: bool = False) -> None:
+        """Names are as near to the answers as what goes into them. `anew`, nothing else does."""
+        read = read.union(*self.conditions)
         for group in (self.own, self.variables):
             if read & group:
                 group |= names
-            elif isinstance(target, ast.Name):
+            elif anew:
                 group -= names
         self.earlier -= names
-        self.constants = {k: v for k, v in self.constants.items() if k not in names}
+        self.worked_out |= names
+        for name in names:
+            self.constants.pop(name, None)
+            self.written.pop(name, None)
+
+    @contextmanager
+    def _under(self, condition: ast.AST) -> Iterator[None]:
+        self.conditions.append(names_in(condition))
+        yield
+        self.conditions.pop()
+
+    def _assign(self, target: ast.expr, value: ast.expr) -> None:
+        if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
+            for pair in zip(target.elts, value.elts, strict=False):
+                self._assign(*pair)
+            return
+        names, constant = names_in(target), []
+        # In a block, a name that has a value already may keep it.
+        is_known = names & {*self.worked_out, *self.constants}
+        is_anew = isinstance(target, ast.Name) and not (self.conditions and is_known)
+        with suppress(ValueError):
+            constant = [self.reader.constant(value)]
+        self._follow(names, names_in(value), anew=is_anew)
+        if constant and is_anew and not names & self.variables:
+            [name] = names
+            self.constants[name] = constant[0]
+            self.worked_out -= names
+            self.written |= {} if names_in(value) - {"np"} else {name: value}
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
         for target in node.targets:
-            self._follow(target, node.value)
-            with suppress(ValueError):
-                if isinstance(target, ast.Name):
-                    self.constants[target.id] = self.reader.constant(node.value)
+            self._assign(target, node.value)
         return node
 
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
+        self._assign(node.target, node.value or node.target)
+        return node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        self._follow(names_in(node.target), names_in(node.value))
+        return node
+
+    def visit_withitem(self, node: ast.withitem) -> ast.AST:
+        self._follow(names_in(node.optional_vars or ast.Pass()), names_in(node.context_expr))
+        return node
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        """Any of its arguments may be an answer."""
+        [statement] = statements(ast.unparse(node))
+        outside = self.own, self.earlier, self.variables, self.constants, self.written
+        self.own, self.earlier, self.variables, self.constants, self.written = deepcopy(outside)
+        self._follow({a.arg for a in ast.walk(node.args) if isinstance(a, ast.arg)}, set(self.own))
+        self.generic_visit(node)
+        self.own, self.earlier, self.variables, self.constants, self.written = outside
+        self._follow({node.name}, statement.reads, anew=True)
+        return node
+
+    def visit_If(self, node: ast.If | ast.While) -> ast.AST | list[ast.stmt]:
+        if assertion := _as_assert(node):
+            return self.visit_Assert(assertion)
+        with self._under(node.test):
+            return self.generic_visit(node)
+
+    def visit_While(self, node: ast.While) -> ast.AST | list[ast.stmt]:
+        return self.visit_If(node)
+
     def visit_For(self, node: ast.For) -> ast.AST:
-        self._follow(node.target, node.iter)
-        return self.generic_visit(node)
+        """A column of the loop's own list that holds only expected values is blanked."""
+        written = Replacing(lambda found: deepcopy(self.written.get(getattr(found, "id", ""))))
+        rows = written.visit(deepcopy(node.iter))
+        assert isinstance(rows, ast.expr)
+        targets = node.target.elts if isinstance(node.target, ast.Tuple) else []
+        columns = list(zip(targets, columns_of(rows, len(targets)) or [], strict=False))
+        for target, sources in columns or [(node.target, [node.iter])]:
+            self._follow(names_in(target), set().union(*map(names_in, sources)), anew=True)
+        # How often it runs tells of an answer only if it runs over one.
+        with self._under(ast.Pass() if columns else node.iter):
+            self.generic_visit(node)
+        read = names_in(ast.Module([*node.body, *node.orelse], []))
+        unread = (sources for target, sources in columns if not names_in(target) & read)
+        entries = (e for sources in unread for e in sources if not is_argument(e, rows))
+        # Each by another number, since they may be the keys of a dict.
+        blanks: dict[ast.AST, ast.AST] = {e: ast.Constant(n) for n, e in enumerate(entries)}
+        if blanks:
+            node.iter = Replacing(blanks.get).visit(rows)  # type: ignore[assignment]
+        return node
 
     def visit_Assert(self, node: ast.Assert) -> list[ast.stmt]:
-        return list(map(self.recording, self.reader.probes(node.test)))
+        """`all` of a comprehension becomes a loop."""
+        converted: list[ast.stmt] = []
+        for loop, group in groupby(claims(node.test), as_loop):
+            if loop:
+                converted.append(self.visit(loop))
+            else:
+                probes = self.reader.probes(ast.BoolOp(ast.And(), list(group)))
+                converted += map(self.recording, probes)
+        return converted
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | list[ast.stmt]:
         if _is_print(node) and isinstance(node.value, ast.Call):
             shown = [a for a in node.value.args if names_in(a) and not isinstance(a, ast.Starred)]
             return [*map(self.showing, shown if self.only_shows else ()), ast.Pass()]
         if called(node.value).startswith("assert") and called(node.value) in CLOSE:
-            probe = next(self.reader.probes(node.value))
+            [probe] = self.reader.probes(node.value)
             return node if probe.check.form == "true" else self.recording(probe)
+        # As in `found.append(f(2))`.
+        [statement] = statements(ast.unparse(node))
+        self._follow(statement.changes & {*self.worked_out, *self.constants}, statement.reads)
         return node
 
 
@@ -198,16 +322,22 @@ def convert(
 ) -> list[ConvertedTest]:
     """A question's tests, in order. The names are as in `Reader`, and its data perhaps `varies`."""
     converter = _Converter(own, earlier, variables)
-    bodies, found = [], []
+    bodies, found, set_by_tests = [], [], set[str]()
     for test in tests:
         *first, last = ast.parse(test.code).body or [ast.Pass()]
         assertion = _as_assertion(last, test, varies=varies)
         module = ast.fix_missing_locations(ast.Module([*first, assertion or last], []))
         only_shows = not _asserts(module)
         written = "" if only_shows or not assertion else ast.unparse(module)
-        converter.checks, converter.tells, converter.varies = [], False, varies
+        converter.checks, converter.varies = [], varies
         converter.is_hidden, converter.only_shows = test.is_hidden, only_shows
-        module.body = module.body if assertion else first
+        # A handout has only some tests, so one that needs another's names could fail there.
+        found_here = statements(ast.unparse(module))
+        sets = {name for statement in found_here for name in statement.binds | statement.changes}
+        reads = {name for statement in found_here for name in statement.reads}
+        converter.tells = bool((reads - sets) & (set_by_tests - {*variables, "np", "pd"}))
+        set_by_tests |= sets
+        module.body = list(_with_assertions_joined(module.body if assertion else first))
         body = converter.visit(module).body
         if not assertion and isinstance(last, ast.Expr):
             body.append(converter.showing(last.value))

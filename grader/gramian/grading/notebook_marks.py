@@ -1,5 +1,6 @@
 """Marking what one notebook was seen to hold against one paper."""
 
+import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from ..gradebook.standing import Stop
 from ..intake.notebook import Notebook
 from ..running.job import Observation
 from ..sources import Source
+from ..statements import statements
 from ..variants.marking import mark_item
 from ..variants.paper import Item, Paper, Section
 from .causes import Causes
@@ -132,6 +134,17 @@ def _notes(parts: list[Marked], seen: Observation, changed: list[str]) -> Iterat
             yield Note(Flag.GRADER_FAULT, f"{text}. That is not your fault.", staff, about=name)
 
 
+def _lacks(notebook: Notebook, code: str) -> bool:
+    """Whether a cell's assignments are not all among a notebook's, however they are laid out."""
+    if code in notebook.code:
+        return False
+
+    def assignments(source: str) -> set[str]:
+        return {ast.dump(s.node) for s in statements(source) if isinstance(s.node, ast.Assign)}
+
+    return bool(assignments(code).difference(*(assignments(c.source) for c in notebook.cells)))
+
+
 def mark_notebook(
     notebook: Notebook, paper: Paper, asked: Request, seen: Observation, source: Source
 ) -> MarkedNotebook:
@@ -144,8 +157,12 @@ def mark_notebook(
     kept = {name: seen.data[name] == digest(given[name]) for name in given if name in seen.data}
     # The course's own copy of a file stands in for one that was too large to keep.
     notebook = replace(notebook, left_out=[n for n in notebook.left_out if n not in asked.files])
+    changed = [name for name in kept if not kept[name]]
+    # A document's own cells work on its data, so only the cells that hold it can be checked.
+    drawn = (cell.source for section in paper.sections for cell in section.document if cell.draws)
+    changed += ["data"] if any(_lacks(notebook, code) for code in drawn) else []
     notes = [
-        *_notes(parts, seen, [name for name in kept if not kept[name]]),
+        *_notes(parts, seen, changed),
         *source.notes(seen),
         *environment_notes(notebook, seen, counted, asked.tests),
     ]

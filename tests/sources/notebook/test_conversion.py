@@ -1,6 +1,7 @@
 """Tests become probes: right answers by any route pass, and wrong ones do not. No process is needed."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,7 @@ CASES = [
     ("v.loc[1, 'a'] == 77.25", "v = 2 * t", ["v = (t + t)[::-1]"], ["v = t"]),
     ("v.equals(pd.DataFrame({'a': [77.25]}))", "v = t[::-1]", ["v = t.sort_index(ascending=False)"], ["v = t"]),
     ("v['a'].dtype == float", "v = t", [], ["v = t.astype(str)"]),
-    ("hashlib.md5(str(v).encode()).hexdigest() == '7725'", "v = x.sum()", ["v = 9"], ["v = 8"]),
+    ("hashlib.md5(str(v).encode()).hexdigest() == '7725772577257725'", "v = x.sum()", ["v = 9"], ["v = 8"]),
     ("assert isinstance(v, pd.Series)", "v = t.a", ["v = pd.Series()"], ["v = t", ANY]),
     ("want = [k * 77.25 for k in x]\nassert np.allclose(v, want)", "v = x / 2", [], ["v = x"]),
     ("for k in (1, 2):\n    assert v(k) == k * 77.25", "def v(k): return -k", ["v = np.negative"], ["v = abs", "v = lambda k: -1"]),
@@ -47,6 +48,36 @@ CASES = [
     ("print('v is', v)\nprint(2 * v)", "v = 0.3", ["v = 0.1 + 0.2"], ["v = 0"]),
     ("v(2)", "def v(k): print(k, 'a')", [], ["def v(k): print(k)"]),
     ("v(2)", "v = lambda k: (k, 'a')", [], ["v = lambda k: (k, 'b')"]),
+    ("sum(abs(v - np.array([77.25, 0, 0]))) < 1e-6", "v = 2 * x", ["v = x + x"], ["v = 3 * x"]),
+    ("((v - 77.25) ** 2).mean() < 0.01", "v = 2 * x", ["v = 2 * x + 0.05"], ["v = 3 * x"]),
+    ("abs(v - 77.25) / 77.25 < 0.1", "v = x.sum()", ["v = 8.5"], ["v = 20"]),
+    ("abs(v / 77.25 - 1) < 0.1", "v = x.sum()", ["v = 8.5"], ["v = 20"]),
+    ("np.linalg.norm(v - x) < 1", "v = x + 0.5", ["v = x - 0.55"], ["v = x + 0.9"]),
+    ("abs(v - 0.5) < 0.05", "v = 0.54", ["v = 0.47"], ["v = 0.58"]),
+    ("from math import isclose\nisclose(v, 77.25, rel_tol=0.1)", "v = x.sum()", ["v = 9.5"], ["v = 11"]),
+    ("v >= 76 and v <= 77.25", "v = x.sum()", ["v = 9.5"], ["v = 50"]),
+    ("assert v >= 76\nassert 77.25 > v", "v = x.sum()", ["v = 9.5"], ["v = 50"]),
+    ("v > 0", "v = x.sum()", [], ["v = []", "v = [1]"]),
+    ("all(v != 0)", "v = x", ["v = -x"], ["v = 0 * x"]),
+    ("np.isclose(v, 77.25) == True", "v = x.sum()", [], ["v = 1"]),
+    ("(v[0] == 77.25) & (v[1] == 2)", "v = [1, 2, 3]", ["v = [1, 2]"], ["v = [2, 2]"]),
+    ("all([v(1) == 77.25, v(2) == 2])", "v = abs", [], ["v = str", f"{ANY}\nv = lambda k, a=v: a"]),
+    ("v(1) in range(1, 4)", "v = abs", [], [f"{ANY}\nv = lambda k, a=v: a"]),
+    ("if v != 77.25:\n    raise ValueError('no')", "v = x.sum()", [], ["v = 1"]),
+    ("hashtags('#a') == 77.25", "hashtags = len", [], ["hashtags = str"]),
+    ("encode('a') == 77.25", "encode = str.upper", [], ["encode = str"]),
+    ("got = []\nfor k in (1, 2):\n    got.append(v(k))\nassert [77.25] == got", "v = abs", [], ["v = str"]),
+    ("n = 0\nfor k in (1, 2):\n    if v(k):\n        n += 1\nassert len(x) - 1 == n", "v = abs", [], ["v = callable"]),
+    ("def run(k):\n    return v(k)\nassert 77.25 == run(2)", "v = abs", [], ["v = str"]),
+    ("def check(want, got):\n    assert want == got\ncheck(2, v(2))", "v = abs", [], ["v = str"]),
+    ("top = 0\nfor k in (4, 6):\n    top += k\nassert v < top", "v = 3", ["v = 9"], ["v = 11"]),
+    ("for k in range(300):\n    assert v(k) == k", "v = abs", [], ["v = lambda k: k % 250"]),
+    ("for k in v:\n    assert k > 0", "v = [1, 2]", ["v = [3, 4, 5]"], ["v = [1, -1]", "v = []"]),
+    ("for k, want in [(1, 77.25), (2, 3)]:\n    assert v(k) == want", "v = abs", [], ["v = lambda k: 1"]),
+    ("cases = {1: 77.25}\nfor k, want in cases.items():\n    assert v(k) == want", "v = abs", [], ["v = str"]),
+    ("for _, k in {'a': 1, 'b': 2}.items():\n    assert v(k) == k", "v = abs", [], ["v = lambda k: 2"]),
+    ("wants = [77.25, 1]\nfor got, want in zip(v, wants):\n    assert got == want", "v = x", [], ["v = -x"]),
+    ("cases = [(1, 77.25)]\nall(v(k) == want for k, want in cases)", "v = abs", [], ["v = str"]),
 ]  # fmt: skip
 
 
@@ -55,9 +86,9 @@ def answer_of(part, code):
     return probe(namespace, part.calls)
 
 
-def keyed(tmp_path, solution, *tests, settings=""):
+def keyed(tmp_path, solution, *tests, settings="", heading=""):
     marked = f"# BEGIN SOLUTION\n{solution}\n# END SOLUTION"
-    text = f"--- code\n{GIVEN}\n" + question(
+    text = f"--- code\n{heading}{GIVEN}\n" + question(
         "q", marked, *tests, settings=settings, prompt="Set `v`."
     )
     [part] = parts_of(Flow(read_master(write_master(tmp_path / "m.ipynb", text))))
@@ -118,6 +149,55 @@ def test_a_false_that_was_saved_from_other_data_is_not_what_is_expected(tmp_path
     [part] = parts_of(Flow(read_master(path)))
     part = part.laid_out(part.key_from(answer_of(part, "v = 9").calls))
     assert [part.mark(answer_of(part, f"v = {v}"), {}).credit for v in (9, -999)] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    "test",
+    ["(v == [7, 7, 7]).sum() == 3", "str(v).startswith('77') == True", "np.std(v - [7, 0, 7]) < 0.1"],
+)  # fmt: skip
+def test_a_comparison_with_other_data_inside_a_test_gives_way_to_the_answer(tmp_path, test):
+    part = keyed(tmp_path, "v = 2 * x", test, heading="# DRAW\n")
+    assert [part.mark(answer_of(part, f"v = {v}"), {}).credit for v in ("x + x", "x")] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("tests", "heading"),
+    [
+        (["np.all(v.get('b') == v.get('a') / 2)"], ""),
+        (["v.b.sum() > x.sum() / 2 - 1e-9"], ""),
+        (["def ref(a):\n    return a / 2\nassert v.b[7] == ref(1)"], ""),
+        (["# HIDDEN\nimport numbers\nTrue", "isinstance(v.b[7], numbers.Real)"], ""),
+        (["best == 'a'"], "# DRAW\n"),
+    ],
+)
+def test_a_public_test_is_kept_back_if_it_gives_a_key_or_cannot_stand_alone(tmp_path, tests, heading):  # fmt: skip
+    solution = "v = t.assign(b=x / 2)\nbest = v.mean().idxmax()"
+    assert keyed(tmp_path, solution, *tests, heading=heading).cases[-1].tells
+
+
+def followed(tmp_path, first, second, own, solved):
+    """The credit of the second question, where `solved` is its solution after the student's first."""
+    text = question("a", *first) + question("b", *second)
+    parts = parts_of(Flow(read_master(write_master(tmp_path / "m.ipynb", text))))
+    a, b = (p.laid_out(p.key_from(answer_of(p, f"{first[0]}\n{second[0]}").calls)) for p in parts)
+    earlier = {"a": (answer_of(a, own), a.mark(answer_of(a, own), {}))}
+    return b.mark(replace(answer_of(b, own), followed=answer_of(b, solved).calls), earlier).credit
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "own", "credit"),
+    [
+        ("u == 4", "v == 2", "u = 9; v = 3", 1),
+        ("u == 4", "v == 2", "u = 1; v = 1", 0),
+        ("u == 4", "v < 2.5", "u = 9; v = 3", 1),
+        # A free choice that lost nothing has to reach the bound.
+        ("u > 0", "v < 2.5", "u = 9; v = 3", 0),
+        ("u > 0", "v == 2", "u = 9; v = 3", 1),
+    ],
+)
+def test_follow_through_pays_only_for_work(tmp_path, first, second, own, credit):
+    questions = ("u = 4  # SOLUTION", first), ("v = u**0.5  # SOLUTION", second)
+    assert followed(tmp_path, *questions, own, f"{own}; v = u**0.5") == credit
 
 
 def test_a_test_that_works_out_the_answer_is_known_to_tell(tmp_path):

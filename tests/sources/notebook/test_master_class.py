@@ -1,5 +1,6 @@
 """A class on an instructor's own notebook, from the master to the grades."""
 
+import ast
 import csv
 import json
 import shutil
@@ -130,6 +131,7 @@ def test_a_handout_has_all_but_the_solutions_the_hidden_tests_and_the_full_data(
     handout = course.handout("right")
     text = "\n".join(cell["source"] for cell in handout.cells)
     for shown in (
+        "runs any public tests",
         "# Homes",
         "def rounded",
         "slope = ...",
@@ -186,6 +188,22 @@ def copy(course, tmp_path):
     copy = Course.__new__(Course)
     copy.folder, copy.inbox = shutil.copytree(course.folder, tmp_path / "hw1"), tmp_path / "inbox"
     return copy
+
+
+@warm_server()
+def test_drawn_data_is_noted_if_it_is_altered_or_deleted_but_not_if_it_is_laid_out_anew(copy):
+    edits = {
+        "right": lambda code: ast.unparse(ast.parse(code)),
+        "routes": lambda code: code.replace("Ames", "Boone"),
+        "slip": lambda code: "",
+    }
+    for name, edit in edits.items():
+        sheet = copy.solution(name).answer(why="")
+        [drawn] = [cell for cell in sheet.cells if "df = " in cell["source"]]
+        drawn["source"] = edit(drawn["source"])
+        sheet.save(copy.inbox / f"{name}.ipynb")
+    flags = gramian.grade(copy.folder, copy.inbox, start_over=True)["flags"]
+    assert ["data-changed" in flags[name] for name in edits] == [False, True, True]
 
 
 @warm_server()

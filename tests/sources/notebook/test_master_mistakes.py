@@ -32,6 +32,8 @@ FAULTS = {
     'cell 1: # DRAW sets "a", which is also an answer to q1': "--- code\n# DRAW\na = 2\n" + ONE,
     "cell 6: otter has no marker # BEGIN TEST": ONE.replace("TESTS", "TEST"),
     "cell 1: this test would reach students": "--- code\n# HIDDEN\na == 1\n" + ONE,
+    'cell 2: to quote from "x" would hand out all of it': DRAW + "--- markdown\nOf {{ len(x) }}.\n" + ONE,
+    'cell 5: to quote from "x" would hand out all': DRAW + question("q", "**SOLUTION:** {{ x }}", settings="manual: true"),
     "has no raw cell that says # BEGIN QUESTION": DRAW,
 }  # fmt: skip
 SOLUTIONS = {
@@ -88,6 +90,18 @@ def test_doubts_are_named_by_cell_and_bank_questions_follow_the_notebooks(tmp_pa
     course.solution("s01").save(course.inbox / "s01.ipynb")
     row = gramian.grade(course.folder, course.inbox).loc["s01"]
     assert (row.status, row.score, row.max_score, row["flags"]) == ("graded", 7, 7, "")
+
+
+@pytest.mark.usefixtures("warm")
+def test_what_one_draw_leaves_for_the_next_stays_with_staff(tmp_path):
+    text = (
+        "--- code\n# DRAW\nfrom making import rows\nx = rows()\n"
+        "--- code\n# DRAW\nimport math\nx = np.random.choice(x[:9], 3)\n"
+    ) + question("q", "a = math.fsum(x)  # SOLUTION")
+    course = master_course(tmp_path, text, {"making.py": "rows = lambda: [*range(9), 987654321]"})
+    assert "Kept from students: making.py" in build(course.folder).remarks
+    code = "\n".join(cell["source"] for cell in course.handout("s01").cells)
+    assert ["987654321" in code, "making" in code, "import math" in code] == [False, False, True]
 
 
 def test_stubs_are_otters():

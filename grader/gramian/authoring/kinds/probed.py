@@ -14,7 +14,7 @@ from ...answers.snapshots import kind, restore
 from ...answers.values import TOO_LARGE, Plain
 from ..as_numbers import copyable_snapshot
 from ..cases import CaseOutline
-from ..checks import OPAQUE, USUAL_TOLERANCE, Check
+from ..checks import OPAQUE, ROUND_OFF, USUAL_TOLERANCE, Check
 from ..comparing import difference, numbers, shown
 from ..marks import CORRECT, Mark, Mistake, Outcome
 from ..part import Attempt, Copyable, Earlier, Part, Sample
@@ -22,6 +22,7 @@ from ..quoting import quoted
 from ..typeset import verbatim
 
 Records = list[list[Any]]
+ASTRAY = "The test did not go as it does for the solution."
 A_SLIP = Mistake("a slip in one answer", "")
 
 
@@ -36,7 +37,7 @@ class ProbedCase(NamedTuple):
     prints: bool = False
     # The test as its author wrote it, which a handout may carry.
     as_written: str = ""
-    # Whether that shows how the answer is worked out, and so is never handed out.
+    # Whether that gives a key away or cannot stand alone, and so is never handed out.
     tells: bool = False
 
 
@@ -83,26 +84,45 @@ def _is_trivial(records: Records) -> bool:
     return all(entries is not None and not any(entries) for entries in found)
 
 
+def _by_check(records: Records) -> dict[int, Records]:
+    found: dict[int, Records] = {}
+    for number, *values in records:
+        found.setdefault(number, []).append(values)
+    return found
+
+
+def _on_check(check: Check, given: Records, key: Records, *, beside: bool) -> str | None:
+    """The first thing wrong with the values that one check recorded, each time that it ran."""
+    # An answer of another length may be right, where the test only says what each entry has to be.
+    if given and len(given) != len(key) and check.form != "same" and all(map(check.holds, key)):
+        key = key[:1] * len(given)
+    if len(given) != len(key):
+        return ASTRAY
+    for values, wanted in zip(given, key, strict=True):
+        follows = beside and check.form == "same" and len(wanted) > 1 and not check.differs(*values)
+        if not follows and (said := check.complaint(values, wanted)):
+            return f"{check.text}: {said}."
+    return None
+
+
 def _complaint(case: ProbedCase, given: Any, key: Records, *, beside: bool) -> str | None:
     """The first thing wrong with a case's records. `beside` accepts a check's second value."""
     try:
-        if [record[0] for record in given] != [record[0] for record in key]:
-            return "The test did not go as it does for the solution."
-        for (number, *values), (_, *wanted) in zip(given, key, strict=True):
-            if number == PRINTED:
-                said = (
-                    difference(values[0], wanted[0]) if case.prints and restore(wanted[0]) else None
-                )
-                return said and f"What is printed: {said}."
-            check = case.checks[number]
-            follows = beside and check.form == "same" and len(wanted) > 1
-            if not (follows and not check.differs(*values)) and (
-                said := check.complaint(values, wanted)
-            ):
-                return f"{check.text}: {said}."
+        mine, theirs = _by_check(given), _by_check(key)
+        [[printed]], [[wanted]] = mine.pop(PRINTED), theirs.pop(PRINTED)
+        for number in theirs | mine:
+            records = mine.get(number, []), theirs.get(number, [])
+            if said := _on_check(case.checks[number], *records, beside=beside):
+                return said
+        said = difference(printed, wanted) if case.prints and restore(wanted) else None
     except (TypeError, ValueError, LookupError):
         return "The test's values could not be read."
-    return None
+    return said and f"What is printed: {said}."
+
+
+def names_of(calls: Sequence[Call]) -> dict[str, Any]:
+    """The snapshots of the names that a part shows."""
+    return dict(result_of(next(iter(calls), None), dict))
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,7 +184,7 @@ class Probed(Part):
     def _against(self, place: int, answer: Answer, key: Key, *, beside: bool = False) -> str | None:
         """What is wrong in one case, beside one key."""
         case, records = self.cases[place], key.records[place]
-        names = result_of(next(iter(answer.calls), None), dict)
+        names = names_of(answer.calls)
         for name in self.comparable(case, key):
             is_opaque = kind(names.get(name)) in OPAQUE and kind(key.names[name]) != "model"
             if records is None or (is_opaque and name in self.header.asked):
@@ -188,12 +208,38 @@ class Probed(Part):
         ]
         return key._replace(records=records)
 
+    def _repeats(self, place: int, answer: Answer, slipped: Sequence[Answer]) -> bool:
+        """Whether a case is given nothing but values of earlier answers that were wrong."""
+        asked = [name for name in self.cases[place].names if name in self.header.asked]
+        own = names_of(answer.calls)
+        slips = [value for slip in slipped for value in names_of(slip.calls).values()]
+        return all(
+            any(not difference(own.get(name), slip, ROUND_OFF) for slip in slips)
+            for name in asked or self.header.asked
+        )
+
+    def _misses_a_bound(self, place: int, answer: Answer) -> bool:
+        case, key = self.cases[place], self.key.records[place] or []
+        bounds = {n for n, check in enumerate(case.checks) if check.form == "within"}
+        given = result_of(next(iter(answer.calls[place + 1 :]), None), list)
+        try:
+            own, wanted = ([r for r in of if r[0] in {*bounds, PRINTED}] for of in (given, key))
+        except (TypeError, LookupError):
+            return True
+        return bool(key and _complaint(case._replace(prints=False), own, wanted, beside=False))
+
     def _follows(self, place: int, answer: Answer, earlier: Earlier) -> bool:
         """Whether a case is right on the student's own earlier answers."""
-        marks = [earlier[name][1] for name in self.builds_on if name in earlier]
-        has_slipped = any(m.outcome not in (Outcome.CORRECT, Outcome.NOT_ATTEMPTED) for m in marks)
-        if has_slipped and not self._against(place, answer, self.key, beside=True):
+        before = [earlier[name] for name in self.builds_on if name in earlier]
+        sound = Outcome.CORRECT, Outcome.NOT_ATTEMPTED, Outcome.AWAITING
+        slipped = [given for given, mark in before if mark.outcome not in sound]
+        if self._repeats(place, answer, slipped):
+            return False
+        if slipped and not self._against(place, answer, self.key, beside=True):
             return True
+        # A bound is there to judge an earlier choice that cost nothing, such as of features.
+        if not slipped and self._misses_a_bound(place, answer):
+            return False
         key = self.key_from(answer.followed)
         records = key.records[place]
         is_alike = (records is None) == (self.key.records[place] is None)
@@ -246,8 +292,7 @@ class Probed(Part):
     def copyable(self, marked: Earlier) -> Mapping[str, Copyable]:
         answer, mark = marked.get(self.name, (Answer(ANSWERED), CORRECT))
         calls = () if mark.credit == 1 else answer.calls
-        given, followed = (result_of(next(iter(c), None), dict) for c in (calls, answer.followed))
-        sides = self.key.names, given, followed
+        sides = self.key.names, names_of(calls), names_of(answer.followed)
         found = {
             name: copyable_snapshot(*(s.get(name) for s in sides)) for name in self.header.asked
         }
@@ -269,7 +314,7 @@ class Probed(Part):
                 )
 
     def compare(self, answer: Answer) -> dict[str, str]:
-        names, found = result_of(next(iter(answer.calls), None), dict), {}
+        names, found = names_of(answer.calls), {}
         said = self.complaints(answer) if answer.value == ANSWERED else []
         if any(said):
             found["What differs"] = verbatim("\n".join(dict.fromkeys(filter(None, said))))

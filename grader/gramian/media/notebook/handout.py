@@ -146,7 +146,9 @@ def addressed(file: bytes, student: Student) -> bytes:
 def handout_notebook(settings: Settings, paper: Paper, stamp: Stamp) -> NotebookDocument:
     total = points_in_words(sum(item.points for item in paper.items))
     versions = versions_in_words(settings)
-    opening = render("opening.md", settings=settings, name=UNNAMED, total=total, versions=versions)
+    about = {"name": UNNAMED, "total": total, "versions": versions}
+    has_document = bool(paper.sections[0].document)
+    opening = render("opening.md", settings=settings, has_document=has_document, **about)
     cells = [
         text_cell("opening", opening),
         *paper_cells(paper, checks_cell(paper), stamp),

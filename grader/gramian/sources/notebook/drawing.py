@@ -60,14 +60,17 @@ def draw_job(flow: Flow, seed: int, files: Mapping[str, bytes]) -> Job:
 
 
 def _stand_in(cell: MasterCell, flow: Flow, packed: object) -> str:
-    """The cell's imports and functions, its givens as values, and what it ends by showing."""
+    """The imports and functions that others use, the givens as values, and what it shows."""
     number, found = cell.raw.number, read_statements(cell.source)
     if not isinstance(packed, str):
         raise flow.master.error(number, "what it draws is over the limit of 7 MB, compressed")
     givens, lines = set(flow.givens[number]), [HEADING]
+    used = {"*", *flow.read_outside_draws}
     for statement in found:
         is_given = isinstance(statement.node, DEFINITIONS) and statement.binds <= givens
-        if statement.node and (is_given or isinstance(statement.node, IMPORTS)):
+        # What only the draw imports may be a module that students do not get.
+        is_used = isinstance(statement.node, IMPORTS) and statement.binds & used
+        if statement.node and (is_given or is_used):
             lines.append(ast.unparse(statement.node))
     # It comes from the instructor's own code.
     for name, value in pickle.loads(zlib.decompress(base64.b64decode(packed))).items():

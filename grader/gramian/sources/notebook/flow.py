@@ -4,9 +4,10 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from ...authoring.expressions import names_in
 from ...authoring.quoting import QUOTE
 from ...statements import DEFINITIONS, IMPORTS, Statement, statements
 from .master import Master, MasterCell, MasterQuestion
@@ -112,23 +113,42 @@ class Flow:
                 is_function = isinstance(statement.node, DEFINITIONS)
                 self._inside[name] = statement.reads if is_function else set()
 
-    def _read_later(self, names: set[str], place: int) -> set[str]:
-        """Those of the names that a handout's cell after that place reads before it sets them."""
+    def _read_later(self, names: set[str], cells: Iterable[MasterCell]) -> set[str]:
+        """Those of the names that the cells read before they set them. No draw is handed out."""
         waiting, read = set(names), set()
-        for cell in (cell for cell in self.master.cells[place + 1 :] if not cell.draws):
+        for cell in cells:
             for statement in statements_of(cell):
-                read |= waiting & self._through_functions(statement.reads)
+                reads = set() if cell.draws else self._through_functions(statement.reads)
                 # A loop's own variable is set before it is read.
                 if isinstance(statement.node, ast.For):
-                    read -= waiting & {
-                        n.id for n in ast.walk(statement.node.target) if isinstance(n, ast.Name)
-                    }
+                    reads -= names_in(statement.node.target)
+                read |= waiting & reads
                 waiting -= statement.binds | read
         return read
 
     def _givens(self, place: int) -> list[str]:
-        found = statements_of(self.master.cells[place])
-        return sorted(self._read_later(_written(found) - self.modules, place))
+        """Refuses a quote that would hand out more than it shows."""
+        drawn = _written(statements_of(self.master.cells[place])) - self.modules
+        later = self.master.cells[place + 1 :]
+        givens = self._read_later(drawn, later)
+        only_quoted = givens - self._read_later(drawn, (cell for cell in later if cell.is_code))
+        shown = (quote for cell in later if cell.block != "solution" for quote in quotes_in(cell))
+        whole = {found[0] for found in map(split_quote, shown) if found}
+        for name in sorted(only_quoted - whole):
+            cell = next(cell for cell in later if self._read_later({name}, [cell]))
+            advice = "give what is quoted a name of its own in # DRAW, and quote that"
+            advice = "leave it out of the model answer" if cell.block == "solution" else advice
+            said = f'to quote from "{name}" would hand out all of it; {advice}'
+            raise self.master.error(cell.raw.number, said)
+        return sorted(givens)
+
+    @cached_property
+    def read_outside_draws(self) -> set[str]:
+        """The names that a test reads, or a cell other than a draw."""
+        tests = (test.written.code for q in self.master.questions for test in q.tests)
+        found = [s for cell in self.master.cells if not cell.draws for s in statements_of(cell)]
+        found += [statement for code in tests for statement in read_statements(code)]
+        return self._through_functions({name for s in found for name in s.reads})
 
     def _names(self, question: MasterQuestion, place: int) -> QuestionNames:
         cells = question.solution_cells
@@ -143,7 +163,7 @@ class Flow:
         assigned = (s for s in stubs if not isinstance(s.node, ast.Expr | ast.For))
         left_open = _written(s for s in assigned if _is_open(s))
         prose = "\n".join(cell.source for cell in question.cells if not cell.is_code)
-        used = self._read_later(own, place)
+        used = self._read_later(own, self.master.cells[place + 1 :])
         # A block of solution leaves no name open, but others show which of its names are meant.
         meant = tested or {*IN_CODE.findall(prose), *used, *(n for s in stubs for n in s.reads)}
         asked = (left_open & own) | ((bound - provided) & meant)

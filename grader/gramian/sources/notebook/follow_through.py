@@ -8,7 +8,7 @@ from ...answers.calls import Answer
 from ...answers.snapshots import kind, restore
 from ...authoring.checks import ROUND_OFF
 from ...authoring.comparing import difference, numbers
-from ...authoring.kinds.probed import Probed, result_of
+from ...authoring.kinds.probed import Probed, names_of
 from ...running.job import Job
 from ...variants.frozen import thaw
 from ...variants.paper import Section
@@ -32,7 +32,7 @@ def _is_a_slip(given: Any, key: Any) -> bool:
 
 
 def _assignments(part: Probed, answer: Answer) -> Iterator[str]:
-    names = result_of(next(iter(answer.calls), None), dict)
+    names = names_of(answer.calls)
     for name, key in part.key.names.items():
         if name in names and _is_a_slip(names[name], key):
             yield f"{name} = _restore(_json.loads({json.dumps(names[name])!r}))"

@@ -1,9 +1,8 @@
 """Drawing each student's givens from a master, and keeping every key up to date with it."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -20,7 +19,6 @@ from ...cores import usable_cores
 from ...errors import GramianError
 from ...running.backends import LaunchError
 from ...running.executors import as_finished
-from ...running.job import Observation
 from ...running.runner import Runner, runner_for_own_code
 from ...running.versions import versions
 from ...variants.frozen import WHOLE, Draw, freeze, thaw
@@ -37,6 +35,10 @@ SOLVED_TWICE = 3
 MOST_DRAWN = 10**7
 EDITED = "{} since this handout; undo that edit, or mark it by hand"
 
+Layouts = dict[str, Any]
+# The code that stands in for each # DRAW cell, and the keys on that data.
+Solved = tuple[list[str], Layouts]
+
 
 class Task(NamedTuple):
     """A draw to make, or with `drawn` one whose keys are to be worked out again."""
@@ -46,7 +48,30 @@ class Task(NamedTuple):
     drawn: list[str] | None
     # A seed for each attempt.
     seeds: list[int]
-    twice: bool
+
+
+class Basis(NamedTuple):
+    """What a handout was made from: by part, its keys' digests and its answers' names."""
+
+    values: dict[str, dict[str, str]]
+    asked: dict[str, list[str]]
+    # The given statements that some answer rests on.
+    code: list[str]
+
+    def renamed(self, part: str, now: "Basis") -> str:
+        """In words, how one of a part's answers has changed its name, if any has."""
+        gone = set(self.asked[part]) - now.values[part].keys()
+        new = set(now.asked[part]) - self.values[part].keys()
+        return f"{min(gone)} has become {min(new)}" if gone and new else ""
+
+    def moved(self, part: str, now: "Basis") -> str:
+        """In words, how a part's key has changed along with the given code, if it has."""
+        common = self.values[part].keys() & now.values[part].keys()
+        is_same = all(self.values[part][name] == now.values[part][name] for name in common)
+        if is_same or self.code == now.code:
+            return ""
+        edited = [line for line in now.code if line not in self.code] or self.code
+        return f"its key has moved with given code, such as `{edited[0][:60]}`,"
 
 
 @dataclass
@@ -71,7 +96,7 @@ class Keys:
     def given_code(self) -> list[str]:
         return self.solution.flow.given_code()
 
-    def _require_stable(self, runner: Runner, drawn: list[str], layouts: dict[str, Any]) -> None:
+    def _require_stable(self, runner: Runner, drawn: list[str], layouts: Layouts) -> None:
         seen = runner.observe(self.solution.job(drawn, seed=1))
         for name, part in self.solution.probed.items():
             mark = part.laid_out(layouts[name]).mark(seen.answers[name], {})
@@ -82,8 +107,8 @@ class Keys:
                     "before it, a seed that students are told, such as `np.random.seed(0)`",
                 )
 
-    def _solve(self, runner: Runner, drawn: list[str], *, twice: bool) -> dict[str, Any]:
-        seen: Observation = runner.observe(self.solution.job(drawn))
+    def _solve(self, runner: Runner, drawn: list[str], *, twice: bool) -> Layouts:
+        seen = runner.observe(self.solution.job(drawn))
         layouts = self.solution.keys(seen)
         failures = {cell.raw.number: message for cell, message in self.solution.failures(seen)}
         layouts[WHOLE] |= {"rules": self.rules, "failures": list(failures.items())}
@@ -91,13 +116,13 @@ class Keys:
             self._require_stable(runner, drawn, json.loads(json.dumps(layouts)))
         return layouts
 
-    def _draw(self, runner: Runner, task: Task) -> tuple[list[str], dict[str, Any]]:
+    def _draw(self, runner: Runner, task: Task, *, twice: bool) -> Solved:
         flow, files = self.solution.flow, {**self.solution.files, **self.staff_files}
         rejected: list[tuple[int, str]] = []
         for seed in task.seeds:
             try:
                 drawn = drawn_code(flow, runner.observe(draw_job(flow, seed, files)))
-                layouts = self._solve(runner, drawn, twice=task.twice)
+                layouts = self._solve(runner, drawn, twice=twice)
             except SolutionError as error:
                 rejected.append(error.args)
             else:
@@ -109,11 +134,11 @@ class Keys:
             hint = f"; students do not get {names[0]}, so use the values that # DRAW sets"
         raise flow.master.error(number, f"{said}, on {MAX_DRAWS} draws in a row{hint}")
 
-    def _work(self, runner: Runner, task: Task) -> tuple[list[str], dict[str, Any]]:
+    def _work(self, runner: Runner, task: Task, *, twice: bool) -> Solved:
         if task.drawn is None:
-            return self._draw(runner, task)
+            return self._draw(runner, task, twice=twice)
         try:
-            return task.drawn, self._solve(runner, task.drawn, twice=task.twice)
+            return task.drawn, self._solve(runner, task.drawn, twice=twice)
         except SolutionError as error:
             failure = self.solution.flow.master.error(*error.args)
         if task.key != self.question.draw_key:
@@ -132,66 +157,55 @@ class Keys:
         stored = issued.draws_of(NAME, f'$.layouts."{WHOLE}".rules')
         for variant in (variant for variant in variants if (variant, key) not in stored):
             seeds = stream(variant).integers(2**62, size=MAX_DRAWS).tolist()
-            yield Task(variant, key, None if has_draws else [], seeds, False)
+            yield Task(variant, key, None if has_draws else [], seeds)
         for (variant, old), rules in stored.items():
             if rules != self.rules and (draw := issued.draw(variant, old)):
-                yield Task(variant, old, thaw(draw.givens)["drawn"], [], False)
+                yield Task(variant, old, thaw(draw.givens)["drawn"], [])
 
     def _runner(self) -> Any:
         limits = self.settings.limits.model_copy(update={"answer_entries": MOST_DRAWN})
         return runner_for_own_code(limits, self.settings.packages, [self.folder])
 
-    def _done(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, tuple[list[str], Any]]]:
+    def _done(self, tasks: Iterator[Task]) -> Iterator[tuple[Task, Solved]]:
         """Each task's result, on all cores. The first goes alone, so a fault is soon reported."""
-        with ExitStack() as stack:
-            work: Callable[[Task], tuple[list[str], Any]] | None = None
-            pool, shared = stack.enter_context(ThreadPoolExecutor(usable_cores())), None
-            waiting = iter(tasks)
-            for first in waiting:
-                runner = stack.enter_context(self._runner())
-                stack.callback(runner.cancel.set)
-                work = partial(self._work, runner)
-                result = work(first._replace(twice=True))
-                shared = result if first.drawn == [] else None
-                yield first, result
-                break
+        first = next(tasks, None)
+        if not first:
+            return
+        with ThreadPoolExecutor(usable_cores()) as pool, self._runner() as runner:
+            solved = self._work(runner, first, twice=True)
+            yield first, solved
 
-            def submitted() -> Iterator[Any]:
-                for place, task in enumerate(waiting, 1):
-                    assert work
-                    if shared and task.drawn == []:
-                        yield task, pool.submit(lambda: shared)
-                    else:
-                        yield task, pool.submit(work, task._replace(twice=place < SOLVED_TWICE))
+            def work(task: Task, place: int) -> Solved:
+                if task.drawn == first.drawn == []:
+                    return solved
+                return self._work(runner, task, twice=place < SOLVED_TWICE)
 
-            for task, future in as_finished(submitted(), usable_cores):
-                yield task, future.result()
+            started = ((task, pool.submit(work, task, n)) for n, task in enumerate(tasks, 1))
+            try:
+                for task, future in as_finished(started, usable_cores):
+                    yield task, future.result()
+            finally:
+                runner.cancel.set()
 
-    def _as_handed_out(self, layouts: dict[str, Any], task: Task, issued: Issued) -> dict[str, Any]:
+    def _basis(self, layouts: Layouts) -> Basis:
+        probed = self.solution.probed
+        values = {name: value_digests(Key(*layouts[name])) for name in probed}
+        asked = {name: list(part.header.asked) for name, part in probed.items()}
+        return Basis(values, asked, self.given_code)
+
+    def _as_handed_out(self, layouts: Layouts, task: Task, issued: Issued) -> Layouts:
         """The layouts, with a fault for each key that rests on code which that handout lacks."""
+        now = then = self._basis(layouts)
         keys = {name: Key(*layouts[name]) for name in self.solution.probed}
-        values = {name: value_digests(key) for name, key in keys.items()}
-        asked = {name: list(part.header.asked) for name, part in self.solution.probed.items()}
         before = issued.draw(task.variant, task.key)
         if before and json.loads(task.key)[1]["given"] != self.question.parameters["given"]:
-            now, wanted = values, asked
-            values, asked, code = (before.layouts[WHOLE][of] for of in ("values", "asked", "code"))
-            edited = [line for line in self.given_code if line not in code] or list(code)
-            for name in now.keys() & values.keys():
-                gone, new = set(asked[name]) - {*now[name]}, set(wanted[name]) - {*values[name]}
-                differs = any(values[name].get(of, d) != d for of, d in now[name].items())
-                if gone and new:
-                    keys[name] = Key(fault=EDITED.format(f"{min(gone)} has become {min(new)}"))
-                elif differs and code != self.given_code:
-                    what = f"its key has moved with given code, such as `{edited[0][:60]}`,"
-                    keys[name] = Key(fault=keys[name].fault or EDITED.format(what))
-        else:
-            code = self.given_code
-        return (
-            layouts
-            | keys
-            | {WHOLE: layouts[WHOLE] | {"values": values, "asked": asked, "code": code}}
-        )
+            then = Basis(*(before.layouts[WHOLE][field] for field in Basis._fields))
+            for name in now.values.keys() & then.values.keys():
+                if renamed := then.renamed(name, now):
+                    keys[name] = Key(fault=EDITED.format(renamed))
+                elif moved := then.moved(name, now):
+                    keys[name] = Key(fault=keys[name].fault or EDITED.format(moved))
+        return layouts | keys | {WHOLE: layouts[WHOLE] | then._asdict()}
 
     def update(self, issued: Issued, variants: Sequence[str]) -> None:
         """Draw for those of the variants that lack a draw, and solve all whose keys are stale."""

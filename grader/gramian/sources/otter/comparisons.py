@@ -10,7 +10,8 @@ from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 
-from ...authoring.assertions import CLOSE, called
+from ...authoring.assertions import CLOSE
+from ...authoring.expressions import called
 
 MODULE = re.compile(r"(np|numpy|pd|pandas|math|pytest)(\.testing|\.linalg)?")
 # What an expected value can be made with.

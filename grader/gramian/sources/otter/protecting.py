@@ -15,8 +15,8 @@ from dataclasses import dataclass, field, replace
 from textwrap import dedent
 from typing import Any, NamedTuple
 
-from ...authoring.assertions import called, names_in
 from ...authoring.converting import VERDICTS
+from ...authoring.expressions import called, names_in
 from ...running.protocol import EXPECT, PRINTS, Expectation, Protected
 from .comparisons import COMPARING, MAKERS, MEASURING, CannotPartError, Parting, comparisons_in
 
