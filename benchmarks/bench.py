@@ -14,7 +14,7 @@ from rows import table
 from trial import Trial
 
 SECTIONS = (
-    *("grade", "plots", "build", "cold", "imported"),
+    *("grade", "plots", "build", "cold", "imported", "master"),
     *("jobs", "growth", "faults", "commands", "inputs"),
 )
 

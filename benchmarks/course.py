@@ -64,6 +64,7 @@ class Course:
         marked = [row for row in grades(self.folder).values() if row["score"]]
         expect(len(marked) >= 0.9 * len(self.submissions()), "many submissions have no score")
         for part in list(marked[0])[7:]:
-            scores = {row[part] for row in marked} - {""}
+            # A written answer that awaits its mark has an empty score.
+            scores = {row[part] for row in marked}
             expect(scores != {"0"} or len(marked) < 10, f"nobody earned anything for {part}")
         return cost
