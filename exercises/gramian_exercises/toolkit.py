@@ -34,8 +34,9 @@ def by_averaging(X: Array, y: Array, w: Array) -> Any:
 
 def by_the_formulas(X: Array, y: Array) -> Array:
     x = X[:, 1]
-    slope = np.corrcoef(x, y)[0, 1] * np.std(y) / np.std(x)
-    return np.array([np.mean(y) - slope * np.mean(x), slope])
+    x_bar, y_bar = np.sum(x) / len(x), np.sum(y) / len(y)
+    slope = np.dot(x - x_bar, y - y_bar) / np.dot(x - x_bar, x - x_bar)
+    return np.array([y_bar - slope * x_bar, slope])
 
 
 @exercise(draw=draw_inputs, topic="code")
