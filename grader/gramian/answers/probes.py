@@ -122,6 +122,9 @@ def probe(namespace: Mapping[str, Any], sources: Sequence[str]) -> Answer:
     for source in sources:
         try:
             calls.append(Call(probing.run(source)))
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        # Pytest's failures are not among the usual exceptions.
+        except BaseException as error:
             calls.append(Call(fault=Fault(error_message(error))))
     return Answer(probing.value, tuple(calls))

@@ -125,12 +125,13 @@ class Reader:
 
     def _same(self, left: ast.expr, right: ast.expr, **options: Any) -> Probe:
         value, expected = sorted((left, right), key=self._closeness, reverse=True)
-        if self._closeness(value) == self._closeness(expected) > 0:
+        is_tied = self._closeness(value) == self._closeness(expected)
+        if is_tied and not names_in(value):
+            value, expected = expected, value
+        elif is_tied and names_in(expected):
             text = f"{ast.unparse(value)}, beside {ast.unparse(expected)}"
             tells = not (is_plain(value) and is_plain(expected))
             return Probe([value, expected], Check("related", text, **options), tells=tells)
-        if not self._closeness(value) and self._written(value):
-            value, expected = expected, value
         written = self._written(expected)
         if written and DIGEST.fullmatch(str(written[0])):
             value = unhashed(value, self.own)

@@ -22,6 +22,15 @@ OPAQUE = ("blank", "object", "function")
 Snapshots = Sequence[Any]
 
 
+def _lone(value: Any) -> Any:
+    """The number in an array of one, which numpy compares as that number. Or else the value."""
+    is_array = (
+        kind(value) == "sequence" and isinstance(value, dict) and value.get("type") == "array"
+    )
+    entries = numbers(value) if is_array else None
+    return entries[0] if entries and len(entries) == 1 else value
+
+
 def _extent(value: Any) -> str:
     """In words, how much there is of a value for a bound to hold of."""
     if kind(value) not in ("sequence", "series", "table"):
@@ -102,6 +111,8 @@ class Check:
 
     def complaint(self, given: Snapshots, key: Snapshots) -> str | None:
         """What is wrong with a student's values, if anything."""
+        if "number" in (kind(given[0]), kind(key[0])):
+            given, key = [_lone(given[0]), *given[1:]], [_lone(key[0]), *key[1:]]
         if self.form == "within" and _extent(given[0]) != _extent(key[0]):
             return f"it is {_extent(given[0])}, and should be {_extent(key[0])}"
         if self.holds(key) and self.holds(given):

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from copy import deepcopy
+from copy import copy, deepcopy
 from itertools import groupby
 from textwrap import indent
 from typing import Any, NamedTuple
@@ -140,7 +140,8 @@ class _Converter(ast.NodeTransformer):
     def __init__(
         self, own: Collection[str], earlier: Collection[str], variables: Collection[str]
     ) -> None:
-        self.own, self.earlier, self.variables = set(own), set(earlier), {*variables, *own}
+        self.own, self.earlier = {*own, *SCOPES, "eval"}, set(earlier)
+        self.variables = {*variables, *self.own}
         self.notebooks = set(self.variables)
         self.constants: dict[str, Any] = {}
         # The tests' own names that hold something else, and how each constant was written.
@@ -187,10 +188,11 @@ class _Converter(ast.NodeTransformer):
         self.conditions.pop()
 
     def _assign(self, target: ast.expr, value: ast.expr) -> None:
-        if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
-            for pair in zip(target.elts, value.elts, strict=False):
-                self._assign(*pair)
-            return
+        match target, value:
+            case ast.Tuple(targets), ast.Tuple(values) if len(targets) == len(values):
+                for pair in zip(targets, values, strict=True):
+                    self._assign(*pair)
+                return
         names, constant = names_in(target), []
         # In a block, a name that has a value already may keep it.
         is_known = names & {*self.worked_out, *self.constants}
@@ -204,7 +206,18 @@ class _Converter(ast.NodeTransformer):
             self.worked_out -= names
             self.written |= {} if names_in(value) - {"np"} else {name: value}
 
+    def _follow_arguments(self, node: ast.AST) -> None:
+        """An answer that is a function may change what it is given."""
+        calls = (found for found in ast.walk(node) if isinstance(found, ast.Call))
+        given = (a for call in calls if names_in(call.func) & self.own for a in call.args)
+        for name in (argument.id for argument in given if isinstance(argument, ast.Name)):
+            is_fixed = isinstance(self.constants.get(name), int | float | str)
+            if not is_fixed and name not in self.notebooks:
+                self._follow({name}, set())
+                self.variables.add(name)
+
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        self._follow_arguments(node)
         for target in node.targets:
             self._assign(target, node.value)
         return node
@@ -224,11 +237,12 @@ class _Converter(ast.NodeTransformer):
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         """Any of its arguments may be an answer."""
         [statement] = statements(ast.unparse(node))
-        outside = self.own, self.earlier, self.variables, self.constants, self.written
-        self.own, self.earlier, self.variables, self.constants, self.written = deepcopy(outside)
-        self._follow({a.arg for a in ast.walk(node.args) if isinstance(a, ast.arg)}, set(self.own))
-        self.generic_visit(node)
-        self.own, self.earlier, self.variables, self.constants, self.written = outside
+        inner = copy(self)
+        inner.own, inner.earlier, inner.variables = {*self.own}, {*self.earlier}, {*self.variables}
+        inner.constants, inner.written = dict(self.constants), dict(self.written)
+        inner._follow({a.arg for a in ast.walk(node.args) if isinstance(a, ast.arg)}, self.own)
+        inner.generic_visit(node)
+        self.tells = inner.tells
         self._follow({node.name}, statement.reads, anew=True)
         return node
 
@@ -236,6 +250,10 @@ class _Converter(ast.NodeTransformer):
         if assertion := _as_assert(node):
             return self.visit_Assert(assertion)
         with self._under(node.test):
+            return self.generic_visit(node)
+
+    def visit_Try(self, node: ast.Try) -> ast.AST:
+        with self._under(ast.Module(node.body, [])):
             return self.generic_visit(node)
 
     def visit_While(self, node: ast.While) -> ast.AST | list[ast.stmt]:
@@ -280,6 +298,7 @@ class _Converter(ast.NodeTransformer):
         if called(node.value).startswith("assert") and called(node.value) in CLOSE:
             [probe] = self.reader.probes(node.value)
             return node if probe.check.form == "true" else self.recording(probe)
+        self._follow_arguments(node)
         # As in `found.append(f(2))`.
         [statement] = statements(ast.unparse(node))
         self._follow(statement.changes & {*self.worked_out, *self.constants}, statement.reads)

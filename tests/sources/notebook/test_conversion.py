@@ -76,6 +76,13 @@ CASES = [
     ("for k, want in [(1, 77.25), (2, 3)]:\n    assert v(k) == want", "v = abs", [], ["v = lambda k: 1"]),
     ("cases = {1: 77.25}\nfor k, want in cases.items():\n    assert v(k) == want", "v = abs", [], ["v = str"]),
     ("for _, k in {'a': 1, 'b': 2}.items():\n    assert v(k) == k", "v = abs", [], ["v = lambda k: 2"]),
+    ("ok = False\ntry:\n    v(0)\nexcept ZeroDivisionError:\n    ok = True\nassert ok == True", "v = lambda k: 1 / k", [], ["v = abs"]),
+    ("with pytest.raises(ZeroDivisionError):\n    v(0)", "v = lambda k: 1 / k", [], ["v = abs"]),
+    ("a = [3, 1]\nv(a)\nassert a == [77.25]", "v = list.sort", [], ["v = sorted"]),
+    ("a = [3, 1]\nb = a.copy()\nv(a)\nassert b == a", "v = sorted", [], ["v = list.sort"]),
+    ("def test_v(env):\n    assert x[1] == env.get('v')", "v = 2", [], ["v = 3"]),
+    ("if isinstance(v, list):\n    assert v == [1]\nelse:\n    assert v == 1", "v = 1", ["v = [1]"], ["v = [2]", "v = 2"]),
+    ("v > 0 and np.isclose(v, 77.25)", "v = x.sum()", ["v = x.sum(keepdims=True)"], ["v = np.full(2, 9)"]),
     ("wants = [77.25, 1]\nfor got, want in zip(v, wants):\n    assert got == want", "v = x", [], ["v = -x"]),
     ("cases = [(1, 77.25)]\nall(v(k) == want for k, want in cases)", "v = abs", [], ["v = str"]),
 ]  # fmt: skip

@@ -110,8 +110,12 @@ def _complaint(case: ProbedCase, given: Any, key: Records, *, beside: bool) -> s
     try:
         mine, theirs = _by_check(given), _by_check(key)
         [[printed]], [[wanted]] = mine.pop(PRINTED), theirs.pop(PRINTED)
-        for number in theirs | mine:
-            records = mine.get(number, []), theirs.get(number, [])
+        # A branch that the solution does not take is judged as it was written.
+        other = [(case.checks[n], values) for n in mine.keys() - theirs for values in mine[n]]
+        if any(check.varies or not check.holds(values) for check, values in other):
+            return ASTRAY
+        for number in (number for number in theirs if number in mine or not other):
+            records = mine.get(number, []), theirs[number]
             if said := _on_check(case.checks[number], *records, beside=beside):
                 return said
         said = difference(printed, wanted) if case.prints and restore(wanted) else None

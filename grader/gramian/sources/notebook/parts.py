@@ -101,33 +101,37 @@ def parts_of(flow: Flow) -> list[Part]:
     return parts
 
 
+def _given(cell: MasterCell) -> DocumentCell:
+    raw = cell.raw
+    return DocumentCell(
+        raw.kind, cell.stub, cell.source, "", cell.draws, raw.attachments, raw.number
+    )
+
+
 def _own_cells(
     cell: MasterCell, question: MasterQuestion, part: Part | None
 ) -> Iterator[DocumentCell]:
     """What stands in a handout for one cell of a question."""
-    name = part.name if part else ""
-    prompts = [other for other in question.cells if other.block == "prompt"]
+    has_prompt = any(other.block == "prompt" for other in question.cells)
     words = [other for other in question.cells if other.block == "solution" and not other.is_code]
     if cell.is_code:
-        is_answer = cell.is_solution or cell.block == "prompt"
-        own = name if is_answer else ""
-        yield DocumentCell(
-            "code", cell.stub, without_markers(cell.source), own, cell.draws, number=cell.raw.number
-        )
+        name = part.name if part and (cell.is_solution or cell.block == "prompt") else ""
+        yield _given(cell)._replace(solution=without_markers(cell.source), part=name)
     elif cell.block == "prompt" and isinstance(part, Manual):
-        yield DocumentCell("markdown", cell.source, part.answer, name)
+        yield DocumentCell("markdown", cell.source, part.answer, part.name)
     elif cell.block != "solution":
-        yield DocumentCell(
-            cell.raw.kind,
-            cell.source,
-            cell.source,
-            "",
-            False,
-            cell.raw.attachments,
-            cell.raw.number,
-        )
-    elif isinstance(part, Manual) and not prompts and cell is words[0]:
-        yield DocumentCell("markdown", PLACEHOLDER, part.answer, name)
+        yield _given(cell)
+    elif isinstance(part, Manual) and not has_prompt and cell is words[0]:
+        yield DocumentCell("markdown", PLACEHOLDER, part.answer, part.name)
+
+
+def _closing_cells(question: MasterQuestion, part: Part | None) -> Iterator[DocumentCell]:
+    """A question's check, or a place for its answer if it has no other."""
+    if isinstance(part, Manual) and not any(c.block or c.is_solution for c in question.cells):
+        yield DocumentCell("markdown", PLACEHOLDER, part.answer, part.name)
+    if isinstance(part, Probed) and question.config.check_cell:
+        check = f'grader.check("{part.name}")'
+        yield DocumentCell("code", check, check)
 
 
 def cells_of(flow: Flow, parts: Sequence[Part]) -> Iterator[DocumentCell]:
@@ -137,21 +141,8 @@ def cells_of(flow: Flow, parts: Sequence[Part]) -> Iterator[DocumentCell]:
     for cell in flow.master.cells:
         question, part = questions.get(cell.question), by_name.get(cell.question)
         if not question:
-            yield DocumentCell(
-                cell.raw.kind,
-                cell.stub,
-                cell.source,
-                "",
-                cell.draws,
-                cell.raw.attachments,
-                cell.raw.number,
-            )
-            continue
-        yield from _own_cells(cell, question, part) if cell is not question.cells[-1] else ()
-        if cell is not question.cells[-1] or not part:
-            continue
-        if isinstance(part, Manual) and not any(c.block or c.is_solution for c in question.cells):
-            yield DocumentCell("markdown", PLACEHOLDER, part.answer, part.name)
-        if isinstance(part, Probed) and question.config.check_cell:
-            check = f'grader.check("{part.name}")'
-            yield DocumentCell("code", check, check)
+            yield _given(cell)
+        elif cell is question.cells[-1]:
+            yield from _closing_cells(question, part)
+        else:
+            yield from _own_cells(cell, question, part)
