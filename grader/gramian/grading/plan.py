@@ -18,13 +18,12 @@ from ..intake.submission import Submission
 from ..running.job import Job, Observation
 from ..running.limits import Limits
 from ..running.protocol import Cell, Tests
+from ..running.versions import RUNNER
 from ..variants.paper import Paper
 from .entries import Entry
 from .environment.notes import missing_modules
 from .ownership import Submitter, pairings
 
-# Raise it with any fix that changes what a notebook does, and the next regrade runs them again.
-RUNNER = 5
 HANDED_OUT_AS = re.compile(r"""\bNotebook\(\s*(?:nb_path *= *)?["']([^"'/\\\n]{1,100}\.ipynb)""")
 
 

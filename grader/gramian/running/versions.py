@@ -8,6 +8,8 @@ from importlib_metadata import PackageNotFoundError, packages_distributions, ver
 
 from .libraries import COMMON, TEACHING
 
+# Raise it with any fix that changes what a run gives, and the next regrade runs them again.
+RUNNER = 5
 ALWAYS = ("numpy", "pandas", "IPython", *COMMON, *TEACHING)
 # Finding a module's distribution means reading every one that is installed.
 DISTRIBUTIONS = {"sklearn": "scikit-learn", "IPython": "ipython"}

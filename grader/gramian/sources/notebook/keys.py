@@ -20,7 +20,7 @@ from ...errors import GramianError
 from ...running.backends import LaunchError
 from ...running.executors import as_finished
 from ...running.runner import Runner, runner_for_own_code
-from ...running.versions import versions
+from ...running.versions import RUNNER, versions
 from ...variants.frozen import WHOLE, Draw, freeze, thaw
 from ...variants.issued import Issued
 from ...variants.paper import fingerprint
@@ -89,7 +89,7 @@ class Keys:
     def rules(self) -> str:
         """What a stored key has to have been worked out under."""
         return json.dumps(
-            [self.solution.digest, self.question.draw_key, versions(self.settings.packages)]
+            [self.solution.digest, self.question.draw_key, RUNNER, versions(self.settings.packages)]
         )
 
     @cached_property
