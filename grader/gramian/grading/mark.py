@@ -33,7 +33,8 @@ def _followed(assignment: Assignment, paper: Paper, seen: Observation, runs: Run
     if not wanted:
         return seen
     found, answers = next(filter(wanted.is_answered_by, runs(wanted))).seen, dict(seen.answers)
-    for item in (item for item in paper.items if item.name in wanted.parts):
+    failed = {name for place in found.errors for name in wanted.cells[place].answers}
+    for item in (item for item in paper.items if item.name in wanted.parts.keys() - failed):
         calls = found.answers[item.name].calls
         answers[item.variable] = replace(answers[item.variable], followed=calls)
     return replace(seen, answers=answers)

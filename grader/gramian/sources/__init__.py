@@ -155,7 +155,8 @@ class Source(ABC):
     def follow_up(self, paper: Paper, answers: Mapping[str, Answer]) -> Job | None:
         """A run of the source's own code, beside the support files, that these answers call for.
 
-        Its calls are given to each part as `Answer.followed`.
+        Its calls are given to each part as `Answer.followed`, unless a cell that answers the part
+        has raised.
         """
         return None
 

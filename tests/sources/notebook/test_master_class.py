@@ -230,3 +230,18 @@ def test_given_code_that_is_edited_after_the_handout_settles_no_mark_that_rests_
     assert gramian.regrade(copy.folder).score["right"] == 6
     copy.handout("right").save(copy.inbox / "right.ipynb")
     assert gramian.grade(copy.folder, copy.inbox).score["right"] == 6
+
+
+def test_nothing_follows_from_a_slip_for_which_the_solution_gives_no_answer(tmp_path):
+    master = question("a", "u = 4  # SOLUTION", "u == 4") + "--- code\nz = [1, 2]\n"
+    master += question("raises", "v = [5, 6, 7, 8, 9][u]  # SOLUTION", "v == 9")
+    master += question("stale", "z = z + [[1, 2, 3, 4, 5][u]]  # SOLUTION", "z == [1, 2, 5]")
+    master += question("unset", "if u < 5:\n    k = 7  # SOLUTION", "k == 7")
+    master += question("follows", "w = 2 * u  # SOLUTION", "w == 8")
+    own = {"a": "u = 40", "raises": "v = 3", "stale": "", "unset": "k = 1", "follows": "w = 80"}
+    course = master_course(tmp_path, master, {}, ["ada"])
+    with warm_server():
+        build(course.folder)
+        course.solution("ada").answer(**own).save(course.inbox / "ada.ipynb")
+        row = gramian.grade(course.folder, course.inbox).loc["ada"]
+    assert row[list(own)].tolist() == [0, 0, 0, 0, 1]

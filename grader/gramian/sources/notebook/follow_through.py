@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ...answers.calls import Answer
@@ -10,6 +11,7 @@ from ...authoring.checks import ROUND_OFF
 from ...authoring.comparing import difference, numbers
 from ...authoring.kinds.probed import Probed, names_of
 from ...running.job import Job
+from ...running.protocol import Cell
 from ...variants.frozen import thaw
 from ...variants.paper import Section
 from .solution import Solution
@@ -54,4 +56,13 @@ def follow_up(solution: Solution, section: Section, answers: Mapping[str, Answer
         return None
     steps = list(solution.steps(thaw(section.givens)["drawn"], after))
     last = max(place for place, step in enumerate(steps) if wanted.keys() & set(step.cell.answers))
-    return Job([step.cell for step in steps[: last + 1]], wanted)
+    cells = [
+        replace(cell, answers=(origin.question,))
+        if origin and origin.is_code and origin.is_solution and not cell.answers
+        else cell
+        for origin, cell in steps[: last + 1]
+    ]
+    # An answer that the solution does not give is looked for at the end, where the student's is.
+    asked = sorted({name for part in wanted for name in solution.probed[part].header.asked})
+    blanks = Cell("\n".join(f"{name} = ..." for name in asked))
+    return Job([*cells, blanks], wanted)
