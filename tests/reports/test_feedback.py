@@ -9,6 +9,7 @@ import pytest
 
 from classroom import Course
 from gramian.assignment.folder import open_assignment
+from gramian.gradebook.flags import Flag, Note
 from gramian.gradebook.standing import Override, Stop
 from gramian.grading.chart import HEIGHT, WIDTH, chart
 from gramian.grading.describe import feedback_of, standing_of
@@ -156,3 +157,9 @@ def test_both_pages_fit_a_phone_and_open_by_keyboard(assignment, tmp_path):
             assert page.locator(inside).first.is_visible()
             page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
             assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_parts_that_await_a_person_share_one_note(assignment):
+    notes = [Note(Flag.AWAITING, "Wait.", review=True, about=part) for part in ("why", "how")]
+    page = page_of(assignment, replace(result_of(assignment), notes=notes))
+    assert re.findall(r"yet to mark[^<]*", page) == ["yet to mark why, how."]

@@ -50,6 +50,14 @@ def _part(told: PartFeedback, marked: PartStanding, keys: bool) -> SimpleNamespa
     )
 
 
+def _notes(standing: Standing, keys: bool) -> list[str]:
+    """What to say above the marks. The parts that await a person share one note."""
+    shown = [note for note in standing.notes if keys or note.early or note.flag not in QUOTING]
+    said = [note.text for note in shown if note.flag is not Flag.AWAITING]
+    awaiting = ", ".join(note.about for note in shown if note.flag is Flag.AWAITING)
+    return [*said, f"A person has yet to mark {awaiting}."] if awaiting else said
+
+
 def feedback_page(
     settings: Settings,
     standing: Standing,
@@ -71,5 +79,5 @@ def feedback_page(
         sent=standing.sent and settings.late.local(datetime.fromisoformat(standing.sent)),
         questions=questions,
         keys=keys,
-        private=QUOTING,
+        notes=_notes(standing, keys),
     )
