@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .calls import Answer, Call, Fault, error_message, is_stub
+from .calls import Answer, Call, Fault, error_message, is_stub, observe
 from .snapshots import snapshot
 from .values import BLANK, Plain
 
@@ -128,3 +128,8 @@ def probe(namespace: Mapping[str, Any], sources: Sequence[str]) -> Answer:
         except BaseException as error:
             calls.append(Call(fault=Fault(error_message(error))))
     return Answer(probing.value, tuple(calls))
+
+
+def answer_in(namespace: Mapping[str, Any], name: str, calls: Sequence[str]) -> Answer:
+    """A part's answer in the student's own kernel, whether its calls are probes or arguments."""
+    return probe(namespace, calls) if is_probed(calls) else observe(namespace, name, calls)

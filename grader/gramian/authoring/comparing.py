@@ -64,6 +64,12 @@ def numbers(snap: Snapshot) -> list[float] | None:
     return None if None in rows else [number for row in rows for number in row or ()]
 
 
+def is_zeros(snap: Snapshot) -> bool:
+    """Whether it is zeros or an empty list, which follows from a slip without any work."""
+    found = numbers(snap)
+    return found is not None and not any(found)
+
+
 def described(snap: Snapshot) -> str:
     """What kind of thing a snapshot is of, in words that can follow "it is"."""
     if kind(snap) == "object" and isinstance(snap, dict):

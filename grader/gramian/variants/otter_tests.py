@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..answers.calls import Answer, observe
+from ..answers.calls import Answer
 from ..answers.forms import complaint
-from ..answers.probes import is_probed, probe
+from ..answers.probes import answer_in
 from ..authoring.bank import load_bank
 from ..authoring.document import outlined_exercise
 from ..authoring.marks import Mark
@@ -52,11 +52,7 @@ def judge(folder: str, namespace: Mapping[str, Any], name: str) -> Mark:
     for section in paper.sections:
         for item in section.items:
             if item.name == name or (item.name not in _checked and item.variable in namespace):
-                calls = item.part.calls if item.part else ()
-                if is_probed(calls):
-                    answer = probe(namespace, calls)
-                else:
-                    answer = observe(namespace, item.variable, calls)
+                answer = answer_in(namespace, item.variable, item.part.calls if item.part else ())
                 _checked[item.name] = answer, mark_item(section, item, answer, _checked)
             if item.name == name:
                 _complaints[name] = complaint(name, answer, item.part.form) if item.part else None

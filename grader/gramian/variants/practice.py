@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..answers.calls import Answer, observe
-from ..answers.probes import is_probed, probe
+from ..answers.calls import Answer
+from ..answers.probes import answer_in
 from ..authoring.bank import load_bank
 from ..authoring.kinds.value import DIFFERENCE, Value
 from ..authoring.marks import Mark, Outcome
@@ -98,10 +98,7 @@ def diagnose(folder: str, namespace: Mapping[str, Any], name: str) -> bool:
     section = _sections(folder)[name]
     marked: dict[str, tuple[Answer, Mark]] = {}
     for item, part in zip(section.items, section.parts, strict=True):
-        if is_probed(part.calls):
-            answer = probe(namespace, part.calls)
-        else:
-            answer = observe(namespace, part.name, part.calls)
+        answer = answer_in(namespace, part.name, part.calls)
         marked[part.name] = answer, mark_item(section, item, answer, marked)
         if part.name == name:
             _show(_diagnosis(part, *marked[name]))

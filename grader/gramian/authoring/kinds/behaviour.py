@@ -11,7 +11,7 @@ from typing import Any
 from ...answers.calls import Answer
 from ...answers.probes import PRINTED, Header
 from ...answers.snapshots import snapshot
-from ..code import as_definition, literal, signature, standalone
+from ..code import as_definition, literal, standalone
 from ..comparing import difference, shown
 from ..marks import CORRECT, Mark
 from ..names import renamed_code
@@ -127,7 +127,7 @@ class Behaviour(Tried, Worked):
 
 
 @dataclass(frozen=True, eq=False)
-class ValueFunction(Tried):
+class ValueFunction(function.Defined, Tried):
     """A function like `answer`, whose result is anything that a `Value` can be.
 
     The first of the `solutions` names the arguments and goes into solution notebooks. Each mistake
@@ -139,19 +139,6 @@ class ValueFunction(Tried):
 
     def basis(self, earlier: Earlier) -> Basis:
         return {}
-
-    @property
-    def _routes(self) -> Sequence[Callable[..., Any]]:
-        return self.solutions or [self.answer]
-
-    @property
-    def argument_names(self) -> Sequence[str]:
-        return tuple(inspect.signature(self._routes[0]).parameters)
-
-    @property
-    def signature(self) -> str:
-        """The source of its arguments."""
-        return signature(self._routes[0])
 
     @property
     def steps(self) -> str:

@@ -92,8 +92,28 @@ def read_function(
         raise WrongFormError(f"changed its arguments {where}")
 
 
+class Defined:
+    """What parts share whose answer is a function: the first solution names its arguments."""
+
+    answer: Callable[..., Any]
+    solutions: Sequence[Callable[..., Any]]
+
+    @property
+    def _routes(self) -> Sequence[Callable[..., Any]]:
+        return self.solutions or [self.answer]
+
+    @property
+    def argument_names(self) -> Sequence[str]:
+        return tuple(inspect.signature(self._routes[0]).parameters)
+
+    @property
+    def signature(self) -> str:
+        """The source of its arguments."""
+        return signature(self._routes[0])
+
+
 @dataclass(frozen=True, eq=False)
-class Function(Part):
+class Function(Defined, Part):
     """A function like `answer`. `example` is a public tuple of arguments; `inputs` are hidden.
 
     The first of the `solutions` names the arguments and goes into solution notebooks. Each mistake
@@ -114,10 +134,6 @@ class Function(Part):
         accuracy.check_tolerance(self.tolerance, self.absolute_tolerance)
         if not self.inputs:
             raise ValueError(f'"{self.name}" needs hidden inputs')
-
-    @property
-    def _routes(self) -> Sequence[Callable[..., Any]]:
-        return self.solutions or [self.answer]
 
     @property
     def _cases(self) -> Sequence[Sequence[Any]]:
@@ -198,15 +214,6 @@ class Function(Part):
         if self._is_predicate:
             return f"`{bool(self.keys[place])}`"
         return f"${as_it_is(self.keys[place])}$"
-
-    @property
-    def argument_names(self) -> Sequence[str]:
-        return tuple(inspect.signature(self._routes[0]).parameters)
-
-    @property
-    def signature(self) -> str:
-        """The source of its arguments."""
-        return signature(self._routes[0])
 
     @property
     def example_result(self) -> tuple[str, Labels]:

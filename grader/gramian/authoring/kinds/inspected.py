@@ -20,7 +20,7 @@ from ...answers.snapshots import Snapshot, kind
 from ...answers.values import TOO_LARGE
 from .. import accuracy
 from ..code import as_definition
-from ..comparing import NOUNS, described, difference, numbers
+from ..comparing import NOUNS, described, difference, is_zeros
 from ..marks import CORRECT, WRONG, Mark, Mistake, Outcome
 from ..part import AnswerSpec, Earlier, Part, Sample
 from .probed import result_of
@@ -172,9 +172,7 @@ class Inspected(Part):
         # A student's own table can make the author's code raise anything.
         with suppress(Exception):
             keys = self.results(self.seen(self.made(rule, basis)))
-            # Zeros and empty lists follow from a poor answer without any work.
-            is_trivial = all(found is not None and not any(found) for found in map(numbers, keys))
-            return not is_trivial and not self.first_miss(given, keys)
+            return not all(map(is_zeros, keys)) and not self.first_miss(given, keys)
         return False
 
     def judge(self, answer: Answer, earlier: Earlier) -> Mark:

@@ -15,7 +15,7 @@ from ...answers.values import TOO_LARGE, Plain
 from ..as_numbers import copyable_snapshot
 from ..cases import CaseOutline
 from ..checks import OPAQUE, ROUND_OFF, USUAL_TOLERANCE, Check
-from ..comparing import difference, numbers, shown
+from ..comparing import difference, is_zeros, shown
 from ..marks import CORRECT, Mark, Mistake, Outcome
 from ..part import Attempt, Copyable, Earlier, Part, Sample
 from ..quoting import quoted
@@ -79,9 +79,7 @@ def usable_records(case: ProbedCase, call: Call | None, *, has_names: bool) -> R
 
 
 def _is_trivial(records: Records) -> bool:
-    """Whether all the numbers are zero, which follows from a slip without any work."""
-    found = [numbers(values[0]) for n, *values in records if n != PRINTED]
-    return all(entries is not None and not any(entries) for entries in found)
+    return all(is_zeros(values[0]) for n, *values in records if n != PRINTED)
 
 
 def _by_check(records: Records) -> dict[int, Records]:

@@ -11,13 +11,13 @@ from ...answers.calls import Answer
 from ...answers.probes import Header
 from ...answers.snapshots import Snapshot, kind, restore
 from ..code import literal, standalone
-from ..comparing import shown
+from ..comparing import CONTAINERS, shown
 from ..marks import Mark, Outcome
 from ..part import AnswerSpec, Attempt, Earlier
 from ..typeset import verbatim
 from .inspected import Basis, Inspected, attempts_before
 from .numeric import argument, bases, followed, numeric_parts
-from .probed import result_of
+from .probed import names_of
 
 # The heading of feedback under which the first difference from the key is told.
 DIFFERENCE = "Where it differs"
@@ -66,8 +66,7 @@ class Value(Worked):
 
     def held(self, answer: Answer) -> Snapshot:
         """The variable as the student left it."""
-        names = result_of(next(iter(answer.calls), None), dict)
-        return names.get(self.name, {"kind": "blank"})
+        return names_of(answer.calls).get(self.name, {"kind": "blank"})
 
     def results(self, answer: Answer) -> list[Snapshot]:
         return [self.held(answer)] if self.match == "labels" else super().results(answer)
@@ -82,7 +81,7 @@ class Value(Worked):
             return self.made(rules[0], {}) if rules else None
         if mark.outcome is not Outcome.WRONG:
             return value if mark.mistake or mark.outcome is Outcome.FOLLOWS else None
-        is_collection = kind(self.keys[0]) in ("sequence", "set", "dict", "series", "table")
+        is_collection = kind(self.keys[0]) in CONTAINERS
         return None if is_collection and 2 * len(value) < len(self.key) else value
 
     def _cell(self, rule: Any) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from ...answers.calls import Answer
 from ...answers.snapshots import kind, restore
 from ...authoring.checks import ROUND_OFF
-from ...authoring.comparing import difference, numbers
+from ...authoring.comparing import difference, is_zeros
 from ...authoring.kinds.probed import Probed, names_of
 from ...running.job import Job
 from ...running.protocol import Cell
@@ -21,8 +21,7 @@ RESTORING = "from gramian.answers.snapshots import restore as _restore\nimport j
 
 def _is_a_slip(given: Any, key: Any) -> bool:
     """Whether a value is plain data like the key's, but another, and not just zeros."""
-    entries = numbers(given)
-    if kind(given) != kind(key) or (entries is not None and not any(entries)):
+    if kind(given) != kind(key) or is_zeros(given):
         return False
     try:
         restore(given)
@@ -58,7 +57,7 @@ def follow_up(solution: Solution, section: Section, answers: Mapping[str, Answer
     last = max(place for place, step in enumerate(steps) if wanted.keys() & set(step.cell.answers))
     cells = [
         replace(cell, answers=(origin.question,))
-        if origin and origin.is_code and origin.is_solution and not cell.answers
+        if origin and origin.is_code and origin.is_solution
         else cell
         for origin, cell in steps[: last + 1]
     ]

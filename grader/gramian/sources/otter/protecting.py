@@ -265,7 +265,7 @@ def _doctest(code: str, is_hidden: bool, changing: set[str]) -> tuple[str, Rewri
     examples = doctest.DocTestParser().get_examples(dedent(code))
     trees = [ast.Module(ast.parse(e.source, mode="single").body, []) for e in examples]
     whole = ast.Module([node for tree in trees for node in tree.body], [])
-    # `_` is the last value that was shown, and a comparison no longer shows its own.
+    # `_` is the last value that was shown, and a rewritten comparison shows another.
     if not all(tree.body for tree in trees) or "_" in _loaded(trees) - _bindings(whole).keys():
         return code, UNCHANGED
     rewriter = _rewriter(whole, whole, is_hidden, changing)
